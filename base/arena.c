@@ -1,0 +1,113 @@
+#include "base/arena.h"
+
+#include <sanitizer/asan_interface.h>
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Allocations from OWN_BLOCK_SIZE up get a block to themselves, which realloc can extend.
+enum { OWN_BLOCK_SIZE = 4096, FIRST_CHUNK_SIZE = 8192, LARGEST_CHUNK_SIZE = 256 * 1024 };
+
+// The gap after each allocation stays poisoned under ASan, so that overruns show.
+enum { ALIGNMENT = 8, GAP_SIZE = 1 };
+
+struct ArenaBlock {
+    ArenaBlock *next;
+    ArenaBlock *previous;
+    alignas(max_align_t) char bytes[];
+};
+
+_Noreturn void out_of_memory(void) {
+    (void)fputs("profsum: out of memory\n", stderr);
+    _Exit(2);
+}
+
+static size_t checked_size(size_t count, size_t size) {
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
+        out_of_memory();
+    return bytes;
+}
+
+static char *link_block(Arena *arena, ArenaBlock *block) {
+    if (!block)
+        out_of_memory();
+    if (block->next)
+        block->next->previous = block;
+    if (block->previous)
+        block->previous->next = block;
+    else
+        arena->blocks = block;
+    return block->bytes;
+}
+
+static char *new_block(Arena *arena, size_t bytes) {
+    ArenaBlock *block = calloc(1, sizeof *block + bytes);
+    if (block)
+        block->next = arena->blocks;
+    return link_block(arena, block);
+}
+
+static ArenaBlock *block_of(void *items) {
+    return (void *)((char *)items - offsetof(ArenaBlock, bytes));
+}
+
+static void start_chunk(Arena *arena) {
+    if (arena->chunk_size < LARGEST_CHUNK_SIZE)
+        arena->chunk_size = arena->chunk_size ? arena->chunk_size * 2 : FIRST_CHUNK_SIZE;
+    arena->cursor = new_block(arena, arena->chunk_size);
+    arena->room = arena->chunk_size;
+    ASAN_POISON_MEMORY_REGION(arena->cursor, arena->room);
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t size) {
+    size_t bytes = checked_size(count, size);
+    if (bytes >= OWN_BLOCK_SIZE)
+        return new_block(arena, bytes);
+    size_t padded = (bytes + GAP_SIZE + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (padded > arena->room)
+        start_chunk(arena);
+    char *memory = arena->cursor;
+    arena->cursor += padded;
+    arena->room -= padded;
+    ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
+    return memory;
+}
+
+void *arena_grow(Arena *arena, void *items, size_t old_count, size_t new_count, size_t size) {
+    size_t old_bytes = checked_size(old_count, size);
+    if (old_bytes >= OWN_BLOCK_SIZE) {
+        size_t new_bytes = sizeof(ArenaBlock) + checked_size(new_count, size);
+        return link_block(arena, realloc(block_of(items), new_bytes));
+    }
+    void *grown = arena_alloc(arena, new_count, size);
+    return old_bytes ? memcpy(grown, items, old_bytes) : grown;
+}
+
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
+    void *copy = arena_alloc(arena, count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+void arena_release(Arena *arena, void *items, size_t count, size_t size) {
+    if (count * size < OWN_BLOCK_SIZE)
+        return;
+    ArenaBlock *block = block_of(items);
+    if (block->next)
+        block->next->previous = block->previous;
+    if (block->previous)
+        block->previous->next = block->next;
+    else
+        arena->blocks = block->next;
+    free(block);
+}
+
+void arena_free(Arena *arena) {
+    for (ArenaBlock *block = arena->blocks, *next; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+    *arena = (Arena){0};
+}

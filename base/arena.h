@@ -1,0 +1,36 @@
+// Region allocation: everything taken from an arena lives until the arena is freed.
+#pragma once
+
+#include <stddef.h>
+
+typedef struct ArenaBlock ArenaBlock;
+
+// A zeroed Arena is empty and ready. An arena belongs to one thread at a time.
+typedef struct {
+    ArenaBlock *blocks;
+    char *cursor;
+    size_t room;
+    size_t chunk_size;
+} Arena;
+
+// Returns zeroed memory, never NULL: running out of memory ends the program with status 2.
+void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+
+// Enlarges an array that came from this arena (or NULL). The new part is not zeroed, so that it
+// costs no resident memory until it is written.
+void *arena_grow(Arena *arena, void *items, size_t old_count, size_t new_count, size_t size)
+    __attribute__((returns_nonnull));
+
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size)
+    __attribute__((returns_nonnull));
+
+// Gives a large array back early. A small one, or NULL, stays until the arena is freed.
+void arena_release(Arena *arena, void *items, size_t count, size_t size);
+
+void arena_free(Arena *arena);
+
+_Noreturn void out_of_memory(void);
+
+#define NEW(arena, Type) ((Type *)arena_alloc(arena, 1, sizeof(Type)))
+#define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

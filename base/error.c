@@ -1,0 +1,42 @@
+#include "base/error.h"
+
+const char *const NOTE_LEVEL_NAMES[NOTE_LEVEL_COUNT] = {"info", "warning", "damage"};
+
+void error_set(Error *error, Str file, size_t line, const char *format, ...) {
+    if (failed(error))
+        return;
+    Text text = {.arena = &error->arena};
+    text_add(&text, file);
+    if (file.len && line)
+        text_printf(&text, ":%zu", line);
+    text_repeat(&text, ": ", file.len > 0);
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    error->message = text_str(&text);
+}
+
+void error_free(Error *error) {
+    arena_free(&error->arena);
+    *error = (Error){0};
+}
+
+void note(Arena *arena, Notes *notes, NoteLevel level, const char *format, ...) {
+    Text text = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    EACH (const Note, known, *notes)
+        if (str_equal(known->text, text_str(&text)))
+            return;
+    PUSH(arena, notes, (Note){level, text_str(&text)});
+}
+
+bool notes_show_damage(Notes notes) {
+    EACH (const Note, item, notes)
+        if (item->level == NOTE_DAMAGE)
+            return true;
+    return false;
+}

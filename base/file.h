@@ -1,0 +1,33 @@
+// Whole-file reads and writes that report every failure.
+#pragma once
+
+#include "base/error.h"
+
+typedef enum { PATH_MISSING, PATH_FILE, PATH_DIRECTORY, PATH_SPECIAL } PathKind;
+
+// Follows symbolic links. After PATH_MISSING, errno says why.
+PathKind path_kind(const char *path);
+
+// The result is a C string too.
+Str path_join(Arena *arena, Str directory, Str name);
+// The directory that holds `path`; empty if it names none.
+Str path_parent(Str path);
+
+// The names in a directory, in natural order, without those that begin with a dot.
+bool list_directory(Arena *arena, const char *path, Strs *names, Error *error);
+
+// Writes all of `bytes`; on failure errno says why.
+bool write_all(int descriptor, Str bytes);
+
+typedef struct {
+    const char *path;
+    Str bytes;
+} FileContent;
+
+typedef VEC(FileContent) FileContents;
+
+// Replaces files atomically, and only once all of them are safely written beside their targets.
+// Devices and pipes, such as /dev/stdout, are written in place.
+bool files_replace(FileContents files, Error *error);
+
+bool file_append(const char *path, Str bytes, Error *error);

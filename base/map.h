@@ -1,0 +1,41 @@
+// Hash tables that turn integers and strings into small ids. Zeroed tables are empty.
+#pragma once
+
+#include "base/str.h"
+
+static inline uint64_t hash_u64(uint64_t value) {
+    value = (value ^ value >> 32) * 0x9e3779b97f4a7c15U;
+    return value ^ value >> 29;
+}
+
+static inline uint64_t id_pair(uint32_t high, uint32_t low) {
+    return (uint64_t)high << 32 | low;
+}
+
+typedef struct IdSlot IdSlot;
+
+typedef struct {
+    IdSlot *slots;
+    size_t len, cap;
+} IdMap;
+
+// The value stored under `key`, or NO_ID.
+uint32_t map_get(const IdMap *map, uint64_t key);
+// The place of the key's value, NO_ID if it is new. Valid until the next call on this map.
+uint32_t *map_slot(Arena *arena, IdMap *map, uint64_t key);
+
+// Distinct strings, numbered from 0 in order of arrival.
+typedef struct {
+    Strs strings;
+    uint64_t *slots; // half a hash above id + 1; 0 when free
+    size_t cap;
+} Interner;
+
+// Copies a new string into the arena.
+uint32_t intern(Arena *arena, Interner *interner, Str text);
+// The string's id, or NO_ID.
+uint32_t interned_id(const Interner *interner, Str text);
+
+static inline Str interned(const Interner *interner, uint32_t id) {
+    return interner->strings.items[id];
+}

@@ -1,0 +1,108 @@
+#include "base/number.h"
+
+#include <math.h>
+
+enum { LONGEST_NUMBER = 400, EXACT_DIGITS = 15 };
+
+bool parse_u64(Str text, unsigned base, uint64_t *value) {
+    return take_u64(&text, base, value) && text.len == 0;
+}
+
+bool parse_address(Str text, uint64_t *value) {
+    return take_prefix(&text, "0x") && parse_u64(text, 16, value);
+}
+
+static size_t count_digits(Str text) {
+    size_t count = 0;
+    while (count < text.len && is_digit(text.data[count]))
+        count++;
+    return count;
+}
+
+static size_t sign_length(Str text) {
+    return str_first(text) == '-' || str_first(text) == '+';
+}
+
+static size_t exponent_length(Str text) {
+    if ((str_first(text) | 0x20) != 'e')
+        return 0;
+    size_t start = 1 + sign_length(str_from(text, 1));
+    size_t digits = count_digits(str_from(text, start));
+    return digits ? start + digits : 0;
+}
+
+// Up to EXACT_DIGITS digits and their power of ten are exact doubles, so one division rounds right.
+static double short_decimal(Str text, size_t fraction_digits) {
+    double digits = 0, scale = 1;
+    for (size_t i = 0; i < text.len; i++)
+        if (is_digit(text.data[i]))
+            digits = digits * 10 + (text.data[i] - '0');
+    while (fraction_digits-- > 0)
+        scale *= 10;
+    return (str_first(text) == '-' ? -digits : digits) / scale;
+}
+
+static double long_decimal(Str text) {
+    char terminated[LONGEST_NUMBER + 1] = {0};
+    memcpy(terminated, text.data, text.len);
+    return strtod(terminated, NULL); // the program never leaves the C locale
+}
+
+bool take_double(Str *text, double *value) {
+    size_t len = sign_length(*text);
+    size_t whole = count_digits(str_from(*text, len)), fraction = 0;
+    len += whole;
+    if (str_first(str_from(*text, len)) == '.') {
+        fraction = count_digits(str_from(*text, len + 1));
+        len += fraction ? fraction + 1 : 0;
+    }
+    size_t exponent = exponent_length(str_from(*text, len));
+    Str number = str_head(*text, len + exponent);
+    if (whole + fraction == 0 || number.len > LONGEST_NUMBER)
+        return false;
+    bool is_short = !exponent && whole + fraction <= EXACT_DIGITS;
+    double parsed = is_short ? short_decimal(number, fraction) : long_decimal(number);
+    if (!isfinite(parsed))
+        return false;
+    *value = parsed;
+    *text = str_from(*text, number.len);
+    return true;
+}
+
+bool parse_double(Str text, double *value) {
+    return take_double(&text, value) && text.len == 0;
+}
+
+static bool take_group_mark(Str *text, char decimal_mark) {
+    static const char *const marks[] = {" ", "'", "\u00a0", "\u202f", "\u2009", "\u2019"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (take_prefix(text, marks[i]))
+            return true;
+    return take_prefix(text, decimal_mark == '.' ? "," : ".");
+}
+
+bool parse_localized(Str text, char mark, double *value) {
+    char plain[LONGEST_NUMBER];
+    size_t len = 0, group = 0;
+    bool in_fraction = false;
+    while (text.len && len < sizeof plain) {
+        if (!in_fraction && len > 0 && take_group_mark(&text, mark)) {
+            bool leads = group == 0;
+            group = count_digits(text);
+            if ((group != 2 && group != 3) || (leads && (plain[0] == '0' || len > 4)))
+                return false;
+            continue;
+        }
+        char c = text.data[0];
+        if (c == '.' && mark != '.')
+            return false;
+        in_fraction |= c == mark;
+        plain[len++] = (char)(c == mark ? '.' : c);
+        text = str_from(text, 1);
+    }
+    return text.len == 0 && group != 2 && parse_double((Str){plain, len}, value);
+}
+
+bool parse_decimal(Str text, double *value) {
+    return parse_double(text, value) || (!str_has(text, ".") && parse_localized(text, ',', value));
+}

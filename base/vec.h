@@ -1,0 +1,60 @@
+// Growable arrays in an arena. A zeroed vector is empty; always grow one in the same arena.
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#define VEC(Type)                                                                                  \
+    struct {                                                                                       \
+        Type *items;                                                                               \
+        size_t len, cap;                                                                           \
+    }
+
+typedef VEC(uint32_t) Ids;
+typedef VEC(double) Doubles;
+
+// The id of nothing.
+#define NO_ID UINT32_MAX
+
+static inline __attribute__((returns_nonnull)) void *
+vec_reserve(Arena *arena, void *items, size_t *cap, size_t wanted, size_t size) {
+    if (items && wanted <= *cap)
+        return items;
+    size_t old_cap = *cap;
+    *cap = wanted > old_cap * 2 ? wanted + 3 : old_cap * 2;
+    return arena_grow(arena, items, old_cap, *cap, size);
+}
+
+#define RESERVE(arena, vec, wanted)                                                                \
+    ((vec)->items = vec_reserve(arena, (vec)->items, &(vec)->cap, wanted, sizeof *(vec)->items))
+
+// Appends a value, which must not itself read or change the vector.
+#define PUSH(arena, vec, ...)                                                                      \
+    (RESERVE(arena, vec, (vec)->len + 1), (vec)->items[(vec)->len++] = (__VA_ARGS__))
+
+// Appends `filler` until the vector has at least `wanted` items.
+#define EXTEND(arena, vec, wanted, ...)                                                            \
+    while ((vec)->len < (wanted))                                                                  \
+    PUSH(arena, vec, __VA_ARGS__)
+
+#define LAST(vec) (&(vec).items[(vec).len - 1])
+
+// Loops over pointers to the items. The vector must not grow meanwhile.
+#define EACH(Type, item, vec)                                                                      \
+    for (Type *item = (vec).items; (item) && (item) < (vec).items + (vec).len; (item)++)
+
+#define SORT(vec, compare)                                                                         \
+    ((vec).len > 1 ? qsort((vec).items, (vec).len, sizeof *(vec).items, compare) : (void)0)
+
+// -1, 0 or 1, for comparison functions.
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline size_t min_size(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t max_size(size_t a, size_t b) {
+    return a > b ? a : b;
+}
