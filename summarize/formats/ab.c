@@ -1,0 +1,51 @@
+// The report of ApacheBench.
+#include "summarize/formats/reading.h"
+
+static bool sniff(Str head) {
+    return str_starts(head, "This is ApacheBench");
+}
+
+// "(Connect: 0, Receive: 0, Length: 351, Exceptions: 0)". A response of another length is no error
+// in itself, and where it is one it is counted again under Non-2xx.
+static double sum_socket_failures(Str list) {
+    double sum = 0;
+    while (list.len) {
+        Str item = take_until(&list, ','), kind = take_until(&item, ':');
+        sum += str_has(kind, "Length") ? 0 : leading_number(item);
+    }
+    return sum;
+}
+
+static bool read_line(Reader *reader, Str line, double *errors) {
+    Values *values = &reader->input->values;
+    Str rest = line, level = take_word(&rest);
+    if (take_label(line, "Complete requests:", &rest))
+        return reader_set_once(reader, VALUE_REQUESTS, leading_number(rest));
+    if (take_label(line, "Time taken for tests:", &rest))
+        return reader_set_once(reader, VALUE_DURATION_S, seconds_of(rest));
+    if (take_label(line, "Requests per second:", &rest))
+        return reader_set_once(reader, VALUE_RPS, leading_number(rest));
+    if (take_label(line, "Non-2xx responses:", &rest) || take_label(line, "Write errors:", &rest))
+        *errors += leading_number(rest);
+    else if (str_starts(trim_start(line), "(Connect:"))
+        *errors += sum_socket_failures(line);
+    else if (take_label(line, "Concurrency Level:", &rest))
+        reader_fact(reader, "load", format(&reader->scratch, "%.*s connections", ARG(rest)));
+    else if (str_is(level, "100%") && cut(line, "%", NULL, &rest))
+        values->of[VALUE_MAX_MS] = leading_number(rest);
+    else if (str_last(level) == '%' && cut(line, "%", NULL, &rest))
+        set_percentile(values, leading_number(level), leading_number(rest));
+    return true;
+}
+
+static bool read_ab(Reader *reader) {
+    double errors = 0;
+    for (Str line; stream_line(reader->stream, &line);)
+        if ((str_ends(line, "(longest request)") || !reader_line_is_cut(reader)) && !read_line(reader, line, &errors))
+            return false;
+    reader->input->values.of[VALUE_ERRORS] = errors;
+    return reader_require(reader, VALUE_REQUESTS, "its request count") &&
+           reader_require(reader, VALUE_RPS, "its requests per second");
+}
+
+const Format AB_FORMAT = {.kind = {"ab", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff, .read = read_ab};

@@ -1,0 +1,294 @@
+// Callgrind and Cachegrind output: exact self cost by function, and the cost of each call.
+//
+// Variants of a function (f'2 inside another f, f'caller) are merged. Its inclusive cost is the
+// self cost plus the calls of the variants without a number, which never nest.
+#include "base/input_limits.h"
+#include "summarize/formats/reading.h"
+#include "summarize/model/call_graph.h"
+
+// An entry of a name table: the id in Profile.names plus one, or 0 while it is undefined.
+typedef struct {
+    uint32_t name : 31;
+    uint32_t is_nested : 1;
+} Named;
+
+typedef VEC(Named) NameTable;
+
+typedef struct {
+    Reader *reader;
+    Profile *profile;
+    NameTable objects, functions;
+    bool has_nested_variants;
+    Text triggers;
+
+    // The current part.
+    Metric *metrics[LIMIT_METRICS];
+    double part_costs[LIMIT_METRICS];
+    size_t events, positions;
+    bool is_wanted, awaits_totals, has_costs, has_totals, is_callgrind;
+
+    // The current function, and the call that the next line will cost.
+    Named object, function, called_object, called_function;
+    uint32_t frame, row;
+    bool in_call;
+    double call_count;
+} Dump;
+
+static bool sniff(Str head) {
+    static const char *const keys[] = {"version", "creator", "pid", "cmd", "part", "thread", "desc", "positions", "event", NULL};
+    if (str_starts(head, "# callgrind format"))
+        return true;
+    for (size_t headers = 0; head.len;) {
+        Str line = take_until(&head, '\n'), key = take_until(&line, ':');
+        if (str_is(key, "events"))
+            return headers > 0 || str_has(str_head(head, 1000), "\nfn=") || str_starts(head, "fn=");
+        if (key.len && !str_among(key, keys))
+            return false;
+        headers += key.len > 0;
+    }
+    return false;
+}
+
+// Rust's lifetimes and LLVM's 'lambda' have apostrophes too.
+static Str without_variant(Str name, bool *is_nested) {
+    for (const char *mark = name.data; (mark = memchr(mark, '\'', name.len - (size_t)(mark - name.data))); mark++) {
+        Str before = {name.data, (size_t)(mark - name.data)}, after = str_from(name, before.len + 1);
+        if (!before.len || strchr("<&: ,(+", str_last(before)) || str_first(after) == '(')
+            continue;
+        uint64_t level;
+        *is_nested = parse_u64(take_until(&after, '\''), 10, &level);
+        return before;
+    }
+    return name;
+}
+
+// "(id) name" defines an id, "(id)" reuses one, and anything else is a plain name.
+static bool read_name(Dump *dump, NameTable *table, Str text, Named *named) {
+    uint64_t id = 0;
+    Str rest = text;
+    bool has_id = take_prefix(&rest, "(") && take_u64(&rest, 10, &id) && take_prefix(&rest, ")");
+    Str name = trim(has_id ? rest : text);
+    if (has_id && id >= LIMIT_ID)
+        return LINE_FAIL(dump->reader, "the id is above the limit of %d", LIMIT_ID);
+    if (has_id && !name.len) {
+        *named = id < table->len ? table->items[id] : (Named){0};
+        return named->name || LINE_FAIL(dump->reader, "name (%" PRIu64 ") was never defined", id);
+    }
+    bool is_nested = false;
+    name = table == &dump->objects ? path_base(name) : without_variant(name, &is_nested);
+    *named = (Named){(profile_name(dump->profile, name) + 1) & INT32_MAX, is_nested};
+    dump->has_nested_variants |= is_nested;
+    if (has_id) {
+        EXTEND(&dump->reader->scratch, table, id + 1, (Named){0});
+        table->items[id] = *named;
+    }
+    return true;
+}
+
+static uint32_t frame_of(Dump *dump, Named function, Named object) {
+    uint32_t module = object.name ? object.name - 1U : profile_name(dump->profile, S(""));
+    return profile_frame_of_ids(dump->profile, (Frame){function.name - 1U, module, FRAME_USER, false});
+}
+
+static bool take_costs(Dump *dump, Str line, double *costs, size_t *count) {
+    for (*count = 0; (line = trim_start(line)).len; ++*count) {
+        uint64_t cost = 0;
+        if (*count == dump->events || (!take_u64(&line, 10, &cost) && !take_prefix(&line, ".")))
+            return LINE_FAIL(dump->reader, "expected at most %zu cost%s, each a whole number", dump->events, plural(dump->events));
+        costs[*count] = (double)cost;
+    }
+    return true;
+}
+
+static void add_call(Dump *dump, const double *costs, size_t count) {
+    Profile *profile = dump->profile;
+    uint32_t callee = frame_of(dump, dump->called_function, dump->called_object.name ? dump->called_object : dump->object);
+    uint32_t edge = profile_edge(profile, dump->frame, callee);
+    column_add(profile, &profile->edge_calls, edge, dump->call_count);
+    bool calls_itself = callee == dump->frame && !dump->called_function.is_nested;
+    bool is_within_counted_call = dump->function.is_nested && dump->called_function.is_nested;
+    for (size_t i = 0; i < count && !calls_itself; i++) {
+        if (!dump->function.is_nested)
+            column_add(profile, &dump->metrics[i]->inclusive, dump->row, costs[i]);
+        if (!is_within_counted_call)
+            column_add(profile, &dump->metrics[i]->edges, edge, costs[i]);
+    }
+}
+
+static void add_self(Dump *dump, const double *costs, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        column_add(dump->profile, &dump->metrics[i]->self, dump->row, costs[i]);
+        if (!dump->function.is_nested)
+            column_add(dump->profile, &dump->metrics[i]->inclusive, dump->row, costs[i]);
+    }
+}
+
+static bool read_cost_line(Dump *dump, Str line) {
+    if (!dump->function.name || !dump->events)
+        return LINE_FAIL(dump->reader, "a cost line comes before events: and fn=");
+    for (size_t i = 0; i < dump->positions; i++)
+        take_word(&line);
+    double costs[LIMIT_METRICS];
+    size_t count;
+    if (!take_costs(dump, line, costs, &count))
+        return false;
+    for (size_t i = 0; i < count && !dump->in_call; i++)
+        dump->part_costs[i] += costs[i];
+    if (dump->is_wanted && dump->row == NO_ID) {
+        dump->frame = frame_of(dump, dump->function, dump->object);
+        dump->row = profile_row(dump->profile, profile_node(dump->profile, NO_ID, dump->frame), 0);
+    }
+    if (dump->is_wanted)
+        (dump->in_call ? add_call : add_self)(dump, costs, count);
+    if (dump->in_call)
+        dump->called_object = (Named){0};
+    dump->in_call = false;
+    dump->has_costs = true;
+    return true;
+}
+
+static bool read_assignment(Dump *dump, Str key, Str value) {
+    Named unused;
+    if (str_is(key, "calls")) {
+        dump->in_call = true;
+        dump->call_count = leading_number(value);
+        return (dump->called_function.name && dump->call_count >= 0) ||
+               LINE_FAIL(dump->reader, "calls= needs a count, and a cfn= before it");
+    }
+    if (str_is(key, "cfn"))
+        return read_name(dump, &dump->functions, value, &dump->called_function);
+    if (str_is(key, "fn")) {
+        dump->row = NO_ID;
+        return read_name(dump, &dump->functions, value, &dump->function);
+    }
+    if (str_is(key, "cob"))
+        return read_name(dump, &dump->objects, value, &dump->called_object);
+    if (str_is(key, "ob"))
+        return read_name(dump, &dump->objects, value, &dump->object);
+    return !str_is(key, "jfn") || read_name(dump, &dump->functions, value, &unused);
+}
+
+static bool read_events(Dump *dump, Str names) {
+    for (dump->events = 0; trim(names).len; dump->events++) {
+        if (dump->events == LIMIT_METRICS || dump->profile->metrics.len > LIMIT_METRICS)
+            return LINE_FAIL(dump->reader, "more events than the limit of %d", LIMIT_METRICS);
+        Str name = take_word(&names);
+        bool is_time = str_starts(name, "sysTime") || str_starts(name, "sysCpuTime");
+        dump->metrics[dump->events] = profile_metric(dump->profile, name, UNIT_COUNT, is_time ? 0 : METRIC_EXACT);
+        if (str_is(name, "Ir"))
+            dump->metrics[dump->events]->meaning = S("instructions executed");
+    }
+    return true;
+}
+
+static bool check_totals(Dump *dump, Str figures) {
+    double totals[LIMIT_METRICS];
+    size_t count;
+    if (!take_costs(dump, figures, totals, &count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (totals[i] != dump->part_costs[i])
+            READER_NOTE(dump->reader, NOTE_DAMAGE, "the costs add up to %.0f %.*s, but line %zu gives the total as %.0f",
+                        dump->part_costs[i], ARG(dump->metrics[i]->name), dump->reader->stream->line, totals[i]);
+    memset(dump->part_costs, 0, sizeof dump->part_costs);
+    dump->has_costs = false;
+    dump->has_totals = true;
+    return true;
+}
+
+static void read_trigger(Dump *dump, Str trigger) {
+    take_prefix(&trigger, "Client Request: ");
+    Str wanted = dump->reader->options.trigger;
+    dump->is_wanted = !wanted.len || str_equal(wanted, trigger);
+    text_add_item(&dump->triggers, ", ", trigger);
+}
+
+static bool read_header(Dump *dump, Str key, Str value) {
+    dump->is_callgrind |= str_is(key, "creator") || str_is(key, "positions");
+    if (str_is(key, "events"))
+        return read_events(dump, value);
+    // Callgrind's summary: comes first and can be wrong; Cachegrind's comes last and is the total.
+    if (str_is(key, "totals") || (str_is(key, "summary") && dump->has_costs && !dump->is_callgrind))
+        return check_totals(dump, value);
+    if (str_is(key, "positions"))
+        for (dump->positions = 0; take_word(&value).len;)
+            dump->positions++;
+    else if (str_is(key, "desc") && take_label(value, "Trigger:", &value))
+        read_trigger(dump, value);
+    else if (str_is(key, "cmd"))
+        reader_fact(dump->reader, "program", value);
+    else if (str_is(key, "creator"))
+        dump->awaits_totals = str_starts(value, "callgrind");
+    return true;
+}
+
+static bool read_line(Dump *dump, Str line) {
+    char first = str_first(line);
+    if (is_digit(first) || first == '+' || first == '-' || first == '*')
+        return read_cost_line(dump, line);
+    size_t length = 0;
+    while (length < line.len && is_letter(line.data[length]))
+        length++;
+    char mark = str_first(str_from(line, length));
+    if (mark == '=')
+        return read_assignment(dump, str_head(line, length), str_from(line, length + 1));
+    if (mark == ':')
+        return read_header(dump, str_head(line, length), trim(str_from(line, length + 1)));
+    if (first != '#' && trim(line).len)
+        reader_strange_line(dump->reader);
+    return true;
+}
+
+// Without numbered variants, calls within a cycle count nested work again. Only the cost of the
+// whole cycle is known then: its members' self cost and the calls that leave it.
+static void cap_cycles(Dump *dump, const uint32_t *cycles, Metric *metric) {
+    const Profile *profile = dump->profile;
+    double *costs = NEW_ARRAY(&dump->reader->scratch, double, profile->frames.len);
+    for (size_t row = 0; row < metric->self.len; row++)
+        costs[cycles[profile->nodes.items[profile->rows.items[row].node].frame]] += metric->self.items[row];
+    for (size_t i = 0; i < metric->edges.len; i++) {
+        Edge edge = profile->edges.items[i];
+        costs[cycles[edge.caller]] += cycles[edge.caller] == cycles[edge.callee] ? 0 : metric->edges.items[i];
+    }
+    for (size_t row = 0; row < metric->inclusive.len; row++) {
+        double cap = costs[cycles[profile->nodes.items[profile->rows.items[row].node].frame]];
+        if (metric->inclusive.items[row] <= cap)
+            continue;
+        metric->inclusive.items[row] = cap;
+        READER_NOTE(dump->reader, NOTE_WARNING, "mutually recursive functions show the inclusive cost of their whole cycle; record with --separate-recs=2");
+    }
+}
+
+static void finish(Dump *dump) {
+    Profile *profile = dump->profile;
+    reader_fact(dump->reader, "trigger", text_str(&dump->triggers));
+    if (dump->has_costs && (dump->awaits_totals || !dump->is_callgrind))
+        READER_NOTE(dump->reader, NOTE_DAMAGE, "the file ends before its line of totals, so it looks cut off");
+    profile->has_inclusive_rows = profile->edges.len > 0;
+    if (dump->has_nested_variants || !profile->edges.len)
+        return;
+    const uint32_t *cycles = call_graph_cycles(&dump->reader->scratch, profile);
+    for (size_t i = 0; i < profile->metrics.len; i++)
+        cap_cycles(dump, cycles, profile->metrics.items[i]);
+}
+
+static bool read_callgrind(Reader *reader) {
+    Dump *dump = NEW(&reader->scratch, Dump);
+    dump->reader = reader;
+    dump->profile = reader_profile(reader, false);
+    dump->triggers.arena = &reader->scratch;
+    dump->positions = 1;
+    dump->is_wanted = !reader->options.trigger.len;
+    profile_thread(dump->profile, S(""));
+    for (Str line; stream_line(reader->stream, &line);)
+        if (!read_line(dump, line))
+            return false;
+    finish(dump);
+    // A part can be empty: the remainder after the last dump, or one with another tag.
+    if (dump->profile->rows.len == 0 && dump->has_totals && !dump->has_costs)
+        reader->input->profile = NULL;
+    return true;
+}
+
+const Format CALLGRIND_FORMAT = {
+    .kind = {"callgrind", ROLE_PROFILE, 9, SEVERAL_ADD_UP}, .sniff = sniff, .read = read_callgrind};

@@ -1,0 +1,16 @@
+// A cgroup's cpu.stat: CPU time since the group was made, so a run needs one before and one after.
+#include "summarize/formats/reading.h"
+
+static bool sniff(Str head) {
+    return str_starts(head, "usage_usec ");
+}
+
+static bool read_cpu_stat(Reader *reader) {
+    for (Str line, rest; stream_line(reader->stream, &line);)
+        if (take_label(line, "usage_usec ", &rest) && !reader_line_is_cut(reader) &&
+            !reader_set_once(reader, VALUE_CPU_S, leading_number(rest) / 1e6))
+            return false;
+    return reader_require(reader, VALUE_CPU_S, "a whole usage_usec line");
+}
+
+const Format CGROUP_FORMAT = {.kind = {"cgroup-cpu-stat", ROLE_CPU, 2, SEVERAL_FOLLOW}, .sniff = sniff, .read = read_cpu_stat};

@@ -1,0 +1,115 @@
+#include "summarize/formats/reading.h"
+
+bool is_json_object(Str head) {
+    head = trim_start(head);
+    return take_prefix(&head, "{") && str_first(trim_start(head)) == '"';
+}
+
+bool has_json_key(Str head, const char *key) {
+    for (Str before, rest = head; cut(rest, key, &before, &rest);)
+        if (str_last(before) == '"' && str_first(rest) == '"' &&
+            str_first(trim_start(str_from(rest, 1))) == ':')
+            return true;
+    return false;
+}
+
+Profile *reader_profile(Reader *reader, bool has_stacks) {
+    return reader->input->profile = profile_new(reader->arena, has_stacks);
+}
+
+Symbols *reader_symbols(Reader *reader) {
+    reader->symbols = NEW(reader->arena, Symbols);
+    reader->symbols->path = str_copy(reader->arena, reader->stream->path);
+    return reader->symbols;
+}
+
+void reader_fact(Reader *reader, const char *key, Str value) {
+    input_add_fact(reader->arena, reader->input, key, value);
+}
+
+void reader_strange_line(Reader *reader) {
+    if (reader->strange_lines++ == 0)
+        reader->first_strange_line = reader->stream->line;
+}
+
+bool reader_line_is_cut(Reader *reader) {
+    if (reader->stream->unterminated)
+        READER_NOTE(reader, NOTE_DAMAGE,
+                    "line %zu has no line end, so the file looks cut off; if it is whole, add one",
+                    reader->stream->line);
+    return reader->stream->unterminated;
+}
+
+bool reader_require(Reader *reader, ValueId id, const char *what) {
+    return !isnan(reader->input->values.of[id]) ||
+           LINE_FAIL(reader, "the %s report ends without %s; did the tool finish?",
+                     reader->input->kind->name, what);
+}
+
+bool reader_set_once(Reader *reader, ValueId id, double value) {
+    if (isnan(value))
+        return LINE_FAIL(reader, "cannot read %s from this line", VALUE_NAMES[id]);
+    if (!isnan(reader->input->values.of[id]))
+        return LINE_FAIL(reader, "a second %s report begins in this file; keep one per run",
+                         reader->input->kind->name);
+    reader->input->values.of[id] = value;
+    return true;
+}
+
+void set_percentile(Values *values, double level, double latency_ms) {
+    ValueId id = level == 50 ? VALUE_P50_MS : level == 90 ? VALUE_P90_MS : VALUE_P99_MS;
+    if ((level == 50 || level == 90 || level == 99) && isnan(values->of[id]))
+        values->of[id] = latency_ms;
+}
+
+bool take_extension(Str *path) {
+    return str_has(path_base(*path), ".") && cut_last(*path, ".", path, NULL);
+}
+
+bool take_label(Str line, const char *label, Str *rest) {
+    line = trim_start(line);
+    if (!take_prefix(&line, label))
+        return false;
+    *rest = trim(line);
+    return true;
+}
+
+double leading_number(Str text) {
+    double value;
+    text = trim_start(text);
+    return take_double(&text, &value) ? value : NAN;
+}
+
+double seconds_of(Str text) {
+    static const struct {
+        const char *unit;
+        double seconds;
+    } units[] = {{"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3}, {"s", 1},
+                 {"secs", 1},  {"seconds", 1}, {"m", 60},  {"h", 3600}};
+    double value;
+    text = trim(text);
+    if (!take_double(&text, &value))
+        return NAN;
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (str_is(trim(text), units[i].unit))
+            return value * units[i].seconds;
+    return NAN;
+}
+
+double nanoseconds_per(Str unit) {
+    static const char *const units[] = {"nanoseconds", "microseconds", "milliseconds", "seconds"};
+    double nanoseconds = 1;
+    for (size_t i = 0; i < COUNT_OF(units); i++, nanoseconds *= 1000)
+        if (str_is(unit, units[i]))
+            return nanoseconds;
+    return 0;
+}
+
+FrameName native_frame(Str symbol, Str module_path) {
+    take_suffix(&module_path, " (deleted)");
+    Str module = str_first(module_path) == '[' ? module_path : path_base(module_path);
+    bool is_kernel = str_starts(module, "[kernel") || str_starts(module, "[guest.kernel") ||
+                     str_starts(module, "vmlinux") || str_ends(module, ".ko") ||
+                     str_has(module, ".ko.") || str_starts(module, "bpf_prog_");
+    return (FrameName){symbol, module, is_kernel ? FRAME_KERNEL : FRAME_USER, false};
+}

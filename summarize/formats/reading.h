@@ -1,0 +1,58 @@
+// What the readers share.
+#pragma once
+
+#include "base/number.h"
+#include "summarize/formats/format.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+// Failures at the line last read, and of the file as a whole.
+#define LINE_FAIL(reader, ...) STREAM_FAIL((reader)->stream, __VA_ARGS__)
+#define FILE_FAIL(reader, ...)                                                                     \
+    FAIL_AT((reader)->stream->error, (reader)->stream->path, 0, __VA_ARGS__)
+
+// The note is shown after the file's name.
+#define READER_NOTE(reader, level, ...)                                                            \
+    note((reader)->arena, &(reader)->input->notes, level, __VA_ARGS__)
+
+static inline Str first_line(Str text) {
+    return take_until(&text, '\n');
+}
+
+// Whether `head` opens a JSON object, and whether it has this key at any depth.
+bool is_json_object(Str head);
+bool has_json_key(Str head, const char *key);
+
+// Start the input's profile, or a sidecar's symbols.
+Profile *reader_profile(Reader *reader, bool has_stacks);
+Symbols *reader_symbols(Reader *reader);
+void reader_fact(Reader *reader, const char *key, Str value);
+
+// Counts the line last read as not understood, which marks the file as damaged.
+void reader_strange_line(Reader *reader);
+// True if the line last read lacks its line end; marks the file as damaged.
+bool reader_line_is_cut(Reader *reader);
+
+// Fails, naming `what`, if the file did not give this value.
+bool reader_require(Reader *reader, ValueId id, const char *what);
+// Sets a value that a file gives only once.
+bool reader_set_once(Reader *reader, ValueId id, double value);
+
+// Keeps a latency if it is the first at level 50, 90 or 99.
+void set_percentile(Values *values, double level, double latency_ms);
+
+// Removes the last extension of a path's file name, if it has one.
+bool take_extension(Str *path);
+
+// For "  label:  rest", gives the rest, trimmed.
+bool take_label(Str line, const char *label, Str *rest);
+// The number after leading blanks; NaN if there is none.
+double leading_number(Str text);
+// A time such as "1.5ms", "3.0042 secs" or "2.00m", in seconds; NaN if it is none.
+double seconds_of(Str text);
+// For "seconds", "milliseconds" and so on; 0 for any other unit.
+double nanoseconds_per(Str unit);
+
+// A module's name without its directory, and whether it is part of the kernel.
+FrameName native_frame(Str symbol, Str module_path);

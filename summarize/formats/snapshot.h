@@ -1,0 +1,11 @@
+// Snapshots: runs as they were read, as versioned JSON. docs/formats.md describes the layout.
+#pragma once
+
+#include "summarize/formats/format.h"
+
+enum { SNAPSHOT_VERSION = 1 };
+
+// One run's JSON, so that a run can be freed before the next is read.
+Str snapshot_run_json(Arena *arena, const Run *run);
+// The whole gzipped file.
+Str snapshot_file(Arena *arena, Strs run_jsons);

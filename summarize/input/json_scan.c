@@ -1,0 +1,286 @@
+#include "summarize/input/json_scan.h"
+
+#include "base/input_limits.h"
+#include "base/number.h"
+
+#include <math.h>
+
+// Enough for any number, literal or escape.
+enum { LOOKAHEAD = 512 };
+
+JsonScan json_scan(Stream *stream) {
+    stream->line++;
+    Text empty = {.arena = &stream->arena};
+    return (JsonScan){.stream = stream, .key = empty, .string = empty};
+}
+
+static inline void advance(JsonScan *json, size_t count) {
+    json->stream->unread.data += count;
+    json->stream->unread.len -= count;
+}
+
+static void expected(JsonScan *json, const char *what) {
+    Stream *stream = json->stream;
+    if (stream->unread.len == 0)
+        error_set(stream->error, stream->path, stream->line,
+                  "the JSON ends where %s should be; the file is cut off", what);
+    else
+        error_set(stream->error, stream->path, stream->line, "expected %s in the JSON at " NAME,
+                  what, ARG(str_head(stream->unread, min_size(20, strcspn(stream->unread.data, "\r\n")))));
+}
+
+static void look_ahead(Stream *stream) {
+    while (stream->unread.len < LOOKAHEAD && stream_fill(stream))
+        continue;
+}
+
+static char next_byte_slowly(JsonScan *json) {
+    Stream *stream = json->stream;
+    for (;; advance(json, 1)) {
+        look_ahead(stream);
+        char c = stream->unread.data[0];
+        if (failed(stream->error))
+            return 0;
+        if (c != ' ' && c != '\n' && c != '\r' && c != '\t')
+            return c;
+        stream->line += c == stream->line_end;
+    }
+}
+
+// The first byte of the next token, with LOOKAHEAD bytes in the window; 0 at the end or on error.
+static inline char next_byte(JsonScan *json) {
+    const Stream *stream = json->stream;
+    char c = stream->unread.data[0];
+    if (c > ' ' && stream->unread.len >= LOOKAHEAD && !failed(stream->error))
+        return c;
+    return next_byte_slowly(json);
+}
+
+static inline bool take_byte(JsonScan *json, char c) {
+    if (next_byte(json) != c)
+        return false;
+    advance(json, 1);
+    return true;
+}
+
+static inline bool take_null(JsonScan *json) {
+    return next_byte(json) == 'n' && take_prefix(&json->stream->unread, "null");
+}
+
+bool json_end(JsonScan *json) {
+    next_byte(json);
+    if (json->stream->unread.len)
+        expected(json, "the end of the file");
+    return !failed(json->stream->error);
+}
+
+JsonType json_peek(JsonScan *json) {
+    char c = next_byte(json);
+    switch (c) {
+    case '{':
+        return JSON_OBJECT;
+    case '[':
+        return JSON_ARRAY;
+    case '"':
+        return JSON_STRING;
+    case 't':
+    case 'f':
+        return JSON_BOOLEAN;
+    case 'n':
+        return JSON_NULL;
+    default:
+        return is_digit(c) || c == '-' ? JSON_NUMBER : JSON_INVALID;
+    }
+}
+
+static void open_container(JsonScan *json, char opener, const char *what) {
+    json->at_first = true;
+    json->is_null = take_null(json);
+    if (!json->is_null && !take_byte(json, opener))
+        expected(json, what);
+    if (++json->depth > LIMIT_NESTING)
+        error_set(json->stream->error, json->stream->path, json->stream->line,
+                  "the JSON nests deeper than the limit of %d levels", LIMIT_NESTING);
+}
+
+static inline bool next_in_container(JsonScan *json, char closer) {
+    bool at_first = json->at_first;
+    json->at_first = false;
+    if (!at_first && take_byte(json, ','))
+        return true;
+    if (json->is_null || take_byte(json, closer)) {
+        json->is_null = false;
+        json->depth--;
+        return false;
+    }
+    if (!at_first || next_byte(json) == 0)
+        expected(json, closer == ']' ? "a comma or ]" : "a comma or }");
+    return !failed(json->stream->error);
+}
+
+void json_object(JsonScan *json) {
+    open_container(json, '{', "an object");
+}
+
+void json_array(JsonScan *json) {
+    open_container(json, '[', "an array");
+}
+
+bool json_element(JsonScan *json) {
+    return next_in_container(json, ']');
+}
+
+static bool take_code_unit(Str *text, uint64_t *unit) {
+    if (!str_starts(*text, "\\u") || text->len < 6 ||
+        !parse_u64(str_head(str_from(*text, 2), 4), 16, unit))
+        return false;
+    *text = str_from(*text, 6);
+    return true;
+}
+
+static bool take_escape(Str *text, Text *into) {
+    static const char written[] = "\"\\/bfnrt", meant[] = "\"\\/\b\f\n\r\t";
+    uint64_t unit, low;
+    if (take_code_unit(text, &unit)) {
+        Str rest = *text;
+        if (unit >> 10 == 0x36 && take_code_unit(&rest, &low) && low >> 10 == 0x37) {
+            unit = 0x10000 + ((unit & 0x3ff) << 10 | (low & 0x3ff));
+            *text = rest;
+        }
+        text_add_code_point(into, (uint32_t)unit);
+        return true;
+    }
+    const char *found = text->len > 1 ? memchr(written, text->data[1], sizeof written - 1) : NULL;
+    if (!found)
+        return false;
+    text_add_char(into, meant[found - written]);
+    *text = str_from(*text, 2);
+    return true;
+}
+
+static Str scan_string(JsonScan *json, Text *into) {
+    Stream *stream = json->stream;
+    into->len = 0;
+    if (!take_byte(json, '"'))
+        expected(json, "a string");
+    while (!failed(stream->error)) {
+        size_t plain = strcspn(stream->unread.data, "\"\\\n");
+        text_add(into, str_head(stream->unread, plain));
+        advance(json, plain);
+        bool ran_out = stream->unread.len == 0;
+        look_ahead(stream);
+        if (into->len > LIMIT_LINE_BYTES)
+            error_set(stream->error, stream->path, stream->line,
+                      "a string is longer than the limit of %d MiB", LIMIT_LINE_BYTES >> 20);
+        else if (take_prefix(&stream->unread, "\""))
+            return text_str(into);
+        else if (str_first(stream->unread) == '\\' ? !take_escape(&stream->unread, into)
+                                                   : !ran_out || stream->unread.len == 0)
+            expected(json, "the rest of a string");
+    }
+    return S("");
+}
+
+bool json_member(JsonScan *json, Str *key) {
+    if (!next_in_container(json, '}'))
+        return false;
+    *key = scan_string(json, &json->key);
+    if (!take_byte(json, ':'))
+        expected(json, "a colon");
+    return !failed(json->stream->error);
+}
+
+Str json_string(JsonScan *json) {
+    return take_null(json) ? S("") : scan_string(json, &json->string);
+}
+
+// Nearly all numbers in a profile are short integers. The zero after the window ends the loop.
+static inline bool take_small_integer(JsonScan *json, uint32_t *value) {
+    if (!is_digit(next_byte(json)))
+        return false;
+    const char *digits = json->stream->unread.data;
+    size_t len = 0;
+    uint32_t sum = 0;
+    while (is_digit(digits[len]))
+        sum = sum * 10 + (uint32_t)(digits[len++] - '0');
+    if (len > 9 || digits[len] == '.' || (digits[len] | 0x20) == 'e')
+        return false;
+    advance(json, len);
+    *value = sum;
+    return true;
+}
+
+double json_number(JsonScan *json) {
+    uint32_t small;
+    if (take_small_integer(json, &small))
+        return small;
+    if (take_null(json))
+        return NAN;
+    double value = 0;
+    if (json_peek(json) != JSON_NUMBER || !take_double(&json->stream->unread, &value))
+        expected(json, "a number");
+    return value;
+}
+
+uint32_t json_index(JsonScan *json) {
+    uint32_t small;
+    if (take_small_integer(json, &small))
+        return small;
+    double value = json_number(json);
+    if (value >= 0 && value < NO_ID && value == floor(value))
+        return (uint32_t)value;
+    if (!isnan(value) && value != -1)
+        error_set(json->stream->error, json->stream->path, json->stream->line,
+                  "%g is not a valid index", value);
+    return NO_ID;
+}
+
+bool json_boolean(JsonScan *json) {
+    next_byte(json);
+    if (take_prefix(&json->stream->unread, "true"))
+        return true;
+    if (!take_prefix(&json->stream->unread, "false") && !take_null(json))
+        expected(json, "a value");
+    return false;
+}
+
+static void skip_scalar(JsonScan *json, JsonType type) {
+    if (type == JSON_STRING)
+        json_string(json);
+    else if (type == JSON_NUMBER)
+        json_number(json);
+    else
+        json_boolean(json);
+}
+
+void json_skip(JsonScan *json) {
+    bool is_object[LIMIT_NESTING + 1];
+    size_t open = 0;
+    do {
+        JsonType type = json_peek(json);
+        if (type == JSON_OBJECT || type == JSON_ARRAY) {
+            is_object[open++] = type == JSON_OBJECT;
+            (type == JSON_OBJECT ? json_object : json_array)(json);
+        } else {
+            skip_scalar(json, type);
+        }
+        Str key;
+        while (open > 0 && !(is_object[open - 1] ? json_member(json, &key) : json_element(json)))
+            open--;
+    } while (open > 0);
+}
+
+void json_numbers(JsonScan *json, Arena *arena, Doubles *numbers) {
+    for (json_array(json); json_element(json);)
+        PUSH(arena, numbers, json_number(json));
+}
+
+void json_indexes(JsonScan *json, Arena *arena, Ids *indexes) {
+    for (json_array(json); json_element(json);)
+        PUSH(arena, indexes, json_index(json));
+}
+
+void json_strings(JsonScan *json, Arena *arena, Strs *strings) {
+    for (json_array(json); json_element(json);)
+        PUSH(arena, strings, str_copy(arena, json_string(json)));
+}

@@ -1,0 +1,150 @@
+#define ZLIB_CONST
+#include "summarize/input/source.h"
+
+#include "base/input_limits.h"
+#include "base/progress.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { READ_SIZE = 64 * 1024, ZLIB_STEP = 1 << 30, GZIP_WINDOW_BITS = 15 + 16 };
+
+struct Source {
+    int descriptor; // -1 for memory
+    char *buffer;
+    Str pending; // read, but not yet handed on or inflated
+    bool is_gzip, inside_member;
+    z_stream inflater;
+    uint64_t packed_bytes, inflated_bytes;
+    const char *failure;
+};
+
+static size_t read_fully(Source *source, char *buffer, size_t size) {
+    size_t filled = 0;
+    while (source->descriptor >= 0 && filled < size && !source->failure) {
+        ssize_t count = read(source->descriptor, buffer + filled, size - filled);
+        if (count == 0)
+            break;
+        if (count > 0)
+            filled += (size_t)count;
+        else if (errno != EINTR)
+            source->failure = strerror(errno);
+    }
+    return filled;
+}
+
+static bool has_pending(Source *source) {
+    if (source->pending.len == 0)
+        source->pending = (Str){source->buffer, read_fully(source, source->buffer, READ_SIZE)};
+    return source->pending.len > 0;
+}
+
+static Source *start(Source *source) {
+    source->is_gzip = has_pending(source) && str_starts(source->pending, "\x1f\x8b");
+    if (source->is_gzip && inflateInit2(&source->inflater, GZIP_WINDOW_BITS) != Z_OK)
+        out_of_memory();
+    return source;
+}
+
+Source *source_open(Arena *arena, const char *path, Error *error) {
+    int descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        error_set(error, str(path), 0, "cannot read: %s", strerror(errno));
+        return NULL;
+    }
+    Source *source = NEW(arena, Source);
+    *source = (Source){.descriptor = descriptor, .buffer = NEW_ARRAY(arena, char, READ_SIZE)};
+    return start(source);
+}
+
+Source *source_from_memory(Arena *arena, Str bytes) {
+    Source *source = NEW(arena, Source);
+    *source = (Source){.descriptor = -1, .pending = bytes};
+    return start(source);
+}
+
+static size_t inflate_some(Source *source, char *buffer, size_t size) {
+    z_stream *z = &source->inflater;
+    uInt offered = (uInt)min_size(source->pending.len, ZLIB_STEP);
+    uInt room = (uInt)min_size(size, ZLIB_STEP);
+    z->next_in = (const Bytef *)source->pending.data;
+    z->avail_in = offered;
+    z->next_out = (Bytef *)buffer;
+    z->avail_out = room;
+    int status = inflate(z, Z_NO_FLUSH);
+    source->pending = str_from(source->pending, offered - z->avail_in);
+    source->packed_bytes += offered - z->avail_in;
+    source->inflated_bytes += room - z->avail_out;
+    source->inside_member = status != Z_STREAM_END;
+    if (status == Z_STREAM_END)
+        inflateReset(z); // another member may follow
+    else if (status == Z_MEM_ERROR)
+        out_of_memory();
+    else if (status != Z_OK)
+        source->failure = status == Z_BUF_ERROR ? "the gzip data is cut off; copy or record it again"
+                                                : "the gzip data is corrupt; copy or record it again";
+    if (source->inflated_bytes > LIMIT_INFLATE_ALLOWANCE &&
+        source->inflated_bytes / LIMIT_INFLATE_RATIO > source->packed_bytes)
+        source->failure = "inflates past the limit (1 GiB and 500 times its size); "
+                          "if it is genuine, pass it uncompressed";
+    return room - z->avail_out;
+}
+
+static size_t read_gzip(Source *source, char *buffer, size_t size) {
+    size_t filled = 0;
+    while (filled < size && !source->failure && (has_pending(source) || source->inside_member)) {
+        bool is_padding = !source->inside_member && str_first(source->pending) == 0;
+        if (is_padding)
+            source->pending = str_from(source->pending, 1);
+        else if (!source->failure)
+            filled += inflate_some(source, buffer + filled, size - filled);
+    }
+    return filled;
+}
+
+static size_t read_plain(Source *source, char *buffer, size_t size) {
+    Str ready = str_head(source->pending, size);
+    if (ready.len)
+        memcpy(buffer, ready.data, ready.len);
+    source->pending = str_from(source->pending, ready.len);
+    return ready.len + read_fully(source, buffer + ready.len, size - ready.len);
+}
+
+size_t source_read(Source *source, char *buffer, size_t size) {
+    size_t count = (source->is_gzip ? read_gzip : read_plain)(source, buffer, size);
+    progress_add_bytes(count);
+    return count;
+}
+
+const char *source_failure(const Source *source) {
+    return source->failure;
+}
+
+void source_close(Source *source) {
+    if (source->is_gzip)
+        inflateEnd(&source->inflater);
+    if (source->descriptor >= 0)
+        close(source->descriptor);
+}
+
+Str gzip_compress(Arena *arena, Str bytes) {
+    z_stream z = {0};
+    if (deflateInit2(&z, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS, 8, 0) != Z_OK)
+        out_of_memory();
+    Text packed = {.arena = arena};
+    for (int status = Z_OK; status == Z_OK;) {
+        uInt offered = (uInt)min_size(bytes.len, ZLIB_STEP);
+        RESERVE(arena, &packed, packed.len + READ_SIZE);
+        z.next_in = (const Bytef *)bytes.data;
+        z.avail_in = offered;
+        z.next_out = (Bytef *)packed.items + packed.len;
+        z.avail_out = READ_SIZE;
+        status = deflate(&z, offered == bytes.len ? Z_FINISH : Z_NO_FLUSH);
+        bytes = str_from(bytes, offered - z.avail_in);
+        packed.len += READ_SIZE - z.avail_out;
+    }
+    deflateEnd(&z);
+    return text_str(&packed);
+}

@@ -1,0 +1,21 @@
+// The bytes of a file, a pipe or a buffer, inflated if they are gzipped.
+#pragma once
+
+#include "base/error.h"
+
+typedef struct Source Source;
+
+// "-" is standard input. The source lives in the arena and must be closed.
+Source *source_open(Arena *arena, const char *path, Error *error);
+// `bytes` must outlive the source.
+Source *source_from_memory(Arena *arena, Str bytes);
+
+// Fills `buffer` as far as it can; returns less than `size` only at the end or on a failure.
+size_t source_read(Source *source, char *buffer, size_t size);
+// Why reading stopped early, or NULL. Meaningful once source_read has come up short.
+const char *source_failure(const Source *source);
+
+void source_close(Source *source);
+
+// Compresses bytes into a gzip file that is the same on every run.
+Str gzip_compress(Arena *arena, Str bytes);

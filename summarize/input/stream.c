@@ -1,0 +1,209 @@
+#include "summarize/input/stream.h"
+
+#include "base/input_limits.h"
+
+enum { HEAD_SIZE = 64 * 1024, ESCAPE = 0x1b };
+
+static void begin(Stream *stream, Str name, Error *error) {
+    *stream = (Stream){.path = name, .error = error, .unread = S(""), .line_end = '\n'};
+    stream->buffer.arena = &stream->arena;
+}
+
+bool stream_open(Stream *stream, const char *path, Error *error) {
+    begin(stream, strcmp(path, "-") == 0 ? S("(standard input)") : str(path), error);
+    stream->source = source_open(&stream->arena, path, error);
+    if (stream->source)
+        stream->prefetch = prefetch_new(&stream->arena, stream->source);
+    return stream->source != NULL;
+}
+
+void stream_from_memory(Stream *stream, Str name, Str bytes, Error *error) {
+    begin(stream, name, error);
+    stream->source = source_from_memory(&stream->arena, bytes);
+    stream->prefetch = prefetch_new(&stream->arena, stream->source);
+}
+
+void stream_close(Stream *stream) {
+    if (stream->source) {
+        prefetch_stop(stream->prefetch);
+        source_close(stream->source);
+    }
+    arena_free(&stream->arena);
+}
+
+// Without a mark, UTF-16 shows in ASCII text as a zero in every other byte.
+static Encoding take_encoding(Str *start) {
+    if (take_prefix(start, "\xff\xfe"))
+        return ENCODING_UTF16_LITTLE;
+    if (take_prefix(start, "\xfe\xff"))
+        return ENCODING_UTF16_BIG;
+    while (take_prefix(start, "\xef\xbb\xbf"))
+        continue;
+    size_t zeros[2] = {0, 0}, seen = min_size(start->len, 32) / 2 * 2;
+    for (size_t i = 0; i < seen; i++)
+        zeros[i % 2] += start->data[i] == 0;
+    if (seen >= 8 && zeros[0] + zeros[1] == seen / 2 && (!zeros[0] || !zeros[1]))
+        return zeros[0] ? ENCODING_UTF16_BIG : ENCODING_UTF16_LITTLE;
+    return ENCODING_UTF8;
+}
+
+// Chunks have an even size, but for the last one of a file that was cut.
+static void decode_utf16(Stream *stream, Str chunk) {
+    const unsigned char *bytes = (const unsigned char *)chunk.data;
+    size_t high = stream->encoding == ENCODING_UTF16_LITTLE;
+    for (size_t i = 0; i + 1 < chunk.len; i += 2) {
+        uint32_t unit = (uint32_t)bytes[i + high] << 8 | bytes[i + 1 - high];
+        uint32_t pending = stream->high_surrogate;
+        stream->high_surrogate = unit >> 10 == 0x36 ? unit : 0;
+        if (pending && unit >> 10 == 0x37)
+            unit = 0x10000 + ((pending & 0x3ff) << 10 | (unit & 0x3ff));
+        if (!stream->high_surrogate)
+            text_add_code_point(&stream->buffer, unit);
+    }
+    if (chunk.len % 2)
+        stream->failure = "the UTF-16 text is cut off in the middle of a character";
+}
+
+static bool append_chunk(Stream *stream) {
+    Str chunk = prefetch_next(stream->prefetch);
+    if (chunk.len == 0) {
+        stream->failure = stream->failure ? stream->failure : source_failure(stream->source);
+        return false;
+    }
+    if (!stream->started)
+        stream->encoding = take_encoding(&chunk);
+    Text *buffer = &stream->buffer;
+    if (stream->unread.len && stream->unread.data != buffer->items)
+        memmove(buffer->items, stream->unread.data, stream->unread.len);
+    buffer->len = stream->unread.len;
+    RESERVE(buffer->arena, buffer, buffer->len + chunk.len + 1);
+    if (stream->encoding == ENCODING_UTF8)
+        text_add(buffer, chunk);
+    else
+        decode_utf16(stream, chunk);
+    text_add_char(buffer, 0);
+    stream->unread = (Str){buffer->items, buffer->len - 1};
+    stream->has_escapes |= memchr(chunk.data, ESCAPE, chunk.len) != NULL;
+    if (!stream->started && !str_has(stream->unread, "\n") && str_has(stream->unread, "\r"))
+        stream->line_end = '\r';
+    stream->started = true;
+    return true;
+}
+
+bool stream_fill(Stream *stream) {
+    if (append_chunk(stream))
+        return true;
+    if (stream->failure)
+        error_set(stream->error, stream->path, 0, "%s", stream->failure);
+    return false;
+}
+
+// Removes terminal control sequences (ESC [ parameters letter) in place; returns the new length.
+static size_t remove_escapes(char *text, size_t len) {
+    size_t kept = 0;
+    for (size_t i = 0; i < len; i++) {
+        if (text[i] != ESCAPE || i + 1 == len || text[i + 1] != '[') {
+            text[kept++] = text[i];
+            continue;
+        }
+        for (i += 2; i < len && text[i] >= ' ' && text[i] < '@';)
+            i++;
+    }
+    return kept;
+}
+
+static bool is_binary(Str start) {
+    for (size_t i = 0; i < min_size(start.len, 64); i++)
+        if ((unsigned char)start.data[i] < '\t')
+            return true;
+    return false;
+}
+
+Str stream_head(Stream *stream, Arena *arena) {
+    while (stream->unread.len < HEAD_SIZE / 2 && append_chunk(stream))
+        continue;
+    Str raw = str_head(stream->unread, HEAD_SIZE);
+    if (raw.len == 0 && stream->failure)
+        stream_fill(stream);
+    if (is_binary(raw) || (!stream->has_escapes && !memchr(raw.data, '\r', raw.len)))
+        return raw;
+    Text head = {.arena = arena};
+    while (raw.len) {
+        Str line = take_until(&raw, stream->line_end);
+        while (take_suffix(&line, "\r"))
+            continue;
+        text_add(&head, line);
+        text_add_char(&head, '\n');
+    }
+    head.len = remove_escapes(head.items, head.len);
+    return text_str(&head);
+}
+
+// The length of the next line, once the window holds all of it.
+static bool find_line(Stream *stream, size_t *length) {
+    for (size_t searched = 0;;) {
+        Str window = stream->unread;
+        const char *end = memchr(window.data + searched, stream->line_end, window.len - searched);
+        if (end) {
+            *length = (size_t)(end - window.data);
+            return true;
+        }
+        searched = window.len;
+        if (searched > LIMIT_LINE_BYTES)
+            return FAIL_AT(stream->error, stream->path, stream->line + 1,
+                           "the line is longer than the limit of %d MiB", LIMIT_LINE_BYTES >> 20);
+        if (!stream_fill(stream)) {
+            *length = searched;
+            stream->unterminated |= searched > 0;
+            return searched > 0 && !failed(stream->error);
+        }
+    }
+}
+
+bool stream_line(Stream *stream, Str *line) {
+    size_t length;
+    if (!find_line(stream, &length))
+        return false;
+    char *start = stream->buffer.items + (stream->unread.data - stream->buffer.items);
+    stream->unread = str_from(stream->unread, length + 1);
+    stream->line++;
+    if (stream->has_escapes)
+        length = remove_escapes(start, length);
+    while (length > 0 && start[length - 1] == '\r')
+        length--;
+    *line = (Str){start, length};
+    return true;
+}
+
+static bool too_large(Stream *stream) {
+    return FAIL_AT(stream->error, stream->path, 0, "larger than the limit of %d MiB for this kind of file",
+                   LIMIT_DOCUMENT_BYTES >> 20);
+}
+
+bool stream_rest(Stream *stream, Str *bytes) {
+    while (stream_fill(stream))
+        if (stream->unread.len > LIMIT_DOCUMENT_BYTES)
+            return too_large(stream);
+    *bytes = stream->unread;
+    stream->unread = str_from(stream->unread, bytes->len);
+    return !failed(stream->error);
+}
+
+bool stream_rest_as_lines(Stream *stream, Arena *arena, Str *text) {
+    Text lines = {.arena = arena};
+    for (Str line; stream_line(stream, &line);) {
+        if (lines.len + line.len > LIMIT_DOCUMENT_BYTES)
+            return too_large(stream);
+        text_add(&lines, line);
+        text_add_char(&lines, '\n');
+    }
+    *text = text_str(&lines);
+    return !failed(stream->error);
+}
+
+bool read_text_file(Arena *arena, const char *path, Str *text, Error *error) {
+    Stream stream;
+    bool ok = stream_open(&stream, path, error) && stream_rest_as_lines(&stream, arena, text);
+    stream_close(&stream);
+    return ok;
+}

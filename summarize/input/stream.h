@@ -1,0 +1,51 @@
+// A window that slides over an input's text, whichever way it was saved: gzipped, in UTF-16,
+// with a byte-order mark, with CRLF or CR line ends, or with colour codes.
+#pragma once
+
+#include "summarize/input/prefetch.h"
+
+typedef enum { ENCODING_UTF8, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encoding;
+
+typedef struct {
+    Str path; // for messages
+    Error *error;
+    size_t line;       // the number of the line last read
+    bool unterminated; // that line ended with the input, not with a line end
+    Str unread;        // the window; a zero byte follows it
+
+    Arena arena;
+    Source *source;
+    Prefetch *prefetch;
+    Text buffer;
+    Encoding encoding;
+    uint32_t high_surrogate;
+    char line_end;
+    bool started, has_escapes;
+    const char *failure;
+} Stream;
+
+// "-" is standard input. A stream must not move, and must be closed even if opening failed.
+bool stream_open(Stream *stream, const char *path, Error *error);
+void stream_from_memory(Stream *stream, Str name, Str bytes, Error *error);
+void stream_close(Stream *stream);
+
+// Extends the window, which may move. False at the end of the input, or if reading failed.
+bool stream_fill(Stream *stream);
+
+// The first lines, cleaned as stream_line would, without consuming them. Only the last line of a
+// long input's head can be incomplete. A failure to read further is not reported yet.
+Str stream_head(Stream *stream, Arena *arena);
+
+// The next line without its end or colour codes, valid until the stream is next used.
+bool stream_line(Stream *stream, Str *line);
+
+// All that is left, as it is, valid until the stream is closed.
+bool stream_rest(Stream *stream, Str *bytes);
+
+// All that is left, copied into the arena, each line cleaned and ended by a line feed.
+bool stream_rest_as_lines(Stream *stream, Arena *arena, Str *text);
+
+// Copies a whole small text file into the arena, with plain line ends.
+bool read_text_file(Arena *arena, const char *path, Str *text, Error *error);
+
+#define STREAM_FAIL(stream, ...) FAIL_AT((stream)->error, (stream)->path, (stream)->line, __VA_ARGS__)

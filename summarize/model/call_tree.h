@@ -1,0 +1,21 @@
+// A view's stacks by function: threads and renamed frames merged, skipped frames left out.
+#pragma once
+
+#include "summarize/model/view.h"
+
+// Parents precede their children; a root's parent is NO_ID.
+typedef struct {
+    uint32_t parent, function;
+    double self, total;
+} CallNode;
+
+typedef struct {
+    VEC(CallNode) nodes;
+    uint32_t *node_of_row; // NO_ID for rows of threads that are not kept
+} CallTree;
+
+// A profile without stacks gives a root for each function.
+CallTree call_tree_new(Arena *arena, const View *view);
+
+// By node: the self cost in another metric of the same profile.
+double *call_tree_self(Arena *arena, const CallTree *tree, const Metric *metric);

@@ -1,0 +1,228 @@
+#include "summarize/model/profile.h"
+
+#include "base/input_limits.h"
+#include "base/number.h"
+
+#include <math.h>
+
+const char *const FRAME_KIND_NAMES[FRAME_KIND_COUNT] = {"user", "kernel", "script"};
+const char *const UNIT_NAMES[UNIT_KIND_COUNT] = {"count", "nanoseconds", "bytes", "percent"};
+
+Profile *profile_new(Arena *arena, bool has_stacks) {
+    Profile *profile = NEW(arena, Profile);
+    *profile =
+        (Profile){.arena = arena, .has_stacks = has_stacks, .sample_count = NAN, .window_s = NAN};
+    return profile;
+}
+
+Metric *profile_metric(Profile *profile, Str name, MetricUnit unit, unsigned traits) {
+    for (size_t i = 0; i < profile->metrics.len; i++)
+        if (str_equal(profile->metrics.items[i]->name, name))
+            return profile->metrics.items[i];
+    Metric *metric = NEW(profile->arena, Metric);
+    *metric = (Metric){.name = str_copy(profile->arena, name), .unit = unit, .traits = traits};
+    PUSH(profile->arena, &profile->metrics, metric);
+    return metric;
+}
+
+uint32_t profile_thread(Profile *profile, Str name) {
+    return intern(profile->arena, &profile->threads, name);
+}
+
+uint32_t profile_name(Profile *profile, Str name) {
+    return intern(profile->arena, &profile->names, name);
+}
+
+uint32_t profile_frame_of_ids(Profile *profile, Frame frame) {
+    uint32_t place = (frame.module * FRAME_KIND_COUNT + frame.kind) * 2 + frame.from_sidecar;
+    uint32_t *id = map_slot(profile->arena, &profile->frame_ids, id_pair(frame.symbol, place));
+    if (*id == NO_ID) {
+        *id = (uint32_t)profile->frames.len;
+        PUSH(profile->arena, &profile->frames, frame);
+    }
+    return *id;
+}
+
+uint32_t profile_frame(Profile *profile, FrameName name) {
+    uint32_t symbol = profile_name(profile, name.symbol);
+    uint32_t module = profile_name(profile, name.module);
+    return profile_frame_of_ids(profile, (Frame){symbol, module, name.kind, name.from_sidecar});
+}
+
+// Most nodes have one child and one row, which therefore never reach a hash table.
+uint32_t profile_node(Profile *profile, uint32_t parent, uint32_t frame) {
+    uint32_t *id = parent == NO_ID ? NULL : &profile->nodes.items[parent].first_child;
+    if (!id || (*id != NO_ID && profile->nodes.items[*id].frame != frame))
+        id = map_slot(profile->arena, &profile->node_ids, id_pair(parent, frame));
+    if (*id != NO_ID)
+        return *id;
+    uint32_t added = *id = (uint32_t)profile->nodes.len;
+    PUSH(profile->arena, &profile->nodes, (Node){parent, frame, NO_ID, NO_ID});
+    return added;
+}
+
+uint32_t profile_row(Profile *profile, uint32_t node, uint32_t thread) {
+    uint32_t *id = &profile->nodes.items[node].first_row;
+    if (*id != NO_ID && profile->rows.items[*id].thread != thread)
+        id = map_slot(profile->arena, &profile->row_ids, id_pair(node, thread));
+    if (*id == NO_ID) {
+        *id = (uint32_t)profile->rows.len;
+        PUSH(profile->arena, &profile->rows, (Row){node, thread});
+    }
+    return *id;
+}
+
+uint32_t profile_edge(Profile *profile, uint32_t caller, uint32_t callee) {
+    uint32_t *id = map_slot(profile->arena, &profile->edge_ids, id_pair(caller, callee));
+    if (*id == NO_ID) {
+        *id = (uint32_t)profile->edges.len;
+        PUSH(profile->arena, &profile->edges, (Edge){caller, callee});
+    }
+    return *id;
+}
+
+uint32_t profile_stack_row(Profile *profile, Ids leaf_first, uint32_t thread) {
+    uint32_t node = NO_ID;
+    for (size_t i = leaf_first.len; i-- > 0;)
+        node = profile_node(profile, node, leaf_first.items[i]);
+    if (node == NO_ID)
+        node = profile_node(profile, NO_ID,
+                            profile_frame(profile, (FrameName){.symbol = S("[unknown]")}));
+    return profile_row(profile, node, thread);
+}
+
+void profile_add(Profile *profile, Metric *metric, uint32_t row, double cost) {
+    EXTEND(profile->arena, &metric->self, (size_t)row + 1, 0);
+    metric->self.items[row] = metric_combine(metric, metric->self.items[row], cost);
+}
+
+static void merge_column(Profile *whole, Doubles *into, Doubles from, const uint32_t *new_index) {
+    for (size_t i = 0; i < from.len; i++)
+        column_add(whole, into, new_index[i], from.items[i]);
+}
+
+static void merge_metric(Profile *whole, const Metric *part, const uint32_t *rows,
+                         const uint32_t *edges) {
+    Metric *metric = profile_metric(whole, part->name, part->unit, part->traits);
+    metric->meaning = part->meaning;
+    metric->unlisted += part->unlisted;
+    for (size_t i = 0; i < part->self.len; i++)
+        profile_add(whole, metric, rows[i], part->self.items[i]);
+    merge_column(whole, &metric->inclusive, part->inclusive, rows);
+    merge_column(whole, &metric->events, part->events, rows);
+    merge_column(whole, &metric->edges, part->edges, edges);
+}
+
+void profile_merge(Profile *whole, const Profile *part) {
+    Arena scratch = {0};
+    uint32_t *frames = NEW_ARRAY(&scratch, uint32_t, part->frames.len);
+    uint32_t *nodes = NEW_ARRAY(&scratch, uint32_t, part->nodes.len);
+    uint32_t *rows = NEW_ARRAY(&scratch, uint32_t, part->rows.len);
+    uint32_t *edges = NEW_ARRAY(&scratch, uint32_t, part->edges.len);
+    for (uint32_t i = 0; i < part->frames.len; i++)
+        frames[i] = profile_frame(whole, profile_frame_name(part, i));
+    for (size_t i = 0; i < part->nodes.len; i++) {
+        Node node = part->nodes.items[i];
+        nodes[i] = profile_node(whole, node.parent == NO_ID ? NO_ID : nodes[node.parent],
+                                frames[node.frame]);
+    }
+    for (size_t i = 0; i < part->rows.len; i++) {
+        Row row = part->rows.items[i];
+        uint32_t thread = profile_thread(whole, interned(&part->threads, row.thread));
+        rows[i] = profile_row(whole, nodes[row.node], thread);
+    }
+    for (size_t i = 0; i < part->edges.len; i++) {
+        Edge edge = part->edges.items[i];
+        edges[i] = profile_edge(whole, frames[edge.caller], frames[edge.callee]);
+    }
+    merge_column(whole, &whole->edge_calls, part->edge_calls, edges);
+    for (size_t i = 0; i < part->metrics.len; i++)
+        merge_metric(whole, part->metrics.items[i], rows, edges);
+    whole->has_inclusive_rows |= part->has_inclusive_rows;
+    arena_free(&scratch);
+}
+
+static bool column_is_countable(Doubles column, bool is_summed) {
+    double reach = 0;
+    EACH (const double, value, column) {
+        reach = is_summed ? reach + fabs(*value) : fabs(*value);
+        if (!(reach < LIMIT_SUM))
+            return false;
+    }
+    return true;
+}
+
+static bool metric_is_countable(const Metric *metric) {
+    return column_is_countable(metric->self, true) && column_is_countable(metric->events, true) &&
+           column_is_countable(metric->inclusive, false) &&
+           column_is_countable(metric->edges, false) && metric->unlisted >= 0 &&
+           metric->unlisted < LIMIT_SUM;
+}
+
+static size_t deepest_stack(const Profile *profile) {
+    Arena scratch = {0};
+    uint32_t *depths = NEW_ARRAY(&scratch, uint32_t, profile->nodes.len);
+    size_t deepest = 0;
+    for (size_t i = 0; i < profile->nodes.len; i++) {
+        uint32_t parent = profile->nodes.items[i].parent;
+        depths[i] = parent == NO_ID ? 1 : depths[parent] + 1;
+        deepest = max_size(deepest, depths[i]);
+    }
+    arena_free(&scratch);
+    return deepest;
+}
+
+bool profile_validate(const Profile *profile, Str path, Error *error) {
+    if (profile->metrics.len == 0 || profile->rows.len == 0)
+        return FAIL_AT(error, path, 0, "the profile holds no samples; did the recording work?");
+    if (profile->metrics.len > LIMIT_METRICS)
+        return FAIL_AT(error, path, 0, "more metrics than the limit of %d", LIMIT_METRICS);
+    for (size_t i = 0; i < profile->metrics.len; i++)
+        if (!metric_is_countable(profile->metrics.items[i]))
+            return FAIL_AT(error, path, 0, NAME " adds up past the limit of 2^53",
+                           ARG(profile->metrics.items[i]->name));
+    if (deepest_stack(profile) > LIMIT_STACK_DEPTH)
+        return FAIL_AT(error, path, 0, "a stack is deeper than the limit of %d frames",
+                       LIMIT_STACK_DEPTH);
+    return true;
+}
+
+FrameName profile_frame_name(const Profile *profile, uint32_t frame) {
+    Frame ids = profile->frames.items[frame];
+    return (FrameName){interned(&profile->names, ids.symbol), interned(&profile->names, ids.module),
+                       ids.kind, ids.from_sidecar};
+}
+
+bool symbol_is_unresolved(Str symbol) {
+    uint64_t address;
+    if (take_prefix(&symbol, "0x") || take_prefix(&symbol, "fun_"))
+        return parse_u64(symbol, 16, &address);
+    bool is_module = str_first(symbol) == '[' && str_last(symbol) == ']' && !str_has(symbol, " ");
+    return is_module || symbol.len == 0 || str_is(symbol, "???") || str_starts(symbol, "@?") ||
+           str_starts(symbol, "@{") || str_is(symbol, "0000000000000000");
+}
+
+double metric_total(const Metric *metric) {
+    double total = 0;
+    EACH (const double, cost, metric->self)
+        total = metric_combine(metric, total, *cost);
+    return total + metric->unlisted;
+}
+
+const Metric *profile_find_metric(const Profile *profile, Str name) {
+    const Metric *clock = NULL;
+    for (size_t i = 0; i < profile->metrics.len; i++) {
+        const Metric *metric = profile->metrics.items[i];
+        if (str_equal(metric->name, name))
+            return metric;
+        if (!clock && metric->traits & METRIC_CPU_CLOCK)
+            clock = metric;
+    }
+    return str_is(name, "cpu") ? clock : NULL;
+}
+
+const Metric *profile_default_metric(const Profile *profile) {
+    const Metric *cpu = profile_find_metric(profile, S("cpu"));
+    const Metric *samples = profile_find_metric(profile, S("samples"));
+    return cpu && metric_total(cpu) != 0 ? cpu : samples ? samples : profile->metrics.items[0];
+}

@@ -1,0 +1,19 @@
+#include "summarize/model/run.h"
+
+#include "base/file.h"
+
+Str input_fact(const Input *input, const char *key) {
+    EACH (const Fact, fact, input->facts)
+        if (str_is(fact->key, key))
+            return fact->value;
+    return S("");
+}
+
+void input_add_fact(Arena *arena, Input *input, const char *key, Str value) {
+    if (trim(value).len && !input_fact(input, key).len)
+        PUSH(arena, &input->facts, (Fact){str(key), str_copy(arena, trim(value))});
+}
+
+Str run_path_of(Arena *arena, const Run *run, const Input *input) {
+    return path_join(arena, run->origin, input->path);
+}

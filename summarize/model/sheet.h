@@ -1,0 +1,28 @@
+// The cells of a CSV file, kept as text until a rule says what they mean.
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    size_t line;
+    Strs cells;
+} SheetRow;
+
+typedef struct {
+    Str path; // for messages
+    char separator;
+    bool unterminated; // the last row has no line end, so it may be cut short
+    SheetRow header;
+    VEC(SheetRow) rows;
+} Sheet;
+
+// Ignores letter case. NOT_FOUND if there is no such column.
+size_t sheet_column(const Sheet *sheet, Str name);
+
+// Fails unless the row has a cell for each column, and nothing beyond them.
+bool sheet_check_row(const Sheet *sheet, const SheetRow *row, Error *error);
+
+// A cell of a checked row as a number; NaN if it is blank or says that the value is missing.
+// Decimal commas and digit groups are read where the file shows which is which.
+bool sheet_number(const Sheet *sheet, const SheetRow *row, size_t column, double *value,
+                  Error *error);

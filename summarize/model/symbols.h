@@ -1,0 +1,37 @@
+// Names for a profile's addresses, as a sidecar file or a binary gives them.
+#pragma once
+
+#include "base/error.h"
+#include "base/map.h"
+
+typedef struct {
+    uint64_t start, size; // relative to the library
+    uint32_t name;
+} SymbolRange;
+
+typedef struct {
+    Str debug_id, code_id;
+    VEC(SymbolRange) ranges; // sorted by library_sort
+    IdMap exact;             // addresses that the sidecar resolves itself, to their name
+} SymbolLibrary;
+
+typedef struct {
+    Str path; // for messages
+    Strs names;
+    IdMap by_key; // an address or a call site's id, to its name
+    VEC(SymbolLibrary) libraries;
+} Symbols;
+
+// Copies the name.
+void symbols_add(Arena *arena, Symbols *symbols, uint64_t key, Str name);
+// "" if unknown. `symbols` may be NULL.
+Str symbols_find(const Symbols *symbols, uint64_t key);
+
+// A debug id in any of its spellings, as lower-case digits that end with the age.
+Str normal_debug_id(Arena *arena, Str id);
+
+void library_sort(SymbolLibrary *library);
+// By normal debug id, or by code id where either side lacks one. NULL if there is none.
+const SymbolLibrary *symbols_library(const Symbols *symbols, Str debug_id, Str code_id);
+// "" if unknown. Never looks in another library, since relative addresses collide.
+Str library_find(const Symbols *symbols, const SymbolLibrary *library, uint64_t address);

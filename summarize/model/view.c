@@ -1,0 +1,255 @@
+#include "summarize/model/view.h"
+
+#include "summarize/model/call_graph.h"
+
+#include <math.h>
+
+FrameName view_frame_name(const View *view, uint32_t frame) {
+    return view->lens.names ? view->lens.names[frame] : profile_frame_name(view->profile, frame);
+}
+
+bool view_has_inclusive(const View *view) {
+    return view->profile->has_stacks || view->profile->has_inclusive_rows;
+}
+
+bool view_has_callers(const View *view) {
+    return view->profile->has_stacks || view->profile->edges.len > 0;
+}
+
+Str function_key(Text *buffer, FrameName name, bool split_modules) {
+    if (!split_modules && name.kind != FRAME_SCRIPT && !symbol_is_unresolved(name.symbol))
+        return name.symbol;
+    buffer->len = 0;
+    text_add(buffer, name.symbol);
+    text_add_char(buffer, 0);
+    text_add(buffer, path_base(name.module));
+    return text_str(buffer);
+}
+
+static bool is_skipped(const View *view, uint32_t frame) {
+    return view->lens.skipped && view->lens.skipped[frame];
+}
+
+// By node: the innermost frame of its stack that is not skipped, or NO_ID.
+static uint32_t *unskipped_frames(Arena *arena, const View *view) {
+    uint32_t *frames = NEW_ARRAY(arena, uint32_t, view->profile->nodes.len);
+    for (size_t i = 0; i < view->profile->nodes.len; i++) {
+        Node node = view->profile->nodes.items[i];
+        uint32_t outer = node.parent == NO_ID ? NO_ID : frames[node.parent];
+        frames[i] = is_skipped(view, node.frame) ? outer : node.frame;
+    }
+    return frames;
+}
+
+static void charge_rows(View *view, Arena *scratch, double *frame_costs) {
+    const Profile *profile = view->profile;
+    const uint32_t *unskipped = view->lens.skipped ? unskipped_frames(scratch, view) : NULL;
+    view->frame_of_row = NEW_ARRAY(view->arena, uint32_t, profile->rows.len);
+    for (size_t i = 0; i < profile->rows.len; i++) {
+        Row row = profile->rows.items[i];
+        double cost = column_at(view->metric->self, i);
+        if (view->lens.kept_threads && !view->lens.kept_threads[row.thread]) {
+            view->frame_of_row[i] = NO_ID;
+            view->excluded = metric_combine(view->metric, view->excluded, cost);
+            continue;
+        }
+        uint32_t frame = unskipped ? unskipped[row.node] : NO_ID;
+        frame = frame == NO_ID ? profile->nodes.items[row.node].frame : frame;
+        view->frame_of_row[i] = frame;
+        frame_costs[frame] = metric_combine(view->metric, frame_costs[frame], cost);
+        view->total = metric_combine(view->metric, view->total, cost);
+    }
+    view->total += view->lens.kept_threads ? 0 : view->unlisted;
+}
+
+// Ties go by name, so that the order of samples in a file changes nothing.
+static bool represents_better(FrameName name, double cost, FrameName best, double best_cost) {
+    if (cost != best_cost)
+        return cost > best_cost;
+    return name.module.len && (!best.module.len || str_compare(name.module, best.module) < 0);
+}
+
+static void group_frames(View *view, Arena *scratch, const double *frame_costs) {
+    size_t frame_count = view->profile->frames.len;
+    double *heaviest = NEW_ARRAY(scratch, double, frame_count);
+    Interner keys = {0};
+    Text buffer = {.arena = scratch};
+    view->function_of_frame = NEW_ARRAY(view->arena, uint32_t, frame_count);
+    for (uint32_t frame = 0; frame < frame_count; frame++) {
+        FrameName name = view_frame_name(view, frame);
+        uint32_t id = intern(scratch, &keys, function_key(&buffer, name, view->lens.split_modules));
+        EXTEND(view->arena, &view->functions, (size_t)id + 1, (Function){name, 0, NAN, NAN});
+        Function *function = &view->functions.items[id];
+        function->self = metric_combine(view->metric, function->self, frame_costs[frame]);
+        if (represents_better(name, frame_costs[frame], function->name, heaviest[id])) {
+            heaviest[id] = frame_costs[frame];
+            function->name = name;
+        }
+        view->function_of_frame[frame] = id;
+    }
+}
+
+static void measure_subtrees(View *view) {
+    const Profile *profile = view->profile;
+    size_t count = profile->nodes.len;
+    Subtrees trees = {NEW_ARRAY(view->arena, uint32_t, count),
+                      NEW_ARRAY(view->arena, uint32_t, count),
+                      NEW_ARRAY(view->arena, double, count)};
+    for (size_t i = 0; i < view->metric->self.len; i++) {
+        double *cost = &trees.costs[profile->rows.items[i].node];
+        if (view->frame_of_row[i] != NO_ID)
+            *cost = metric_combine(view->metric, *cost, view->metric->self.items[i]);
+    }
+    for (size_t i = count; i-- > 0;) {
+        uint32_t parent = profile->nodes.items[i].parent;
+        trees.sizes[i]++;
+        if (parent == NO_ID)
+            continue;
+        trees.sizes[parent] += trees.sizes[i];
+        trees.costs[parent] = metric_combine(view->metric, trees.costs[parent], trees.costs[i]);
+    }
+    uint32_t *free_position = NEW_ARRAY(view->arena, uint32_t, count), free_root = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t parent = profile->nodes.items[i].parent;
+        uint32_t *position = parent == NO_ID ? &free_root : &free_position[parent];
+        trees.nodes[*position] = i;
+        free_position[i] = *position + 1;
+        *position += trees.sizes[i];
+    }
+    arena_release(view->arena, free_position, count, sizeof *free_position);
+    view->subtrees = trees;
+}
+
+// The one routine for inclusive cost over stacks. Each group gets the cost below those of its
+// nodes that lie below no other, which counts a stack once however often the group occurs in it.
+static double *inclusive_by_group(Arena *arena, const View *view, const uint32_t *group_of_node,
+                                  size_t group_count) {
+    double *costs = NEW_ARRAY(arena, double, group_count);
+    uint32_t *covered_until = NEW_ARRAY(arena, uint32_t, group_count);
+    for (uint32_t position = 0; position < view->profile->nodes.len; position++) {
+        uint32_t node = view->subtrees.nodes[position], group = group_of_node[node];
+        if (group == NO_ID || position < covered_until[group])
+            continue;
+        covered_until[group] = position + view->subtrees.sizes[node];
+        costs[group] = metric_combine(view->metric, costs[group], view->subtrees.costs[node]);
+    }
+    return costs;
+}
+
+// By node: its function, or NO_ID if it is skipped.
+static uint32_t *node_functions(Arena *arena, const View *view) {
+    uint32_t *functions = NEW_ARRAY(arena, uint32_t, view->profile->nodes.len);
+    for (size_t i = 0; i < view->profile->nodes.len; i++) {
+        uint32_t frame = view->profile->nodes.items[i].frame;
+        functions[i] = is_skipped(view, frame) ? NO_ID : view->function_of_frame[frame];
+    }
+    return functions;
+}
+
+static double *sum_by_function(Arena *arena, const View *view, Doubles by_row) {
+    double *sums = NEW_ARRAY(arena, double, view->functions.len);
+    for (size_t i = 0; i < by_row.len; i++)
+        if (view->frame_of_row[i] != NO_ID)
+            sums[view->function_of_frame[view->frame_of_row[i]]] += by_row.items[i];
+    return sums;
+}
+
+static void fill_inclusive(View *view, Arena *scratch) {
+    double *costs;
+    if (view->profile->has_stacks) {
+        measure_subtrees(view);
+        costs = inclusive_by_group(scratch, view, node_functions(scratch, view), view->functions.len);
+    } else {
+        costs = sum_by_function(scratch, view, view->metric->inclusive);
+        call_graph_remove_inner_calls(view, costs);
+    }
+    bool may_overshoot = !view->profile->has_stacks && !view->lens.kept_threads;
+    for (size_t i = 0; i < view->functions.len; i++) {
+        Function *function = &view->functions.items[i];
+        function->inclusive = may_overshoot ? fmin(costs[i], view->total) : costs[i];
+        if (function->self > 0) // rounded rows, or a stack of nothing but skipped frames
+            function->inclusive = fmax(function->inclusive, function->self);
+    }
+}
+
+static void fill_calls(View *view, Arena *scratch) {
+    const double *calls = view->profile->edges.len ? call_graph_calls(scratch, view)
+                          : view->metric->events.len
+                              ? sum_by_function(scratch, view, view->metric->events)
+                              : NULL;
+    for (size_t i = 0; calls && i < view->functions.len; i++)
+        view->functions.items[i].calls = calls[i];
+}
+
+View *view_new(Arena *arena, const Profile *profile, const Metric *metric, Lens lens) {
+    Arena scratch = {0};
+    View *view = NEW(arena, View);
+    *view = (View){arena, profile, metric, lens, .unlisted = metric->unlisted};
+    double *frame_costs = NEW_ARRAY(&scratch, double, profile->frames.len);
+    charge_rows(view, &scratch, frame_costs);
+    group_frames(view, &scratch, frame_costs);
+    arena_free(&scratch);
+    if (view_has_inclusive(view))
+        fill_inclusive(view, &scratch);
+    fill_calls(view, &scratch);
+    arena_free(&scratch);
+    return view;
+}
+
+static double union_of_stacks(const View *view, const bool *chosen) {
+    Arena scratch = {0};
+    uint32_t *groups = node_functions(&scratch, view);
+    for (size_t i = 0; i < view->profile->nodes.len; i++)
+        groups[i] = groups[i] != NO_ID && chosen[groups[i]] ? 0 : NO_ID;
+    double cost = inclusive_by_group(&scratch, view, groups, 1)[0];
+    arena_free(&scratch);
+    return cost;
+}
+
+Bounds view_inclusive_union(const View *view, const bool *chosen) {
+    if (!view_has_inclusive(view))
+        return (Bounds){NAN, NAN};
+    double self = 0, largest = 0, sum = 0;
+    for (size_t i = 0; i < view->functions.len; i++) {
+        if (!chosen[i])
+            continue;
+        self = metric_combine(view->metric, self, view->functions.items[i].self);
+        sum += view->functions.items[i].inclusive;
+        largest = fmax(largest, view->functions.items[i].inclusive);
+    }
+    double exact = view->profile->has_stacks ? fmax(self, union_of_stacks(view, chosen))
+                   : sum == largest          ? sum
+                                             : call_graph_union(view, chosen);
+    if (!isnan(exact))
+        return (Bounds){exact, exact};
+    double low = fmax(self, largest);
+    return (Bounds){low, fmax(low, fmin(sum, view->total))};
+}
+
+static double *links_in_stacks(Arena *arena, const View *view, uint32_t function,
+                               Direction direction) {
+    const uint32_t *unskipped = unskipped_frames(arena, view);
+    uint32_t *groups = node_functions(arena, view);
+    for (size_t i = 0; i < view->profile->nodes.len; i++) {
+        uint32_t parent = view->profile->nodes.items[i].parent, callee = groups[i];
+        uint32_t frame = parent == NO_ID ? NO_ID : unskipped[parent];
+        uint32_t caller = frame == NO_ID ? NO_ID : view->function_of_frame[frame];
+        if (direction == CALLERS)
+            groups[i] = callee == function ? caller : NO_ID;
+        else
+            groups[i] = caller == function ? callee : NO_ID;
+    }
+    return inclusive_by_group(arena, view, groups, view->functions.len);
+}
+
+Link *view_links(const View *view, uint32_t function, Direction direction) {
+    if (!view->profile->has_stacks)
+        return call_graph_links(view, function, direction);
+    Arena scratch = {0};
+    const double *costs = links_in_stacks(&scratch, view, function, direction);
+    Link *links = NEW_ARRAY(view->arena, Link, view->functions.len);
+    for (size_t i = 0; i < view->functions.len; i++)
+        links[i] = (Link){costs[i], NAN};
+    arena_free(&scratch);
+    return links;
+}

@@ -1,0 +1,72 @@
+// Queries on one metric of one profile, by function.
+//
+// Frames of one name are one function, in whichever module, so that builds and formats compare.
+// Scripts and unresolved frames, whose names say too little, also need the same file name.
+#pragma once
+
+#include "summarize/model/profile.h"
+
+// Both are NaN where the profile cannot tell, and equal where it tells exactly.
+typedef struct {
+    double low, high;
+} Bounds;
+
+// How to look at a profile. A zeroed lens shows it as it was read.
+typedef struct {
+    const FrameName *names;   // by frame
+    const bool *skipped;      // by frame: charge it to its caller
+    const bool *kept_threads; // by thread
+    bool split_modules;       // frames in different modules are never one function
+} Lens;
+
+typedef struct {
+    FrameName name; // of its heaviest frame
+    double self;
+    double inclusive; // NaN if the profile has none
+    double calls;     // calls or allocations; NaN if the profile has none
+} Function;
+
+// The prefix tree in depth-first order, in which a node's descendants directly follow it.
+typedef struct {
+    uint32_t *nodes; // by position
+    uint32_t *sizes; // by node: it and its descendants
+    double *costs;   // by node: their cost
+} Subtrees;
+
+typedef struct {
+    Arena *arena;
+    const Profile *profile;
+    const Metric *metric;
+    Lens lens;
+    double total;    // of the kept threads; includes `unlisted` if all are kept
+    double unlisted; // of the whole profile
+    double excluded; // the listed cost of the other threads
+    VEC(Function) functions;
+    uint32_t *function_of_frame;
+    uint32_t *frame_of_row; // the frame charged with the row's self cost; NO_ID if not kept
+    Subtrees subtrees;
+} View;
+
+View *view_new(Arena *arena, const Profile *profile, const Metric *metric, Lens lens);
+
+FrameName view_frame_name(const View *view, uint32_t frame);
+bool view_has_inclusive(const View *view);
+bool view_has_callers(const View *view);
+
+// A text that is equal for exactly those frames that are one function. Valid until `buffer` is
+// next used.
+Str function_key(Text *buffer, FrameName name, bool split_modules);
+
+// The cost of all stacks that hold any of the chosen functions, each stack counted once.
+// Unlisted cost is not included.
+Bounds view_inclusive_union(const View *view, const bool *chosen);
+
+typedef enum { CALLERS, CALLEES } Direction;
+
+typedef struct {
+    double cost;
+    double calls; // NaN if the profile has none
+} Link;
+
+// By function: what passes between it and `function`.
+Link *view_links(const View *view, uint32_t function, Direction direction);
