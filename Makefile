@@ -48,7 +48,8 @@ clean:
 # Building
 
 $(PROGRAM): $(BUILD)/summarize/main.o $(OBJECTS)
-	$(LINK) $(LIBRARIES)
+	@echo "LD $@"
+	@$(LINK) $(LIBRARIES)
 
 $(BUILD)/%.o: %.c Makefile | $(AFTER_DEPS)
 	@mkdir -p $(@D)

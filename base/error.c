@@ -22,6 +22,11 @@ void error_free(Error *error) {
     *error = (Error){0};
 }
 
+Str error_line(Arena *arena, const Error *error) {
+    Str message = without_log_commands(arena, unmarked(arena, error->message));
+    return format(arena, "profsum: %.*s\n", ARG(message));
+}
+
 void note(Arena *arena, Notes *notes, NoteLevel level, const char *format, ...) {
     Text text = {.arena = arena};
     va_list arguments;

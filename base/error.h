@@ -12,6 +12,8 @@ typedef struct {
 // `file` may be empty and `line` 0 where they do not apply.
 void error_set(Error *error, Str file, size_t line, const char *format, ...) PRINTF_LIKE(4);
 void error_free(Error *error);
+// The message as a line for standard error.
+Str error_line(Arena *arena, const Error *error);
 
 static inline bool failed(const Error *error) {
     return error->message.len > 0;

@@ -36,7 +36,8 @@ void parallel_for(size_t jobs, size_t count, Task *task, void *context) {
     for (size_t i = 0; i < jobs; i++)
         workers[i] = (Worker){.queue = &queue, .number = i};
     size_t started = 1; // a thread that cannot start leaves its share to the others
-    while (started < jobs && !pthread_create(&workers[started].thread, NULL, work, &workers[started]))
+    while (started < jobs &&
+           !pthread_create(&workers[started].thread, NULL, work, &workers[started]))
         started++;
     work(&workers[0]);
     for (size_t i = 1; i < started; i++)

@@ -44,7 +44,8 @@ static int spawn(const char *const *argv, Channels *channels, pid_t *child) {
         char *const *as_posix_declares;
     } words = {argv};
     if (!cause)
-        cause = posix_spawnp(child, words.given[0], &actions, NULL, words.as_posix_declares, environ);
+        cause =
+            posix_spawnp(child, words.given[0], &actions, NULL, words.as_posix_declares, environ);
     for (int i = 0; i < CHANNELS; i++)
         if (theirs[i] >= 0)
             close(theirs[i]);

@@ -50,6 +50,14 @@ void text_add_item(Text *text, const char *separator, Str item) {
     text_add(text, item);
 }
 
+void text_add_replacing(Text *text, Str more, const char *old, const char *replacement) {
+    for (Str before; cut(more, old, &before, &more);) {
+        text_add(text, before);
+        text_add(text, str(replacement));
+    }
+    text_add(text, more);
+}
+
 void text_add_code_point(Text *text, uint32_t code_point) {
     static const uint32_t lead_bits[] = {0, 0xc0, 0xe0, 0xf0};
     if (code_point >= 0xd800 && code_point < 0xe000)
@@ -154,6 +162,25 @@ Str unmarked(Arena *arena, Str marked) {
         if (plain[i] == MARK_OPEN || plain[i] == MARK_CLOSE)
             plain[i] = '`';
     return printable(arena, (Str){plain, marked.len});
+}
+
+Str without_log_commands(Arena *arena, Str text) {
+    if (!str_has(text, "##["))
+        return text;
+    Text safe = {.arena = arena};
+    text_add_replacing(&safe, text, "##[", "##\u200b[");
+    return text_str(&safe);
+}
+
+Str take_span(Str *marked, bool *is_name) {
+    *is_name = str_first(*marked) == MARK_OPEN;
+    if (*is_name) {
+        *marked = str_from(*marked, 1);
+        return take_until(marked, MARK_CLOSE);
+    }
+    Str plain = str_head(*marked, str_find(*marked, (Str){&(char){MARK_OPEN}, 1}));
+    *marked = str_from(*marked, plain.len);
+    return plain;
 }
 
 static size_t edit_distance(Arena *arena, Str a, Str b) {

@@ -27,6 +27,7 @@ void text_vprintf(Text *text, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 // Adds `separator` first, unless the text is still empty.
 void text_add_item(Text *text, const char *separator, Str item);
+void text_add_replacing(Text *text, Str more, const char *old, const char *replacement);
 void text_add_code_point(Text *text, uint32_t code_point);
 
 // Valid until the text next grows.
@@ -52,6 +53,11 @@ Str utf8_shorten(Arena *arena, Str text, size_t limit);
 Str printable(Arena *arena, Str text);
 // Marked text as printable plain text, its names in backticks.
 Str unmarked(Arena *arena, Str marked);
+// For a CI log, whose runner obeys "##[" anywhere in a line: breaks that with a zero-width space.
+Str without_log_commands(Arena *arena, Str text);
+
+// Removes the next piece of marked text: plain text, or one name.
+Str take_span(Str *marked, bool *is_name);
 
 // "; did you mean NAME?" for the candidate nearest to `word`, or "" if none is near.
 Str did_you_mean(Arena *arena, Str word, Strs candidates);

@@ -48,8 +48,17 @@ vec_reserve(Arena *arena, void *items, size_t *cap, size_t wanted, size_t size) 
 #define SORT(vec, compare)                                                                         \
     ((vec).len > 1 ? qsort((vec).items, (vec).len, sizeof *(vec).items, compare) : (void)0)
 
+// The comparison takes `context` as its third argument.
+#define SORT_WITH(vec, compare, context)                                                           \
+    ((vec).len > 1 ? qsort_r((vec).items, (vec).len, sizeof *(vec).items, compare, context)        \
+                   : (void)0)
+
 // -1, 0 or 1, for comparison functions.
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline int compare_doubles(const void *a, const void *b) {
+    return ORDER(*(const double *)a, *(const double *)b);
+}
 
 static inline size_t min_size(size_t a, size_t b) {
     return a < b ? a : b;

@@ -41,11 +41,13 @@ static bool read_line(Reader *reader, Str line, double *errors) {
 static bool read_ab(Reader *reader) {
     double errors = 0;
     for (Str line; stream_line(reader->stream, &line);)
-        if ((str_ends(line, "(longest request)") || !reader_line_is_cut(reader)) && !read_line(reader, line, &errors))
+        if ((str_ends(line, "(longest request)") || !reader_line_is_cut(reader)) &&
+            !read_line(reader, line, &errors))
             return false;
     reader->input->values.of[VALUE_ERRORS] = errors;
     return reader_require(reader, VALUE_REQUESTS, "its request count") &&
            reader_require(reader, VALUE_RPS, "its requests per second");
 }
 
-const Format AB_FORMAT = {.kind = {"ab", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff, .read = read_ab};
+const Format AB_FORMAT = {
+    .kind = {"ab", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff, .read = read_ab};

@@ -35,7 +35,8 @@ typedef struct {
 } Dump;
 
 static bool sniff(Str head) {
-    static const char *const keys[] = {"version", "creator", "pid", "cmd", "part", "thread", "desc", "positions", "event", NULL};
+    static const char *const keys[] = {"version", "creator", "pid",       "cmd",   "part",
+                                       "thread",  "desc",    "positions", "event", NULL};
     if (str_starts(head, "# callgrind format"))
         return true;
     for (size_t headers = 0; head.len;) {
@@ -51,8 +52,10 @@ static bool sniff(Str head) {
 
 // Rust's lifetimes and LLVM's 'lambda' have apostrophes too.
 static Str without_variant(Str name, bool *is_nested) {
-    for (const char *mark = name.data; (mark = memchr(mark, '\'', name.len - (size_t)(mark - name.data))); mark++) {
-        Str before = {name.data, (size_t)(mark - name.data)}, after = str_from(name, before.len + 1);
+    for (const char *mark = name.data;
+         (mark = memchr(mark, '\'', name.len - (size_t)(mark - name.data))); mark++) {
+        Str before = {name.data, (size_t)(mark - name.data)},
+            after = str_from(name, before.len + 1);
         if (!before.len || strchr("<&: ,(+", str_last(before)) || str_first(after) == '(')
             continue;
         uint64_t level;
@@ -87,14 +90,16 @@ static bool read_name(Dump *dump, NameTable *table, Str text, Named *named) {
 
 static uint32_t frame_of(Dump *dump, Named function, Named object) {
     uint32_t module = object.name ? object.name - 1U : profile_name(dump->profile, S(""));
-    return profile_frame_of_ids(dump->profile, (Frame){function.name - 1U, module, FRAME_USER, false});
+    return profile_frame_of_ids(dump->profile,
+                                (Frame){function.name - 1U, module, FRAME_USER, false});
 }
 
 static bool take_costs(Dump *dump, Str line, double *costs, size_t *count) {
     for (*count = 0; (line = trim_start(line)).len; ++*count) {
         uint64_t cost = 0;
         if (*count == dump->events || (!take_u64(&line, 10, &cost) && !take_prefix(&line, ".")))
-            return LINE_FAIL(dump->reader, "expected at most %zu cost%s, each a whole number", dump->events, plural(dump->events));
+            return LINE_FAIL(dump->reader, "expected at most %zu cost%s, each a whole number",
+                             dump->events, plural(dump->events));
         costs[*count] = (double)cost;
     }
     return true;
@@ -102,7 +107,8 @@ static bool take_costs(Dump *dump, Str line, double *costs, size_t *count) {
 
 static void add_call(Dump *dump, const double *costs, size_t count) {
     Profile *profile = dump->profile;
-    uint32_t callee = frame_of(dump, dump->called_function, dump->called_object.name ? dump->called_object : dump->object);
+    uint32_t callee = frame_of(dump, dump->called_function,
+                               dump->called_object.name ? dump->called_object : dump->object);
     uint32_t edge = profile_edge(profile, dump->frame, callee);
     column_add(profile, &profile->edge_calls, edge, dump->call_count);
     bool calls_itself = callee == dump->frame && !dump->called_function.is_nested;
@@ -174,7 +180,8 @@ static bool read_events(Dump *dump, Str names) {
             return LINE_FAIL(dump->reader, "more events than the limit of %d", LIMIT_METRICS);
         Str name = take_word(&names);
         bool is_time = str_starts(name, "sysTime") || str_starts(name, "sysCpuTime");
-        dump->metrics[dump->events] = profile_metric(dump->profile, name, UNIT_COUNT, is_time ? 0 : METRIC_EXACT);
+        dump->metrics[dump->events] =
+            profile_metric(dump->profile, name, UNIT_COUNT, is_time ? 0 : METRIC_EXACT);
         if (str_is(name, "Ir"))
             dump->metrics[dump->events]->meaning = S("instructions executed");
     }
@@ -188,8 +195,10 @@ static bool check_totals(Dump *dump, Str figures) {
         return false;
     for (size_t i = 0; i < count; i++)
         if (totals[i] != dump->part_costs[i])
-            READER_NOTE(dump->reader, NOTE_DAMAGE, "the costs add up to %.0f %.*s, but line %zu gives the total as %.0f",
-                        dump->part_costs[i], ARG(dump->metrics[i]->name), dump->reader->stream->line, totals[i]);
+            READER_NOTE(dump->reader, NOTE_DAMAGE,
+                        "the costs add up to %.0f %.*s, but line %zu gives the total as %.0f",
+                        dump->part_costs[i], ARG(dump->metrics[i]->name),
+                        dump->reader->stream->line, totals[i]);
     memset(dump->part_costs, 0, sizeof dump->part_costs);
     dump->has_costs = false;
     dump->has_totals = true;
@@ -245,17 +254,21 @@ static void cap_cycles(Dump *dump, const uint32_t *cycles, Metric *metric) {
     const Profile *profile = dump->profile;
     double *costs = NEW_ARRAY(&dump->reader->scratch, double, profile->frames.len);
     for (size_t row = 0; row < metric->self.len; row++)
-        costs[cycles[profile->nodes.items[profile->rows.items[row].node].frame]] += metric->self.items[row];
+        costs[cycles[profile->nodes.items[profile->rows.items[row].node].frame]] +=
+            metric->self.items[row];
     for (size_t i = 0; i < metric->edges.len; i++) {
         Edge edge = profile->edges.items[i];
-        costs[cycles[edge.caller]] += cycles[edge.caller] == cycles[edge.callee] ? 0 : metric->edges.items[i];
+        costs[cycles[edge.caller]] +=
+            cycles[edge.caller] == cycles[edge.callee] ? 0 : metric->edges.items[i];
     }
     for (size_t row = 0; row < metric->inclusive.len; row++) {
         double cap = costs[cycles[profile->nodes.items[profile->rows.items[row].node].frame]];
         if (metric->inclusive.items[row] <= cap)
             continue;
         metric->inclusive.items[row] = cap;
-        READER_NOTE(dump->reader, NOTE_WARNING, "mutually recursive functions show the inclusive cost of their whole cycle; record with --separate-recs=2");
+        READER_NOTE(dump->reader, NOTE_WARNING,
+                    "mutually recursive functions show the inclusive cost of their whole cycle; "
+                    "record with --separate-recs=2");
     }
 }
 
@@ -263,7 +276,8 @@ static void finish(Dump *dump) {
     Profile *profile = dump->profile;
     reader_fact(dump->reader, "trigger", text_str(&dump->triggers));
     if (dump->has_costs && (dump->awaits_totals || !dump->is_callgrind))
-        READER_NOTE(dump->reader, NOTE_DAMAGE, "the file ends before its line of totals, so it looks cut off");
+        READER_NOTE(dump->reader, NOTE_DAMAGE,
+                    "the file ends before its line of totals, so it looks cut off");
     profile->has_inclusive_rows = profile->edges.len > 0;
     if (dump->has_nested_variants || !profile->edges.len)
         return;

@@ -26,7 +26,8 @@ static bool read_word(Reader *reader, Str word) {
     if (id == VALUE_DURATION_S || id == VALUE_CPU_S)
         take_suffix(&text, "s");
     if (!parse_double(text, &value) || value < 0 || (id == VALUE_CPUS && value == 0))
-        return LINE_FAIL(reader, NAME " needs a plain number, such as %.*s=12", ARG(word), ARG(key));
+        return LINE_FAIL(reader, NAME " needs a plain number, such as %.*s=12", ARG(word),
+                         ARG(key));
     if (!isnan(*slot) && *slot != value)
         return LINE_FAIL(reader, "%.*s is set twice, to different values", ARG(key));
     *slot = value;
@@ -41,4 +42,5 @@ static bool read_capture(Reader *reader) {
     return true;
 }
 
-const Format CAPTURE_TXT_FORMAT = {.kind = {"capture", ROLE_OVERRIDES, 0, SEVERAL_COMPETE}, .sniff = sniff, .read = read_capture};
+const Format CAPTURE_TXT_FORMAT = {
+    .kind = {"capture", ROLE_OVERRIDES, 0, SEVERAL_COMPETE}, .sniff = sniff, .read = read_capture};

@@ -13,4 +13,6 @@ static bool read_cpu_stat(Reader *reader) {
     return reader_require(reader, VALUE_CPU_S, "a whole usage_usec line");
 }
 
-const Format CGROUP_FORMAT = {.kind = {"cgroup-cpu-stat", ROLE_CPU, 2, SEVERAL_FOLLOW}, .sniff = sniff, .read = read_cpu_stat};
+const Format CGROUP_FORMAT = {.kind = {"cgroup-cpu-stat", ROLE_CPU, 2, SEVERAL_FOLLOW},
+                              .sniff = sniff,
+                              .read = read_cpu_stat};

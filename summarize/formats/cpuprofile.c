@@ -74,7 +74,8 @@ static const V8Node *place(CpuProfile *file, uint32_t id) {
     file->path.len = 0;
     for (uint32_t at = id; at != NO_ID; at = map_get(&file->parent_of_id, at)) {
         uint32_t index = map_get(&file->index_of_id, at);
-        if (index == NO_ID || file->nodes.items[index].frame == NO_ID || file->path.len == file->nodes.len)
+        if (index == NO_ID || file->nodes.items[index].frame == NO_ID ||
+            file->path.len == file->nodes.len)
             return NULL;
         const V8Node *node = &file->nodes.items[index];
         if (at != id && (node->is_placed || node->is_root)) {
@@ -95,7 +96,8 @@ static const V8Node *place(CpuProfile *file, uint32_t id) {
 static bool add_samples(CpuProfile *file) {
     Profile *profile = file->profile;
     if (file->deltas_us.len != file->samples.len)
-        return FILE_FAIL(file->reader, "%zu samples but %zu timeDeltas", file->samples.len, file->deltas_us.len);
+        return FILE_FAIL(file->reader, "%zu samples but %zu timeDeltas", file->samples.len,
+                         file->deltas_us.len);
     Metric *samples = profile_metric(profile, S("samples"), UNIT_COUNT, 0);
     Metric *wall = profile_metric(profile, S("wall"), UNIT_NANOSECONDS, 0);
     // It is no CPU clock: it misses other threads, and counts time spent waiting for a core.
@@ -136,5 +138,6 @@ static bool read_cpuprofile(Reader *reader) {
     return json_end(json) && add_samples(&file);
 }
 
-const Format CPUPROFILE_FORMAT = {
-    .kind = {"cpuprofile", ROLE_PROFILE, 6, SEVERAL_COMPETE}, .sniff = sniff, .read = read_cpuprofile};
+const Format CPUPROFILE_FORMAT = {.kind = {"cpuprofile", ROLE_PROFILE, 6, SEVERAL_COMPETE},
+                                  .sniff = sniff,
+                                  .read = read_cpuprofile};

@@ -5,7 +5,8 @@
 bool has_heading(Str line, const char *heading) {
     Str wanted = str(heading);
     for (; line.len >= wanted.len; line = str_from(line, 1))
-        if ((line.data[0] | 0x20) == (heading[0] | 0x20) && str_equal_fold(str_head(line, wanted.len), wanted))
+        if ((line.data[0] | 0x20) == (heading[0] | 0x20) &&
+            str_equal_fold(str_head(line, wanted.len), wanted))
             return true;
     return false;
 }
@@ -36,4 +37,5 @@ static bool read_csv(Reader *reader) {
     return (reader->input->sheet = read_sheet(reader, reader->arena)) != NULL;
 }
 
-const Format CSV_FORMAT = {.kind = {"csv", ROLE_SHEET, 0, SEVERAL_COMPETE}, .sniff = sniff, .read = read_csv};
+const Format CSV_FORMAT = {
+    .kind = {"csv", ROLE_SHEET, 0, SEVERAL_COMPETE}, .sniff = sniff, .read = read_csv};

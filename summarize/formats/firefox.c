@@ -48,9 +48,11 @@ static FrameName gecko_frame(Str location) {
     if (!take_suffix(&rest, ")") || !cut(rest, " (", &name, &place))
         return (FrameName){.symbol = location};
     size_t numbers = 0;
-    for (; numbers < 2 && cut_last(place, ":", &before, &digits) && parse_u64(digits, 10, &number); numbers++)
+    for (; numbers < 2 && cut_last(place, ":", &before, &digits) && parse_u64(digits, 10, &number);
+         numbers++)
         place = before;
-    return numbers ? (FrameName){name, place, FRAME_SCRIPT, false} : (FrameName){.symbol = location};
+    return numbers ? (FrameName){name, place, FRAME_SCRIPT, false}
+                   : (FrameName){.symbol = location};
 }
 
 static FrameName script_frame_name(const Builder *builder, uint32_t function, Str symbol) {
@@ -65,16 +67,19 @@ static bool processed_frame(const Builder *builder, uint32_t frame, FrameName *n
     const FirefoxTables *tables = builder->tables;
     uint32_t function = id_at(tables->frame_function, frame);
     uint32_t symbol = id_at(tables->function_name, function);
-    uint32_t library = tables->frame_library.len
-                           ? id_at(tables->frame_library, frame)
-                           : id_at(tables->resource_library, id_at(tables->function_resource, function));
+    uint32_t library =
+        tables->frame_library.len
+            ? id_at(tables->frame_library, frame)
+            : id_at(tables->resource_library, id_at(tables->function_resource, function));
     bool has_library = library < builder->libraries.len;
-    *name = native_frame(string_at(builder, symbol), has_library ? builder->libraries.items[library].name : S(""));
+    *name = native_frame(string_at(builder, symbol),
+                         has_library ? builder->libraries.items[library].name : S(""));
     if (id_at(tables->function_is_script, function) == true)
         *name = script_frame_name(builder, function, name->symbol);
     double address = frame < tables->frame_address.len ? tables->frame_address.items[frame] : NAN;
     const SymbolLibrary *sidecar = has_library ? builder->sidecar_libraries[library] : NULL;
-    if (sidecar && address >= 0 && address < (double)INT64_MAX && symbol_is_unresolved(name->symbol)) {
+    if (sidecar && address >= 0 && address < (double)INT64_MAX &&
+        symbol_is_unresolved(name->symbol)) {
         Str found = library_find(builder->reader->options.symbols, sidecar, (uint64_t)address);
         name->from_sidecar = found.len > 0;
         name->symbol = found.len ? found : name->symbol;
@@ -168,7 +173,8 @@ static bool add_thread(Builder *builder, const FirefoxTables *thread) {
     size_t rows = thread->sample_stack.len;
     if ((thread->sample_weight.len && thread->sample_weight.len != rows) ||
         (thread->sample_cpu.len && thread->sample_cpu.len != rows))
-        return FILE_FAIL(builder->reader, "the sample columns of thread " NAME " differ in length", ARG(thread->name));
+        return FILE_FAIL(builder->reader, "the sample columns of thread " NAME " differ in length",
+                         ARG(thread->name));
     use_tables_of(builder, thread);
     double scale;
     Metric *weights = weight_metric(builder, thread->weight_type, &scale);
@@ -180,7 +186,9 @@ static bool add_thread(Builder *builder, const FirefoxTables *thread) {
         }
         uint32_t node = place_stack(builder, thread->sample_stack.items[i]);
         if (node == NO_ID)
-            return FILE_FAIL(builder->reader, "sample %zu of thread " NAME " refers to a stack, frame or name that the tables do not hold",
+            return FILE_FAIL(builder->reader,
+                             "sample %zu of thread " NAME
+                             " refers to a stack, frame or name that the tables do not hold",
                              i, ARG(thread->name));
         uint32_t row = profile_row(profile, node, id);
         double weight = thread->sample_weight.len ? thread->sample_weight.items[i] : NAN;
@@ -197,13 +205,15 @@ static bool add_thread(Builder *builder, const FirefoxTables *thread) {
 
 static void open_cpu_metric(Builder *builder) {
     Str unit = builder->file->cpu_unit;
-    bool is_time = str_is(unit, "\u00b5s") || str_is(unit, "\u03bcs") || str_is(unit, "us") || str_is(unit, "ns");
+    bool is_time = str_is(unit, "\u00b5s") || str_is(unit, "\u03bcs") || str_is(unit, "us") ||
+                   str_is(unit, "ns");
     builder->cpu_scale = is_time && !str_is(unit, "ns") ? 1000 : 1;
     bool has_deltas = false;
     EACH (const FirefoxTables, thread, builder->file->threads)
         has_deltas |= thread->sample_cpu.len > 0;
     if (has_deltas && is_time)
-        builder->cpu = profile_metric(builder->profile, S("cpu"), UNIT_NANOSECONDS, METRIC_ON_CPU | METRIC_CPU_CLOCK);
+        builder->cpu = profile_metric(builder->profile, S("cpu"), UNIT_NANOSECONDS,
+                                      METRIC_ON_CPU | METRIC_CPU_CLOCK);
     else if (has_deltas && unit.len)
         builder->cpu = profile_metric(builder->profile, S("cycles"), UNIT_COUNT, METRIC_ON_CPU);
 }
@@ -218,14 +228,21 @@ static void check_sidecar(const Builder *builder) {
     if (!symbols)
         return;
     if (builder->libraries_matched == 0)
-        READER_NOTE(builder->reader, NOTE_WARNING, "the sidecar " NAME " matches none of the profile's libraries; it belongs to another program or build",
-                    ARG(path_base(symbols->path)));
+        READER_NOTE(
+            builder->reader, NOTE_WARNING,
+            "the sidecar " NAME
+            " matches none of the profile's libraries; it belongs to another program or build",
+            ARG(path_base(symbols->path)));
     EACH (const FirefoxLibrary, library, builder->file->shared.libraries) {
         bool is_program = false;
         EACH (const FirefoxTables, thread, builder->file->threads)
-            is_program |= str_equal(thread->process_name, library->name) && thread->sample_stack.len;
-        if (is_program && builder->libraries_matched && !symbols_library(symbols, library->debug_id, library->code_id))
-            READER_NOTE(builder->reader, NOTE_WARNING, "the sidecar " NAME " has no symbols for this build of " NAME "; is it another program's?",
+            is_program |=
+                str_equal(thread->process_name, library->name) && thread->sample_stack.len;
+        if (is_program && builder->libraries_matched &&
+            !symbols_library(symbols, library->debug_id, library->code_id))
+            READER_NOTE(builder->reader, NOTE_WARNING,
+                        "the sidecar " NAME " has no symbols for this build of " NAME
+                        "; is it another program's?",
                         ARG(path_base(symbols->path)), ARG(library->name));
     }
 }
@@ -236,13 +253,15 @@ static void finish(Builder *builder) {
     profile->window_s = (builder->last_time_ms - builder->first_time_ms) / 1000;
     // On Linux, samply has rows for sleep only when it also has CPU deltas.
     bool lacks_cpu = builder->cpu && metric_total(builder->cpu) == 0;
-    if (lacks_cpu && str_starts(builder->file->system, "Linux") && profile_find_metric(profile, S("samples")))
+    if (lacks_cpu && str_starts(builder->file->system, "Linux") &&
+        profile_find_metric(profile, S("samples")))
         profile_metric(profile, S("samples"), UNIT_COUNT, 0)->traits = METRIC_ON_CPU;
     if (builder->stackless_rows)
         READER_NOTE(builder->reader, NOTE_INFO, "left out %zu sample%s without a stack",
                     builder->stackless_rows, plural(builder->stackless_rows));
     if (builder->file->version > NEWEST_KNOWN_VERSION)
-        READER_NOTE(builder->reader, NOTE_WARNING, "format version %u is newer than %d, the last that profsum knows",
+        READER_NOTE(builder->reader, NOTE_WARNING,
+                    "format version %u is newer than %d, the last that profsum knows",
                     builder->file->version, NEWEST_KNOWN_VERSION);
     check_sidecar(builder);
 }
@@ -251,11 +270,13 @@ static bool read_firefox(Reader *reader) {
     FirefoxFile file = {0};
     if (!firefox_read_tables(reader, &file))
         return false;
-    Builder builder = {reader, &file, reader_profile(reader, true), .first_time_ms = NAN, .last_time_ms = NAN};
+    Builder builder = {reader, &file, reader_profile(reader, true), .first_time_ms = NAN,
+                       .last_time_ms = NAN};
     open_cpu_metric(&builder);
     EACH (const FirefoxTables, thread, file.threads) {
         if (is_per_cpu_copy(thread))
-            READER_NOTE(reader, NOTE_INFO, "left out the per-CPU threads, which repeat the others' samples");
+            READER_NOTE(reader, NOTE_INFO,
+                        "left out the per-CPU threads, which repeat the others' samples");
         else if (thread->sample_stack.len && !add_thread(&builder, thread))
             return false;
     }

@@ -85,7 +85,8 @@ static void read_column(Parser *parser, FirefoxTables *tables, const Column *col
 typedef struct {
     Doubles cells;
     Ids row_ends;
-    uint32_t positions[COUNT_OF(COLUMNS)]; // one more than each column's place in a row; 0 if absent
+    uint32_t
+        positions[COUNT_OF(COLUMNS)]; // one more than each column's place in a row; 0 if absent
 } GeckoTable;
 
 static void read_gecko_rows(Parser *parser, GeckoTable *table) {
@@ -114,7 +115,8 @@ static void read_gecko_schema(Parser *parser, Str name, GeckoTable *table) {
 static void add_gecko_columns(Parser *parser, FirefoxTables *tables, const GeckoTable *table) {
     for (size_t c = 0; c < COUNT_OF(COLUMNS); c++) {
         for (size_t row = 0; table->positions[c] && row < table->row_ends.len; row++) {
-            size_t at = (row ? table->row_ends.items[row - 1] : 0) + (size_t)table->positions[c] - 1;
+            size_t at =
+                (row ? table->row_ends.items[row - 1] : 0) + (size_t)table->positions[c] - 1;
             add_cell(parser, tables, &COLUMNS[c],
                      at < table->row_ends.items[row] ? table->cells.items[at] : NAN);
         }
@@ -144,7 +146,8 @@ static void read_table(Parser *parser, FirefoxTables *tables, Str name) {
 
 static void read_libraries(Parser *parser, FirefoxLibraries *libraries) {
     JsonScan *json = parser->json;
-    if (json_peek(json) == JSON_STRING) { // the oldest gecko versions; their frames carry no library
+    if (json_peek(json) ==
+        JSON_STRING) { // the oldest gecko versions; their frames carry no library
         json_skip(json);
         return;
     }
@@ -181,8 +184,9 @@ static void read_tables(Parser *parser, FirefoxTables *tables) {
         else if (str_is(key, "processName"))
             tables->process_name = str_copy(parser->arena, json_string(json));
         else if (str_is(key, "pid"))
-            tables->has_process_id_zero =
-                json_peek(json) == JSON_STRING ? str_is(json_string(json), "0") : json_number(json) == 0;
+            tables->has_process_id_zero = json_peek(json) == JSON_STRING
+                                              ? str_is(json_string(json), "0")
+                                              : json_number(json) == 0;
         else
             json_skip(json);
     }

@@ -9,11 +9,16 @@ const InputKind STRANGER = {"unknown", ROLE_STRANGER, 0, SEVERAL_COMPETE};
 
 // Formats with a header or a signature, which may follow noise. The first to claim a file reads it.
 static const Format *const DISTINCT[] = {
-    &SNAPSHOT_FORMAT,    &SAMPLY_SYMBOLS_FORMAT, &SPEEDSCOPE_FORMAT, &CPUPROFILE_FORMAT,
-    &K6_FORMAT,          &FIREFOX_FORMAT,        &PPROF_FORMAT,      &IGPROF_FORMAT,
-    &HEAP_FORMAT,        &CALLGRIND_FORMAT,      &PERF_REPORT_FORMAT, &PERF_STAT_FORMAT,
-    &PERF_SCRIPT_FORMAT, &WRK_FORMAT,            &HEY_FORMAT,        &HEY_CSV_FORMAT,
-    &AB_FORMAT,          &H2LOAD_FORMAT,         &PIDSTAT_FORMAT,    &GNU_TIME_FORMAT,
+    &SNAPSHOT_FORMAT,    &SAMPLY_SYMBOLS_FORMAT,
+    &SPEEDSCOPE_FORMAT,  &CPUPROFILE_FORMAT,
+    &K6_FORMAT,          &FIREFOX_FORMAT,
+    &PPROF_FORMAT,       &IGPROF_FORMAT,
+    &HEAP_FORMAT,        &CALLGRIND_FORMAT,
+    &PERF_REPORT_FORMAT, &PERF_STAT_FORMAT,
+    &PERF_SCRIPT_FORMAT, &WRK_FORMAT,
+    &HEY_FORMAT,         &HEY_CSV_FORMAT,
+    &AB_FORMAT,          &H2LOAD_FORMAT,
+    &PIDSTAT_FORMAT,     &GNU_TIME_FORMAT,
     &CGROUP_FORMAT,      &ALLOC_BY_TYPE_FORMAT,
 };
 
@@ -43,7 +48,8 @@ static const Format *sniff_all(const Format *const *formats, size_t count, Str h
 
 // Lines of a pretty-printed document are not noise before the next one.
 static bool may_be_noise(Str line) {
-    return !str_is(trim(line), "{") && !str_is(trim(line), "[") && str_find(line, S("\0")) == NOT_FOUND;
+    return !str_is(trim(line), "{") && !str_is(trim(line), "[") &&
+           str_find(line, S("\0")) == NOT_FOUND;
 }
 
 static const Format *sniff_past_noise(Stream *stream, Str head) {
@@ -87,19 +93,21 @@ static Str conversion_advice(Arena *arena, Str path, Str head) {
         Str plain = path, quoted = shell_quoted(arena, path);
         if (!cut_last(path, ".", &plain, NULL))
             plain = format(arena, "%.*s.plain", ARG(path));
-        Str output = known[i].output ? path_join(arena, path_parent(path), str(known[i].output)) : plain;
+        Str output =
+            known[i].output ? path_join(arena, path_parent(path), str(known[i].output)) : plain;
         Str first = needs_gunzip ? format(arena, "gunzip -k %.*s && ", ARG(quoted)) : S("");
         Str command = format(arena, "%.*s%s %.*s > %.*s", ARG(first), known[i].command,
                              ARG(needs_gunzip ? shell_quoted(arena, plain) : quoted),
                              ARG(shell_quoted(arena, output)));
-        return format(arena, "%s; convert it with " NAME, known[i].what, ARG(command));
+        return format(arena, "%s" CONVERSION_ADVICE NAME, known[i].what, ARG(command));
     }
     return S("");
 }
 
 const Format *format_detect(Arena *arena, Stream *stream, Str *problem) {
     Str head = stream_head(stream, &stream->arena);
-    *problem = trim(head).len ? conversion_advice(arena, stream->path, head) : S("the file is empty");
+    *problem =
+        trim(head).len ? conversion_advice(arena, stream->path, head) : S("the file is empty");
     if (problem->len)
         return NULL;
     const Format *found = sniff_past_noise(stream, head);
@@ -109,8 +117,9 @@ const Format *format_detect(Arena *arena, Stream *stream, Str *problem) {
     if (!found)
         found = named ? named : sniff_all(SHAPELESS, COUNT_OF(SHAPELESS), head);
     if (!found)
-        *problem = format(arena, "not a format that profsum reads; it begins " NAME,
-                          ARG(utf8_shorten(arena, str_head(first_line(trim_start(head)), 160), 40)));
+        *problem =
+            format(arena, "not a format that profsum reads; it begins " NAME,
+                   ARG(utf8_shorten(arena, str_head(first_line(trim_start(head)), 160), 40)));
     return found;
 }
 

@@ -65,6 +65,9 @@ extern const InputKind STRANGER;
 // NULL if there is none of that name.
 const Format *format_named(Str name);
 
+// Part of the problem of a file that only needs converting.
+#define CONVERSION_ADVICE "; convert it with "
+
 // Recognises a stream by its content, and leaves it at the format's first line, past any shell or
 // CI noise. If no format claims it, returns NULL and says why in `problem`.
 const Format *format_detect(Arena *arena, Stream *stream, Str *problem);

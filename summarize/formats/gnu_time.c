@@ -2,7 +2,8 @@
 #include "summarize/formats/reading.h"
 
 static bool is_brief(Str line) {
-    return is_digit(str_first(line)) && str_has(line, "user ") && str_has(line, "system ") && str_has(line, "elapsed ");
+    return is_digit(str_first(line)) && str_has(line, "user ") && str_has(line, "system ") &&
+           str_has(line, "elapsed ");
 }
 
 static bool sniff(Str head) {
@@ -24,8 +25,10 @@ static bool read_brief(Reader *reader, Str line) {
     cpu_s += leading_number(take_word(&line));
     Str elapsed = take_word(&line);
     take_suffix(&elapsed, "elapsed");
-    return reader_set_once(reader, VALUE_CPU_S, cpu_s) && reader_set_once(reader, VALUE_DURATION_S, clock_seconds(elapsed)) &&
-           reader_set_once(reader, VALUE_RSS_PEAK_BYTES, leading_number(take_last_word(&line)) * 1024);
+    return reader_set_once(reader, VALUE_CPU_S, cpu_s) &&
+           reader_set_once(reader, VALUE_DURATION_S, clock_seconds(elapsed)) &&
+           reader_set_once(reader, VALUE_RSS_PEAK_BYTES,
+                           leading_number(take_last_word(&line)) * 1024);
 }
 
 static bool read_time(Reader *reader) {
@@ -41,12 +44,15 @@ static bool read_time(Reader *reader) {
             ok = reader_set_once(reader, VALUE_CPU_S, user_s + leading_number(rest));
         else if (take_label(line, "Elapsed (wall clock) time", &rest))
             ok = reader_set_once(reader, VALUE_DURATION_S, clock_seconds(take_last_word(&rest)));
-        else if (take_label(line, "Maximum resident set size (kbytes):", &rest) && !reader_line_is_cut(reader))
+        else if (take_label(line, "Maximum resident set size (kbytes):", &rest) &&
+                 !reader_line_is_cut(reader))
             ok = reader_set_once(reader, VALUE_RSS_PEAK_BYTES, leading_number(rest) * 1024);
     }
     if (values->of[VALUE_DURATION_S] > 0)
         values->of[VALUE_CPU_CORES] = values->of[VALUE_CPU_S] / values->of[VALUE_DURATION_S];
-    return ok && reader_require(reader, VALUE_CPU_S, "its CPU time") && reader_require(reader, VALUE_RSS_PEAK_BYTES, "its memory use");
+    return ok && reader_require(reader, VALUE_CPU_S, "its CPU time") &&
+           reader_require(reader, VALUE_RSS_PEAK_BYTES, "its memory use");
 }
 
-const Format GNU_TIME_FORMAT = {.kind = {"gnu-time", ROLE_CPU, 3, SEVERAL_COMPETE}, .sniff = sniff, .read = read_time};
+const Format GNU_TIME_FORMAT = {
+    .kind = {"gnu-time", ROLE_CPU, 3, SEVERAL_COMPETE}, .sniff = sniff, .read = read_time};

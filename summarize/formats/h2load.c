@@ -26,9 +26,11 @@ static bool read_line(Reader *reader, Str line) {
     if (take_label(line, "requests:", &rest))
         return reader_set_once(reader, VALUE_ERRORS, listed_count(rest, "failed"));
     if (take_label(line, "status codes:", &rest))
-        return reader_set_once(reader, VALUE_REQUESTS, listed_count(rest, "2xx") + listed_count(rest, "3xx") +
-                                                           listed_count(rest, "4xx") + listed_count(rest, "5xx"));
-    if (take_label(line, "time for request:", &rest) && take_word(&rest).len && values->of[VALUE_REQUESTS] > 0)
+        return reader_set_once(reader, VALUE_REQUESTS,
+                               listed_count(rest, "2xx") + listed_count(rest, "3xx") +
+                                   listed_count(rest, "4xx") + listed_count(rest, "5xx"));
+    if (take_label(line, "time for request:", &rest) && take_word(&rest).len &&
+        values->of[VALUE_REQUESTS] > 0)
         values->of[VALUE_MAX_MS] = seconds_of(take_word(&rest)) * 1000;
     return true;
 }
@@ -41,4 +43,5 @@ static bool read_h2load(Reader *reader) {
            reader_require(reader, VALUE_RPS, "its request rate");
 }
 
-const Format H2LOAD_FORMAT = {.kind = {"h2load", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff, .read = read_h2load};
+const Format H2LOAD_FORMAT = {
+    .kind = {"h2load", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff, .read = read_h2load};

@@ -17,16 +17,33 @@ typedef struct {
 } Builder;
 
 static bool names_an_allocator(Str symbol) {
-    static const char *const names[] = {
-        "malloc",        "calloc", "realloc", "memalign",     "posix_memalign", "aligned_alloc",
-        "valloc",        "pvalloc", "mallocx", "rallocx",     "new",            "newarray",
-        "new_nothrow",   "newarray_nothrow",  "new_aligned",  "newarray_aligned", "operator new",
-        "operator new[]", "DoSampledAllocation", NULL};
+    static const char *const names[] = {"malloc",
+                                        "calloc",
+                                        "realloc",
+                                        "memalign",
+                                        "posix_memalign",
+                                        "aligned_alloc",
+                                        "valloc",
+                                        "pvalloc",
+                                        "mallocx",
+                                        "rallocx",
+                                        "new",
+                                        "newarray",
+                                        "new_nothrow",
+                                        "newarray_nothrow",
+                                        "new_aligned",
+                                        "newarray_aligned",
+                                        "operator new",
+                                        "operator new[]",
+                                        "DoSampledAllocation",
+                                        NULL};
     take_prefix(&symbol, "(anonymous namespace)::");
-    if (str_starts(symbol, "tcmalloc::") || str_starts(symbol, "do_malloc") || str_starts(symbol, "_Znw") ||
-        str_starts(symbol, "_Zna") || str_starts(symbol, "_ZN8tcmalloc"))
+    if (str_starts(symbol, "tcmalloc::") || str_starts(symbol, "do_malloc") ||
+        str_starts(symbol, "_Znw") || str_starts(symbol, "_Zna") ||
+        str_starts(symbol, "_ZN8tcmalloc"))
         return true;
-    bool is_alias = take_prefix(&symbol, "tc_") || take_prefix(&symbol, "__libc_") || take_prefix(&symbol, "je_");
+    bool is_alias = take_prefix(&symbol, "tc_") || take_prefix(&symbol, "__libc_") ||
+                    take_prefix(&symbol, "je_");
     symbol = take_until(&symbol, '(');
     return str_among(symbol, names) && (is_alias || !str_starts(symbol, "new"));
 }
@@ -52,7 +69,8 @@ static Str name_at(const Builder *builder, uint64_t address, bool is_leaf) {
 static Str take_inline_level(Str *names) {
     for (size_t i = 1; i + 2 < names->len; i++) {
         Str before = str_head(*names, i);
-        if (str_starts(str_from(*names, i), "--") && !str_ends(before, "operator") && !str_ends(before, "operator-")) {
+        if (str_starts(str_from(*names, i), "--") && !str_ends(before, "operator") &&
+            !str_ends(before, "operator-")) {
             *names = str_from(*names, i + 2);
             return before;
         }
@@ -72,7 +90,8 @@ static Place make_place(Builder *builder, uint64_t address, bool is_leaf) {
                    str_starts(module, "libtcmalloc") || str_starts(module, "libjemalloc")};
     for (; names.len; place.count++) {
         Str symbol = take_inline_level(&names);
-        uint32_t frame = profile_frame(builder->reader->input->profile, native_frame(symbol, module));
+        uint32_t frame =
+            profile_frame(builder->reader->input->profile, native_frame(symbol, module));
         EXTEND(scratch, &builder->is_allocator, (size_t)frame + 1, names_an_allocator(symbol));
         PUSH(scratch, &builder->frames, frame);
     }
@@ -106,7 +125,8 @@ static void add_figures(Builder *builder, uint32_t row, const double *figures) {
     static const struct {
         const char *space, *objects, *space_meaning, *objects_meaning;
         unsigned traits;
-    } pairs[] = {{"inuse_space", "inuse_objects", "bytes not yet freed", "blocks not yet freed", METRIC_LEVEL},
+    } pairs[] = {{"inuse_space", "inuse_objects", "bytes not yet freed", "blocks not yet freed",
+                  METRIC_LEVEL},
                  {"alloc_space", "alloc_objects", "bytes allocated", "blocks allocated", 0}};
     Profile *profile = builder->reader->input->profile;
     for (size_t i = 0; i < (builder->dump.has_allocated ? 2U : 1U); i++) {
@@ -128,15 +148,18 @@ static bool read_heap(Reader *reader) {
     if (!heap_dump_read(reader, dump))
         return false;
     const ReadOptions *options = &reader->options;
-    if (options->binary && !options->symbolize(&reader->scratch, options->binary, dump->addresses, dump->mappings,
-                                               &builder.from_binary, reader->stream->error))
+    if (options->binary &&
+        !options->symbolize(&reader->scratch, options->binary, dump->addresses, dump->mappings,
+                            &builder.from_binary, reader->stream->error))
         return false;
     size_t named = 0, start = 0;
     EACH (const uint64_t, address, dump->addresses)
         named += name_at(&builder, *address, false).len > 0;
     if (named == 0 && dump->addresses.len)
-        READER_NOTE(reader, NOTE_WARNING, "no address has a name; give the --symbols or the --binary of this very run");
-    Place *places = NEW_ARRAY(&reader->scratch, Place, dump->addresses.len * 2); // as caller, and as leaf
+        READER_NOTE(reader, NOTE_WARNING,
+                    "no address has a name; give the --symbols or the --binary of this very run");
+    Place *places =
+        NEW_ARRAY(&reader->scratch, Place, dump->addresses.len * 2); // as caller, and as leaf
     EACH (const HeapRow, row, dump->rows) {
         Ids stack = {row->end > start ? dump->stacks.items + start : NULL, row->end - start, 0};
         add_figures(&builder, stack_row(&builder, places, stack), row->figures);

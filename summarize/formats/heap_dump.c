@@ -14,7 +14,8 @@ typedef struct {
 
 bool is_heap_dump(Str head) {
     return str_starts(head, "heap profile:") || str_starts(head, "heap_v2/") ||
-           (str_starts(head, "--- symbol") && str_starts(str_from(head, first_line(head).len), "\nbinary="));
+           (str_starts(head, "--- symbol") &&
+            str_starts(str_from(head, first_line(head).len), "\nbinary="));
 }
 
 // "a: b [c: d]"
@@ -46,13 +47,15 @@ static bool read_kind(Parser *parser, Str text) {
     else if (!str_among(kind, exact))
         return LINE_FAIL(parser->reader, "unknown kind of heap profile " NAME, ARG(kind));
     parser->dump->is_sampled = parser->interval > 1;
-    return parser->interval >= 0 || LINE_FAIL(parser->reader, "the header lacks the sampling interval");
+    return parser->interval >= 0 ||
+           LINE_FAIL(parser->reader, "the header lacks the sampling interval");
 }
 
 static bool read_header(Parser *parser, Str line) {
     if (str_starts(line, "heap_v2/"))
         return read_kind(parser, trim(line));
-    if (!take_prefix(&line, "heap profile:") || !take_figures(&line, parser->header) || !take_label(line, "@", &line))
+    if (!take_prefix(&line, "heap profile:") || !take_figures(&line, parser->header) ||
+        !take_label(line, "@", &line))
         return LINE_FAIL(parser->reader, "expected the header of a heap profile in text form");
     // The old header is also that of exact profiles, which alone know more than what is in use.
     bool knows_more = parser->header[ALLOC_SPACE] > parser->header[INUSE_SPACE];
@@ -129,7 +132,8 @@ static void read_mapping(Parser *parser, Str line) {
     Mapping mapping;
     Str range = take_word(&line);
     take_word(&line);
-    if (!parse_u64(take_until(&range, '-'), 16, &mapping.start) || !parse_u64(range, 16, &mapping.end) ||
+    if (!parse_u64(take_until(&range, '-'), 16, &mapping.start) ||
+        !parse_u64(range, 16, &mapping.end) ||
         !parse_u64(take_word(&line), 16, &mapping.file_offset))
         return;
     take_word(&line);
@@ -151,16 +155,20 @@ static void check_totals(Parser *parser, bool has_mappings) {
     const double *header = parser->header, *listed = parser->listed;
     HeapFigure short_figure = listed[INUSE_SPACE] < header[INUSE_SPACE] ? INUSE_SPACE : ALLOC_SPACE;
     if (listed[short_figure] < header[short_figure])
+        READER_NOTE(
+            parser->reader, NOTE_DAMAGE,
+            "the rows hold %.0f of the header's %.0f bytes%s; the figures cover the rows only",
+            listed[short_figure], header[short_figure],
+            has_mappings ? " (gperftools drops what overflows its 1 MiB buffer)" : "");
+    if (parser->awaits_figures ||
+        (!has_mappings && header[INUSE_OBJECTS] + header[ALLOC_OBJECTS] == 0))
         READER_NOTE(parser->reader, NOTE_DAMAGE,
-                    "the rows hold %.0f of the header's %.0f bytes%s; the figures cover the rows only",
-                    listed[short_figure], header[short_figure],
-                    has_mappings ? " (gperftools drops what overflows its 1 MiB buffer)" : "");
-    if (parser->awaits_figures || (!has_mappings && header[INUSE_OBJECTS] + header[ALLOC_OBJECTS] == 0))
-        READER_NOTE(parser->reader, NOTE_DAMAGE, "the dump ends before its memory map, so it looks cut off");
+                    "the dump ends before its memory map, so it looks cut off");
     bool is_copy = parser->dump->is_sampled && listed[ALLOC_SPACE] == listed[INUSE_SPACE];
     parser->dump->has_allocated = listed[ALLOC_OBJECTS] > 0;
     if (is_copy && parser->dump->has_allocated)
-        READER_NOTE(parser->reader, NOTE_INFO, "in a sampled dump, the allocated figures only repeat those in use");
+        READER_NOTE(parser->reader, NOTE_INFO,
+                    "in a sampled dump, the allocated figures only repeat those in use");
 }
 
 bool heap_dump_read(Reader *reader, HeapDump *dump) {

@@ -6,8 +6,8 @@ static bool is_success(double status) {
 }
 
 static bool sniff_summary(Str head) {
-    return str_is(trim(take_until(&head, '\n')), "Summary:") && str_starts(trim_start(head), "Total:") &&
-           str_has(str_head(head, 200), "Slowest:");
+    return str_is(trim(take_until(&head, '\n')), "Summary:") &&
+           str_starts(trim_start(head), "Total:") && str_has(str_head(head, 200), "Slowest:");
 }
 
 typedef enum { IN_FIGURES, IN_STATUSES, IN_ERRORS } Section;
@@ -25,7 +25,8 @@ static bool read_summary(Reader *reader) {
     Values *values = &reader->input->values;
     Section section = IN_FIGURES;
     for (Str line, before, rest; stream_line(reader->stream, &line);) {
-        if (take_label(line, "Total:", &rest) && !reader_set_once(reader, VALUE_DURATION_S, seconds_of(rest)))
+        if (take_label(line, "Total:", &rest) &&
+            !reader_set_once(reader, VALUE_DURATION_S, seconds_of(rest)))
             return false;
         if (take_label(line, "Slowest:", &rest) && seconds_of(rest) > 0) {
             values->of[VALUE_MAX_MS] = seconds_of(rest) * 1000;
@@ -55,15 +56,12 @@ static bool sniff_csv(Str head) {
     return has_heading(header, "response-time") && has_heading(header, "status-code");
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return ORDER(*(const double *)a, *(const double *)b);
-}
-
 static void set_latencies(Values *values, Doubles times_s) {
     static const size_t levels[] = {50, 90, 99};
     SORT(times_s, compare_doubles);
     for (size_t i = 0; i < COUNT_OF(levels); i++)
-        set_percentile(values, (double)levels[i], times_s.items[(times_s.len * levels[i] + 99) / 100 - 1] * 1000);
+        set_percentile(values, (double)levels[i],
+                       times_s.items[(times_s.len * levels[i] + 99) / 100 - 1] * 1000);
     values->of[VALUE_MAX_MS] = *LAST(times_s) * 1000;
 }
 
@@ -72,7 +70,8 @@ static bool read_csv(Reader *reader) {
     Sheet *sheet = read_sheet(reader, &reader->scratch);
     if (!sheet)
         return false;
-    size_t time = sheet_column(sheet, S("response-time")), status = sheet_column(sheet, S("status-code"));
+    size_t time = sheet_column(sheet, S("response-time")),
+           status = sheet_column(sheet, S("status-code"));
     size_t offset = sheet_column(sheet, S("offset"));
     if (time == NOT_FOUND || status == NOT_FOUND || sheet->rows.len == 0)
         return FILE_FAIL(reader, "expected rows under the columns response-time and status-code");
@@ -81,12 +80,14 @@ static bool read_csv(Reader *reader) {
     Doubles times_s = {0};
     EACH (const SheetRow, row, sheet->rows) {
         double time_s, code, offset_s = NAN;
-        if (!sheet_check_row(sheet, row, error) || !sheet_number(sheet, row, time, &time_s, error) ||
+        if (!sheet_check_row(sheet, row, error) ||
+            !sheet_number(sheet, row, time, &time_s, error) ||
             !sheet_number(sheet, row, status, &code, error) ||
             (offset != NOT_FOUND && !sheet_number(sheet, row, offset, &offset_s, error)))
             return false;
         if (isnan(time_s + code))
-            return FAIL_AT(error, sheet->path, row->line, "the response lacks its time or its status");
+            return FAIL_AT(error, sheet->path, row->line,
+                           "the response lacks its time or its status");
         PUSH(&reader->scratch, &times_s, time_s);
         values->of[VALUE_ERRORS] += !is_success(code);
         values->of[VALUE_DURATION_S] = fmax(values->of[VALUE_DURATION_S], offset_s + time_s);
@@ -98,5 +99,7 @@ static bool read_csv(Reader *reader) {
     return true;
 }
 
-const Format HEY_FORMAT = {.kind = {"hey", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff_summary, .read = read_summary};
-const Format HEY_CSV_FORMAT = {.kind = {"hey-csv", ROLE_LOAD, 2, SEVERAL_COMPETE}, .sniff = sniff_csv, .read = read_csv};
+const Format HEY_FORMAT = {
+    .kind = {"hey", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff_summary, .read = read_summary};
+const Format HEY_CSV_FORMAT = {
+    .kind = {"hey-csv", ROLE_LOAD, 2, SEVERAL_COMPETE}, .sniff = sniff_csv, .read = read_csv};

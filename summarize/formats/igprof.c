@@ -26,16 +26,18 @@ static const struct {
     unsigned traits;
 } COUNTERS[] = {
     {"MEM_TOTAL", "bytes allocated over the whole run", UNIT_BYTES, METRIC_EXACT},
-    {"MEM_LIVE", "bytes not yet freed at the time of the dump", UNIT_BYTES, METRIC_EXACT | METRIC_LEVEL},
+    {"MEM_LIVE", "bytes not yet freed at the time of the dump", UNIT_BYTES,
+     METRIC_EXACT | METRIC_LEVEL},
     {"MEM_MAX", "the largest single allocation", UNIT_BYTES, METRIC_EXACT | METRIC_MAXIMUM},
     {"PERF_TICKS", "timer samples", UNIT_COUNT, METRIC_ON_CPU},
     {"FD_USED", "file descriptors opened over the whole run", UNIT_COUNT, METRIC_EXACT},
     {"FD_LIVE", "file descriptors still open", UNIT_COUNT, METRIC_EXACT | METRIC_LEVEL},
 };
 
-static const char *const ALLOCATORS[] = {
-    "malloc",  "calloc",  "realloc",  "memalign", "posix_memalign", "aligned_alloc", "valloc", "zmalloc",
-    "zcalloc", "zrealloc", "_Znwm",   "_Znam",    "_Znwj",          "_Znaj",         NULL};
+static const char *const ALLOCATORS[] = {"malloc",         "calloc",        "realloc", "memalign",
+                                         "posix_memalign", "aligned_alloc", "valloc",  "zmalloc",
+                                         "zcalloc",        "zrealloc",      "_Znwm",   "_Znam",
+                                         "_Znwj",          "_Znaj",         NULL};
 
 static bool sniff(Str head) {
     return str_starts(head, "P=(HEX ID=") || str_starts(head, "P=(ID=");
@@ -69,10 +71,12 @@ static bool take_file(Dump *dump, Str *line, Str *path) {
 static bool name_from_sidecar(Dump *dump, uint64_t id, Str *name) {
     const Symbols *symbols = dump->reader->options.symbols;
     Str found = symbols_find(symbols, id);
-    bool is_plain = !str_starts(*name, "_Z") && !str_starts(*name, "_R") && !str_starts(*name, "@") &&
-                    !str_starts(*name, "_GLOBAL_");
+    bool is_plain = !str_starts(*name, "_Z") && !str_starts(*name, "_R") &&
+                    !str_starts(*name, "@") && !str_starts(*name, "_GLOBAL_");
     if (found.len && is_plain && !str_equal(found, *name))
-        return LINE_FAIL(dump->reader, "the sidecar %.*s calls this function " NAME ", not " NAME "; it belongs to another dump",
+        return LINE_FAIL(dump->reader,
+                         "the sidecar %.*s calls this function " NAME ", not " NAME
+                         "; it belongs to another dump",
                          ARG(symbols->path), ARG(found), ARG(*name));
     *name = found.len ? found : *name;
     return true;
@@ -80,11 +84,13 @@ static bool name_from_sidecar(Dump *dump, uint64_t id, Str *name) {
 
 static bool define_site(Dump *dump, Str *line, uint64_t id) {
     Str path, name;
-    if (!take_file(dump, line, &path) || !take_prefix(line, " N=(") || !cut(*line, "))+", &name, NULL))
+    if (!take_file(dump, line, &path) || !take_prefix(line, " N=(") ||
+        !cut(*line, "))+", &name, NULL))
         return false;
     *line = str_from(*line, name.len + 2);
     CallSite site = {.is_defined = true, .is_allocator = str_among(name, ALLOCATORS)};
-    site.is_profiler = str_has(path, "libigprof.") || str_has(path, "IgProf.") || str_has(path, "IgHook.");
+    site.is_profiler =
+        str_has(path, "libigprof.") || str_has(path, "IgProf.") || str_has(path, "IgHook.");
     if (!name_from_sidecar(dump, id, &name))
         return false;
     site.frame = profile_frame(dump->profile, native_frame(name, path));
@@ -104,7 +110,8 @@ static bool define_counter(Dump *dump, Str *line, uint64_t id) {
         metric->meaning = str(COUNTERS[i].meaning);
     }
     if (!metric)
-        metric = profile_metric(dump->profile, name, UNIT_COUNT, str_ends(name, "_MAX") ? METRIC_MAXIMUM : 0);
+        metric = profile_metric(dump->profile, name, UNIT_COUNT,
+                                str_ends(name, "_MAX") ? METRIC_MAXIMUM : 0);
     EXTEND(&dump->reader->scratch, &dump->counters, id + 1, NULL);
     dump->counters.items[id] = metric;
     return dump->profile->metrics.len <= LIMIT_METRICS;
@@ -113,8 +120,9 @@ static bool define_counter(Dump *dump, Str *line, uint64_t id) {
 // " V0:(count,value,peak)", then any number of ";LK=(address,size)".
 static bool take_counter(Dump *dump, Str *line, uint32_t row) {
     uint64_t id, count, value, peak;
-    if (!take_id(dump, line, " V", &id) || (take_prefix(line, "=(") && !define_counter(dump, line, id)) ||
-        id >= dump->counters.len || !dump->counters.items[id] || !take_prefix(line, ":(") ||
+    if (!take_id(dump, line, " V", &id) ||
+        (take_prefix(line, "=(") && !define_counter(dump, line, id)) || id >= dump->counters.len ||
+        !dump->counters.items[id] || !take_prefix(line, ":(") ||
         !take_u64(line, dump->base, &count) || !take_prefix(line, ",") ||
         !take_u64(line, dump->base, &value) || !take_prefix(line, ",") ||
         !take_u64(line, dump->base, &peak) || !take_prefix(line, ")"))
@@ -132,8 +140,9 @@ static bool take_counter(Dump *dump, Str *line, uint32_t row) {
 static bool read_node(Dump *dump, Str line) {
     uint64_t depth, id, offset;
     if (!take_id(dump, &line, "C", &depth) || depth == 0 || depth > dump->path.len + 1 ||
-        !take_id(dump, &line, " FN", &id) || (take_prefix(&line, "=(") && !define_site(dump, &line, id)) ||
-        id >= dump->sites.len || !dump->sites.items[id].is_defined || !take_prefix(&line, "+") ||
+        !take_id(dump, &line, " FN", &id) ||
+        (take_prefix(&line, "=(") && !define_site(dump, &line, id)) || id >= dump->sites.len ||
+        !dump->sites.items[id].is_defined || !take_prefix(&line, "+") ||
         !take_u64(&line, dump->base, &offset))
         return false;
     CallSite site = dump->sites.items[id];
@@ -158,7 +167,8 @@ static void read_header(Dump *dump, Str line) {
     }
     // Allocator frames come before the first counter that would say so; the head has that counter.
     Str head = stream_head(dump->reader->stream, &dump->reader->scratch);
-    dump->counts_memory = str_has(head, "=(MEM_") || (!str_has(head, " V0=(") && !(dump->seconds_per_tick > 0));
+    dump->counts_memory =
+        str_has(head, "=(MEM_") || (!str_has(head, " V0=(") && !(dump->seconds_per_tick > 0));
 }
 
 static bool read_dump(Reader *reader) {
@@ -169,7 +179,8 @@ static bool read_dump(Reader *reader) {
         read_header(&dump, line);
     while (stream_line(reader->stream, &line)) {
         if (line.len && !read_node(&dump, line))
-            return LINE_FAIL(reader, "not a node of an IgProf tree, or one that uses an undefined id; the dump is damaged or cut off");
+            return LINE_FAIL(reader, "not a node of an IgProf tree, or one that uses an undefined "
+                                     "id; the dump is damaged or cut off");
         reader_line_is_cut(reader);
     }
     const Metric *ticks = profile_find_metric(dump.profile, S("PERF_TICKS"));

@@ -3,8 +3,9 @@
 #include "summarize/input/json_tree.h"
 
 static bool sniff(Str head) {
-    return is_json_object(head) && (has_json_key(head, "root_group") ||
-                                    (has_json_key(head, "metrics") && has_json_key(head, "http_reqs")));
+    return is_json_object(head) &&
+           (has_json_key(head, "root_group") ||
+            (has_json_key(head, "metrics") && has_json_key(head, "http_reqs")));
 }
 
 // handleSummary puts a metric's figures one level further down.
@@ -19,26 +20,28 @@ static bool read_k6(Reader *reader) {
         ValueId id;
         const char *metric, *figure;
     } places[] = {
-        {VALUE_REQUESTS, "http_reqs", "count"},
-        {VALUE_RPS, "http_reqs", "rate"},
+        {VALUE_REQUESTS, "http_reqs", "count"},       {VALUE_RPS, "http_reqs", "rate"},
         {VALUE_ERRORS, "http_req_failed", "passes"}, // the check "did it fail?" passed
-        {VALUE_P50_MS, "http_req_duration", "med"},
-        {VALUE_P90_MS, "http_req_duration", "p(90)"},
-        {VALUE_P99_MS, "http_req_duration", "p(99)"},
-        {VALUE_MAX_MS, "http_req_duration", "max"},
+        {VALUE_P50_MS, "http_req_duration", "med"},   {VALUE_P90_MS, "http_req_duration", "p(90)"},
+        {VALUE_P99_MS, "http_req_duration", "p(99)"}, {VALUE_MAX_MS, "http_req_duration", "max"},
     };
     Stream *stream = reader->stream;
     Str text;
-    cJSON *summary = stream_rest(stream, &text) ? json_tree_parse(text, stream->path, stream->line + 1, stream->error) : NULL;
+    cJSON *summary = stream_rest(stream, &text)
+                         ? json_tree_parse(text, stream->path, stream->line + 1, stream->error)
+                         : NULL;
     if (!summary)
         return false;
     Values *values = &reader->input->values;
     for (size_t i = 0; i < COUNT_OF(places); i++)
-        values->of[places[i].id] = json_tree_number(figures_of(summary, places[i].metric), places[i].figure);
+        values->of[places[i].id] =
+            json_tree_number(figures_of(summary, places[i].metric), places[i].figure);
     cJSON_Delete(summary);
     if (values->of[VALUE_RPS] > 0)
         values->of[VALUE_DURATION_S] = values->of[VALUE_REQUESTS] / values->of[VALUE_RPS];
-    return !isnan(values->of[VALUE_REQUESTS]) || FILE_FAIL(reader, "the k6 summary has no number at metrics.http_reqs.count");
+    return !isnan(values->of[VALUE_REQUESTS]) ||
+           FILE_FAIL(reader, "the k6 summary has no number at metrics.http_reqs.count");
 }
 
-const Format K6_FORMAT = {.kind = {"k6", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff, .read = read_k6};
+const Format K6_FORMAT = {
+    .kind = {"k6", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff, .read = read_k6};

@@ -49,10 +49,18 @@ void perf_header_line(Reader *reader, Str comment) {
 }
 
 bool perf_chatter(Reader *reader, Str line) {
-    static const char *const openings[] = {
-        "[ perf record:", "Warning:", "Check IO/CPU overload", "Failed to open ", "no symbols found",
-        "Kernel address maps", "Check /proc/sys/kernel", "As no suitable kallsyms",
-        "can't be resolved", "Samples in kernel", "addr2line", "BFD: "};
+    static const char *const openings[] = {"[ perf record:",
+                                           "Warning:",
+                                           "Check IO/CPU overload",
+                                           "Failed to open ",
+                                           "no symbols found",
+                                           "Kernel address maps",
+                                           "Check /proc/sys/kernel",
+                                           "As no suitable kallsyms",
+                                           "can't be resolved",
+                                           "Samples in kernel",
+                                           "addr2line",
+                                           "BFD: "};
     if (str_starts(line, "Processed ") && str_has(line, " lost ")) {
         READER_NOTE(reader, NOTE_WARNING, "perf lost samples; record with a larger -m");
         return true;

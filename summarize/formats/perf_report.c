@@ -97,10 +97,11 @@ static bool open_metrics(Report *report) {
         Str name = report->events.items[i];
         // The same event can come again with other modifiers, or from another kind of core.
         for (size_t again = 2; profile_find_metric(profile, name); again++)
-            name = format(&report->reader->scratch, "%.*s#%zu", ARG(report->events.items[i]), again);
+            name =
+                format(&report->reader->scratch, "%.*s#%zu", ARG(report->events.items[i]), again);
         if (name.len != report->events.items[i].len)
-            READER_NOTE(report->reader, NOTE_WARNING, "a repeated event is the separate metric " NAME,
-                        ARG(name));
+            READER_NOTE(report->reader, NOTE_WARNING,
+                        "a repeated event is the separate metric " NAME, ARG(name));
         report->metrics[i] = perf_event_metric(profile, name, true);
     }
     return true;
@@ -116,7 +117,8 @@ static bool settle_layout(Report *report, Str dots) {
     report->heading = S("");
     if (!report_layout_has(layout, COLUMN_SELF) && !report_layout_has(layout, COLUMN_PERIOD) &&
         !report_layout_has(layout, COLUMN_SAMPLES))
-        return LINE_FAIL(report->reader, "the report has no column of self cost; add " NAME " to -F",
+        return LINE_FAIL(report->reader,
+                         "the report has no column of self cost; add " NAME " to -F",
                          ARG(S("overhead")));
     return report->metrics[0] || open_metrics(report);
 }
@@ -144,7 +146,8 @@ static void add_row(Report *report, const ReportRow *row) {
 
 static bool read_comment(Report *report, Str comment) {
     Str rest;
-    if (report->heading.len && !settle_layout(report, str_first(trim(comment)) == '.' ? comment : S("")))
+    if (report->heading.len &&
+        !settle_layout(report, str_first(trim(comment)) == '.' ? comment : S("")))
         return false;
     if (take_label(comment, "Samples: ", &rest))
         begin_section(report, rest);
@@ -190,8 +193,10 @@ static bool add_bare_rows(Report *report) {
     EACH (const Str, line, report->bare_rows)
         percentages = min_size(percentages, bare_row_percentages(*line));
     if (percentages > 2)
-        return FILE_FAIL(report->reader, "cannot tell %zu percentage columns apart without the "
-                         "header; run perf report without -q", percentages);
+        return FILE_FAIL(report->reader,
+                         "cannot tell %zu percentage columns apart without the "
+                         "header; run perf report without -q",
+                         percentages);
     if (!open_metrics(report))
         return false;
     ReportRow row;

@@ -8,13 +8,20 @@ static const struct {
     const char *title;
     ColumnKind kind;
 } TITLES[] = {
-    {"Overhead", COLUMN_SELF},        {"Self", COLUMN_SELF},
-    {"Children", COLUMN_CHILDREN},    {"Samples", COLUMN_SAMPLES},
-    {"Period", COLUMN_PERIOD},        {"sys", COLUMN_OTHER_FIGURES},
-    {"usr", COLUMN_OTHER_FIGURES},    {"guest sys", COLUMN_OTHER_FIGURES},
-    {"guest usr", COLUMN_OTHER_FIGURES}, {"Latency", COLUMN_OTHER_FIGURES},
-    {"Command", COLUMN_THREAD},       {"Pid:Command", COLUMN_PID_AND_THREAD},
-    {"Tid:Command", COLUMN_PID_AND_THREAD}, {"Shared Object", COLUMN_MODULE},
+    {"Overhead", COLUMN_SELF},
+    {"Self", COLUMN_SELF},
+    {"Children", COLUMN_CHILDREN},
+    {"Samples", COLUMN_SAMPLES},
+    {"Period", COLUMN_PERIOD},
+    {"sys", COLUMN_OTHER_FIGURES},
+    {"usr", COLUMN_OTHER_FIGURES},
+    {"guest sys", COLUMN_OTHER_FIGURES},
+    {"guest usr", COLUMN_OTHER_FIGURES},
+    {"Latency", COLUMN_OTHER_FIGURES},
+    {"Command", COLUMN_THREAD},
+    {"Pid:Command", COLUMN_PID_AND_THREAD},
+    {"Tid:Command", COLUMN_PID_AND_THREAD},
+    {"Shared Object", COLUMN_MODULE},
     {"Symbol", COLUMN_SYMBOL},
 };
 
@@ -22,7 +29,8 @@ static ColumnKind column_titled(Str title) {
     title = trim(title);
     for (size_t i = 0; i < COUNT_OF(TITLES); i++) {
         Str known = str(TITLES[i].title); // a narrow column (-w) cuts its title
-        if (str_equal(title, known) || (title.len > 3 && str_equal(title, str_head(known, title.len))))
+        if (str_equal(title, known) ||
+            (title.len > 3 && str_equal(title, str_head(known, title.len))))
             return TITLES[i].kind;
     }
     return COLUMN_OTHER;
@@ -51,7 +59,8 @@ static Str find_separator(Str heading) {
     size_t start = 0, end;
     while (start < heading.len && (is_letter(heading.data[start]) || heading.data[start] == ' '))
         start++;
-    for (end = start; end < heading.len && !is_letter(heading.data[end]) && heading.data[end] != ' ';)
+    for (end = start;
+         end < heading.len && !is_letter(heading.data[end]) && heading.data[end] != ' ';)
         end++;
     Str separator = str_from(str_head(heading, end), start);
     return separator.len && !str_has(heading, "Pid:") ? separator

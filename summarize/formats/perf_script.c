@@ -129,7 +129,8 @@ static bool select_event(Script *script, const ScriptHeader *header) {
         return LINE_FAIL(script->reader, "more events than the limit of %d", LIMIT_METRICS);
     Metric *metric =
         header->event.len
-            ? perf_event_metric(script->profile, perf_event_name(header->event), !isnan(header->period))
+            ? perf_event_metric(script->profile, perf_event_name(header->event),
+                                !isnan(header->period))
             : profile_metric(script->profile, isnan(header->period) ? S("samples") : S("period"),
                              UNIT_COUNT, METRIC_ON_CPU);
     Arena *scratch = &script->reader->scratch;
@@ -169,8 +170,9 @@ static bool begin_sample(Script *script, const ScriptHeader *header) {
 static bool read_other_line(Script *script, Str line) {
     ScriptHeader header = script_header(line);
     bool is_indented = str_first(line) == ' ';
-    bool is_header = header.is_record || ((header.is_distinct || !is_indented || !script->in_sample) &&
-                                          fits_the_file(script, &header));
+    bool is_header =
+        header.is_record || ((header.is_distinct || !is_indented || !script->in_sample) &&
+                             fits_the_file(script, &header));
     if (is_comment(line)) {
         perf_header_line(script->reader, str_from(line, 1));
     } else if (!header.is_distinct && perf_chatter(script->reader, line)) {
@@ -178,7 +180,8 @@ static bool read_other_line(Script *script, Str line) {
     } else if (is_header) {
         return begin_sample(script, &header);
     } else if (is_indented && (script->in_sample || script->in_record)) {
-        KnownLine known = is_frame_line(line) ? look_up_line(script, line) : (KnownLine){.frame = NO_ID};
+        KnownLine known =
+            is_frame_line(line) ? look_up_line(script, line) : (KnownLine){.frame = NO_ID};
         if (known.frame != NO_ID) // else a source line, or a payload's continuation
             push_frame(script, known);
     } else {
@@ -199,7 +202,8 @@ static bool read_line(Script *script, Str line) {
     else if (!script->in_record)
         reader_strange_line(script->reader);
     return script->stack.len <= LIMIT_STACK_DEPTH ||
-           LINE_FAIL(script->reader, "the stack is deeper than the limit of %d frames", LIMIT_STACK_DEPTH);
+           LINE_FAIL(script->reader, "the stack is deeper than the limit of %d frames",
+                     LIMIT_STACK_DEPTH);
 }
 
 // Events are never added together, so `samples` counts one: that of CPU time, else the first.
@@ -209,9 +213,11 @@ static void count_samples(Script *script) {
         if (event->metric->traits > counted->traits)
             counted = event->metric;
     Profile *profile = script->profile;
-    Metric *samples = profile_metric(profile, S("samples"), UNIT_COUNT, counted->traits & METRIC_ON_CPU);
+    Metric *samples =
+        profile_metric(profile, S("samples"), UNIT_COUNT, counted->traits & METRIC_ON_CPU);
     EACH (const Event, event, script->events)
-        for (uint32_t row = 0; samples != counted && event->metric == counted && row < event->samples.len; row++)
+        for (uint32_t row = 0;
+             samples != counted && event->metric == counted && row < event->samples.len; row++)
             profile_add(profile, samples, row, event->samples.items[row]);
     samples->meaning = format(profile->arena, "samples of %.*s", ARG(counted->name));
     profile->sample_count = metric_total(samples);

@@ -57,8 +57,8 @@ static void take_period_and_event(ScriptHeader *header, Str after_time) {
     enum { ADDRESS_WIDTH = 16 };
     Str rest = after_time, word = take_word(&rest), peek = rest;
     // A period is padded to ten columns and an address to sixteen, which tells 401136 from either.
-    bool is_period = is_integer(word) && (is_event(take_word(&peek)) ||
-                                          after_time.len - rest.len <= ADDRESS_WIDTH);
+    bool is_period = is_integer(word) &&
+                     (is_event(take_word(&peek)) || after_time.len - rest.len <= ADDRESS_WIDTH);
     if (is_period && parse_double(word, &header->period)) {
         after_time = rest;
         word = take_word(&rest);
@@ -104,7 +104,8 @@ ScriptHeader script_header(Str line) {
     bool has_id = drop_column(&before, is_thread_id, NULL);
     header.thread = trim(before);
     header.is_record |= str_starts(header.thread, "PERF_RECORD_");
-    header.is_distinct = has_time ? has_id || has_cpu || header.event.len : has_id && header.event.len;
+    header.is_distinct =
+        has_time ? has_id || has_cpu || header.event.len : has_id && header.event.len;
     return header;
 }
 
@@ -122,7 +123,8 @@ static size_t find_final_group(Str text) {
 // Without the module column, a final parenthesis belongs to the name: `f<void (int)>::g (int)`.
 static bool looks_like_module(Str text) {
     bool is_path = str_first(text) == '/' || str_first(text) == '[' || str_starts(text, "./");
-    bool is_one_word = text.len && !str_has(text, " ") && !str_has(text, ",") && !str_has(text, ":");
+    bool is_one_word =
+        text.len && !str_has(text, " ") && !str_has(text, ",") && !str_has(text, ":");
     return is_path || is_one_word;
 }
 

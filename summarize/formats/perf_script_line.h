@@ -5,11 +5,11 @@
 
 typedef struct {
     Str thread;
-    Str event;     // as spelt; empty without that column
-    double time_s; // NaN without that column
-    double period; // likewise
-    Str rest;      // a tracepoint's payload, or the frame of a sample without a call chain
-    bool is_record; // a PERF_RECORD_ line, which is no sample
+    Str event;        // as spelt; empty without that column
+    double time_s;    // NaN without that column
+    double period;    // likewise
+    Str rest;         // a tracepoint's payload, or the frame of a sample without a call chain
+    bool is_record;   // a PERF_RECORD_ line, which is no sample
     bool is_distinct; // it has columns that other text is unlikely to have by chance
 } ScriptHeader;
 

@@ -69,14 +69,17 @@ static bool row_from_fields(const Str *fields, size_t count, char separator, Sta
         return false;
     *row = (StatRow){.count = fields[event - 2], .unit = fields[event - 1], .event = fields[event]};
     Str decimals;
-    if (event > 2 && cut(fields[0], ".", NULL, &decimals) && decimals.len == 9 && is_count(fields[0]))
+    if (event > 2 && cut(fields[0], ".", NULL, &decimals) && decimals.len == 9 &&
+        is_count(fields[0]))
         row->time = fields[0];
     // A decimal comma splits a time in two fields, and cuts the metric short.
-    if (separator == ',' && event > 2 && row->unit.len && row->count.len == 2 && is_digits(fields[event - 3]))
+    if (separator == ',' && event > 2 && row->unit.len && row->count.len == 2 &&
+        is_digits(fields[event - 3]))
         row->count = join(fields[event - 3], row->count);
     if (str_is(fields[count - 1], "CPUs utilized") && !is_digits(fields[count - 2]))
         row->cpus_utilized = fields[count - 2];
-    return is_digits(fields[event + 1]) || is_digits(fields[event + 2]) || str_has(fields[event + 2], ".");
+    return is_digits(fields[event + 1]) || is_digits(fields[event + 2]) ||
+           str_has(fields[event + 2], ".");
 }
 
 bool stat_row_from_csv(Str line, StatRow *row) {
@@ -99,7 +102,8 @@ bool stat_row_from_csv(Str line, StatRow *row) {
 // perf writes some figures as strings, and others as numbers.
 static Str figure_text(Arena *arena, const cJSON *object, const char *key) {
     double number = json_tree_number(object, key);
-    return isnan(number) ? str_copy(arena, json_tree_string(object, key)) : format(arena, "%.9f", number);
+    return isnan(number) ? str_copy(arena, json_tree_string(object, key))
+                         : format(arena, "%.9f", number);
 }
 
 // Under a locale with decimal commas, perf's numbers are not JSON.
@@ -115,8 +119,9 @@ bool stat_row_from_json(Arena *arena, Str line, StatRow *row) {
     Error ignored = {0};
     cJSON *object = json_tree_parse(with_decimal_points(arena, line), S(""), 0, &ignored);
     error_free(&ignored);
-    *row = (StatRow){figure_text(arena, object, "interval"), figure_text(arena, object, "counter-value"),
-                     figure_text(arena, object, "unit"), figure_text(arena, object, "event"), S("")};
+    *row = (StatRow){
+        figure_text(arena, object, "interval"), figure_text(arena, object, "counter-value"),
+        figure_text(arena, object, "unit"), figure_text(arena, object, "event"), S("")};
     if (str_is(json_tree_string(object, "metric-unit"), "CPUs utilized"))
         row->cpus_utilized = figure_text(arena, object, "metric-value");
     cJSON_Delete(object);

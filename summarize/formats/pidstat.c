@@ -19,7 +19,8 @@ static bool is_title(Str line) {
 }
 
 static bool is_heading(Str line) {
-    return (str_has(line, " PID ") || str_has(line, " TGID ")) && str_ends(trim_end(line), " Command");
+    return (str_has(line, " PID ") || str_has(line, " TGID ")) &&
+           str_ends(trim_end(line), " Command");
 }
 
 static bool sniff(Str head) {
@@ -92,10 +93,12 @@ static bool read_pidstat(Reader *reader) {
     EACH (const Reading, reading, pidstat.readings) {
         sum_pct += fmax(reading->cpu_pct, 0);
         count += !isnan(reading->cpu_pct);
-        values->of[VALUE_RSS_PEAK_BYTES] = fmax(values->of[VALUE_RSS_PEAK_BYTES], reading->rss_kib * 1024);
+        values->of[VALUE_RSS_PEAK_BYTES] =
+            fmax(values->of[VALUE_RSS_PEAK_BYTES], reading->rss_kib * 1024);
     }
     values->of[VALUE_CPU_CORES] = count > 0 ? sum_pct / count / 100 : NAN;
     return pidstat.readings.len || FILE_FAIL(reader, "pidstat listed no process");
 }
 
-const Format PIDSTAT_FORMAT = {.kind = {"pidstat", ROLE_CPU, 4, SEVERAL_COMPETE}, .sniff = sniff, .read = read_pidstat};
+const Format PIDSTAT_FORMAT = {
+    .kind = {"pidstat", ROLE_CPU, 4, SEVERAL_COMPETE}, .sniff = sniff, .read = read_pidstat};

@@ -3,7 +3,16 @@
 #include "summarize/formats/reading.h"
 #include "summarize/input/protobuf.h"
 
-enum { SAMPLE_TYPE = 1, SAMPLE, MAPPING, LOCATION, FUNCTION, STRING, DURATION_NANOS = 10, LAST_FIELD = 15 };
+enum {
+    SAMPLE_TYPE = 1,
+    SAMPLE,
+    MAPPING,
+    LOCATION,
+    FUNCTION,
+    STRING,
+    DURATION_NANOS = 10,
+    LAST_FIELD = 15
+};
 enum { TYPE_NAME = 1, TYPE_UNIT = 2 };
 enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES = 2 };
 enum { ID = 1, MAPPING_FILE = 5, FUNCTION_NAME = 2, FUNCTION_SYSTEM_NAME = 3, LINE_FUNCTION = 1 };
@@ -92,7 +101,9 @@ static void add_metric(Pprof *pprof, Str sample_type, bool has_cpu) {
         traits = METRIC_ON_CPU;
     pprof->scales[pprof->profile->metrics.len] = fmax(nanoseconds, 1);
     profile_metric(pprof->profile, name,
-                   nanoseconds > 0 ? UNIT_NANOSECONDS : str_is(unit, "bytes") ? UNIT_BYTES : UNIT_COUNT,
+                   nanoseconds > 0         ? UNIT_NANOSECONDS
+                   : str_is(unit, "bytes") ? UNIT_BYTES
+                                           : UNIT_COUNT,
                    traits);
 }
 
@@ -115,7 +126,8 @@ static void add_location(Pprof *pprof, Str location) {
             PUSH(scratch, frames, profile_frame(pprof->profile, native_frame(name, module)));
     }
     if (frames->len == start) {
-        Str address = format(scratch, "0x%" PRIx64, integer_field(pprof, location, LOCATION_ADDRESS));
+        Str address =
+            format(scratch, "0x%" PRIx64, integer_field(pprof, location, LOCATION_ADDRESS));
         PUSH(scratch, frames, profile_frame(pprof->profile, native_frame(address, module)));
     }
     PUSH(scratch, frames, NO_ID);
@@ -132,7 +144,8 @@ static void add_samples(Pprof *pprof) {
         EACH (const uint64_t, id, integers) {
             uint32_t at = map_get(&pprof->locations, *id);
             pprof->malformed |= at == NO_ID;
-            while (at != NO_ID && pprof->location_frames.items[at] != NO_ID && stack.len <= LIMIT_STACK_DEPTH)
+            while (at != NO_ID && pprof->location_frames.items[at] != NO_ID &&
+                   stack.len <= LIMIT_STACK_DEPTH)
                 PUSH(&pprof->reader->scratch, &stack, pprof->location_frames.items[at++]);
         }
         repeated_field(pprof, *sample, SAMPLE_VALUES, &integers);
@@ -173,7 +186,9 @@ static bool read_pprof(Reader *reader) {
     const Metric *samples = profile_find_metric(pprof.profile, S("samples"));
     pprof.profile->sample_count = samples ? metric_total(samples) : NAN;
     return !pprof.malformed ||
-           FILE_FAIL(reader, "the pprof data refers to something it does not hold; it is damaged or cut off");
+           FILE_FAIL(
+               reader,
+               "the pprof data refers to something it does not hold; it is damaged or cut off");
 }
 
 const Format PPROF_FORMAT = {

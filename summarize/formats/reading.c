@@ -84,8 +84,8 @@ double seconds_of(Str text) {
     static const struct {
         const char *unit;
         double seconds;
-    } units[] = {{"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3}, {"s", 1},
-                 {"secs", 1},  {"seconds", 1}, {"m", 60},  {"h", 3600}};
+    } units[] = {{"ns", 1e-9}, {"us", 1e-6},   {"ms", 1e-3}, {"s", 1},
+                 {"secs", 1},  {"seconds", 1}, {"m", 60},    {"h", 3600}};
     double value;
     text = trim(text);
     if (!take_double(&text, &value))

@@ -3,8 +3,9 @@
 #include "summarize/input/json_scan.h"
 
 static bool sniff(Str head) {
-    return is_json_object(head) && (has_json_key(head, "string_table") || has_json_key(head, "symbol_table") ||
-                                    has_json_key(head, "known_addresses"));
+    return is_json_object(head) &&
+           (has_json_key(head, "string_table") || has_json_key(head, "symbol_table") ||
+            has_json_key(head, "known_addresses"));
 }
 
 // samply replaces the profile's last extension.
@@ -62,8 +63,10 @@ static bool read_library(Reader *reader, JsonScan *json) {
             json_skip(json);
     for (size_t i = 0; i + 1 < known.len; i += 2) {
         if (known.items[i + 1] >= library.ranges.len)
-            return LINE_FAIL(reader, "a known address refers to a symbol that the table does not hold");
-        *map_slot(reader->arena, &library.exact, known.items[i]) = library.ranges.items[known.items[i + 1]].name;
+            return LINE_FAIL(reader,
+                             "a known address refers to a symbol that the table does not hold");
+        *map_slot(reader->arena, &library.exact, known.items[i]) =
+            library.ranges.items[known.items[i + 1]].name;
     }
     library_sort(&library);
     PUSH(reader->arena, &reader->symbols->libraries, library);
@@ -90,7 +93,8 @@ static bool read_sidecar(Reader *reader) {
     EACH (const SymbolLibrary, library, symbols->libraries)
         EACH (const SymbolRange, range, library->ranges)
             if (range->name != NO_ID && range->name >= symbols->names.len)
-                return FILE_FAIL(reader, "a symbol refers to a name that string_table does not hold");
+                return FILE_FAIL(reader,
+                                 "a symbol refers to a name that string_table does not hold");
     return true;
 }
 

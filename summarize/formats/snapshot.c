@@ -40,7 +40,8 @@ static Counter read_counter(Reader *reader, JsonScan *json) {
 static void read_facts(Reader *reader, JsonScan *json, Input *input) {
     Str key;
     for (json_object(json); json_member(json, &key);)
-        PUSH(reader->arena, &input->facts, (Fact){str_copy(reader->arena, key), read_string(reader, json)});
+        PUSH(reader->arena, &input->facts,
+             (Fact){str_copy(reader->arena, key), read_string(reader, json)});
 }
 
 // A level that is not known counts as the gravest.
@@ -90,7 +91,8 @@ static void read_kind(Reader *reader, Str name, Input *input) {
         input->kind = &format->kind;
     else if (!str_is(name, STRANGER.name))
         error_set(reader->stream->error, reader->stream->path, reader->stream->line,
-                  "holds the format " NAME ", which this profsum does not know; upgrade it", ARG(name));
+                  "holds the format " NAME ", which this profsum does not know; upgrade it",
+                  ARG(name));
 }
 
 static Input read_input(Reader *reader, JsonScan *json) {
@@ -135,17 +137,21 @@ static bool read_run(Reader *reader, JsonScan *json) {
                 PUSH(reader->arena, &run.inputs, read_input(reader, json));
         else
             json_skip(json);
-    run.origin = format(reader->arena, "%.*s:%.*s%s%.*s", ARG(reader->stream->path), ARG(run.arm), run.name.len ? "/" : "", ARG(run.name));
+    run.origin = format(reader->arena, "%.*s:%.*s%s%.*s", ARG(reader->stream->path), ARG(run.arm),
+                        run.name.len ? "/" : "", ARG(run.name));
     EACH (Input, input, run.inputs)
         if (input->sheet)
             input->sheet->path = run_path_of(reader->arena, &run, input);
     PUSH(reader->arena, &reader->runs, run);
-    return (run.arm.len && run.inputs.len) || LINE_FAIL(reader, "a run lacks its arm or its inputs; the snapshot is damaged");
+    return (run.arm.len && run.inputs.len) ||
+           LINE_FAIL(reader, "a run lacks its arm or its inputs; the snapshot is damaged");
 }
 
 static bool check_version(Reader *reader, double version) {
     if (version > SNAPSHOT_VERSION)
-        return FILE_FAIL(reader, "snapshot version %g is newer than this profsum reads (%d); upgrade profsum", version, SNAPSHOT_VERSION);
+        return FILE_FAIL(
+            reader, "snapshot version %g is newer than this profsum reads (%d); upgrade profsum",
+            version, SNAPSHOT_VERSION);
     return version == SNAPSHOT_VERSION || FILE_FAIL(reader, "the snapshot has no valid version");
 }
 
@@ -161,7 +167,9 @@ static bool read_snapshot(Reader *reader) {
                 read_run(reader, &json);
         else
             json_skip(&json);
-    return json_end(&json) && check_version(reader, version) && (reader->runs.len || FILE_FAIL(reader, "the snapshot holds no runs"));
+    return json_end(&json) && check_version(reader, version) &&
+           (reader->runs.len || FILE_FAIL(reader, "the snapshot holds no runs"));
 }
 
-const Format SNAPSHOT_FORMAT = {.kind = {"snapshot", ROLE_SNAPSHOT, 0, SEVERAL_COMPETE}, .sniff = sniff, .read = read_snapshot};
+const Format SNAPSHOT_FORMAT = {
+    .kind = {"snapshot", ROLE_SNAPSHOT, 0, SEVERAL_COMPETE}, .sniff = sniff, .read = read_snapshot};

@@ -72,9 +72,12 @@ static bool rebuild_frames(Profile *profile, const Tables *tables) {
             return false;
     for (size_t i = 0; i < tables->frames.len / 4; i++) {
         const uint32_t *ids = &tables->frames.items[i * 4];
-        if (ids[0] >= tables->names.len || ids[1] >= tables->names.len || ids[2] >= FRAME_KIND_COUNT ||
-            profile_frame_of_ids(profile, (Frame){ids[0], ids[1], (FrameKind)ids[2], ids[3] == 1}) != i)
+        if (ids[0] >= tables->names.len || ids[1] >= tables->names.len ||
+            ids[2] >= FRAME_KIND_COUNT)
             return false;
+        // Not through the builder, since demangled frames can read alike.
+        PUSH(profile->arena, &profile->frames,
+             (Frame){ids[0], ids[1], (FrameKind)ids[2], ids[3] == 1});
     }
     return true;
 }
@@ -82,22 +85,26 @@ static bool rebuild_frames(Profile *profile, const Tables *tables) {
 static bool rebuild_costs(Profile *profile, const Tables *tables) {
     for (size_t i = 0; i < tables->nodes.len / 2; i++) {
         const uint32_t *ids = &tables->nodes.items[i * 2];
-        if ((ids[0] != NO_ID && ids[0] >= i) || ids[1] >= profile->frames.len || profile_node(profile, ids[0], ids[1]) != i)
+        if ((ids[0] != NO_ID && ids[0] >= i) || ids[1] >= profile->frames.len ||
+            profile_node(profile, ids[0], ids[1]) != i)
             return false;
     }
     for (size_t i = 0; i < tables->rows.len / 2; i++) {
         const uint32_t *ids = &tables->rows.items[i * 2];
-        if (ids[0] >= profile->nodes.len || ids[1] >= tables->threads.len || profile_row(profile, ids[0], ids[1]) != i)
+        if (ids[0] >= profile->nodes.len || ids[1] >= tables->threads.len ||
+            profile_row(profile, ids[0], ids[1]) != i)
             return false;
     }
     for (size_t i = 0; i < tables->edges.len / 2; i++) {
         const uint32_t *ids = &tables->edges.items[i * 2];
-        if (max_size(ids[0], ids[1]) >= profile->frames.len || profile_edge(profile, ids[0], ids[1]) != i)
+        if (max_size(ids[0], ids[1]) >= profile->frames.len ||
+            profile_edge(profile, ids[0], ids[1]) != i)
             return false;
     }
     for (size_t i = 0; i < profile->metrics.len; i++) {
         const Metric *metric = profile->metrics.items[i];
-        if (max_size(max_size(metric->self.len, metric->inclusive.len), metric->events.len) > profile->rows.len ||
+        if (max_size(max_size(metric->self.len, metric->inclusive.len), metric->events.len) >
+                profile->rows.len ||
             metric->edges.len > profile->edges.len)
             return false;
     }
@@ -111,8 +118,12 @@ Profile *snapshot_read_profile(Reader *reader, JsonScan *json) {
     for (json_object(json); json_member(json, &key);)
         read_member(reader, json, key, profile, &tables);
     Stream *stream = reader->stream;
-    if (!failed(stream->error) && !(rebuild_frames(profile, &tables) && rebuild_costs(profile, &tables)))
-        error_set(stream->error, stream->path, stream->line, "a profile's tables do not fit together; the snapshot is damaged");
+    if (!failed(stream->error) &&
+        !(rebuild_frames(profile, &tables) && rebuild_costs(profile, &tables)))
+        error_set(stream->error, stream->path, stream->line,
+                  "a profile's tables do not fit together; the snapshot is damaged");
     arena_free(&reader->scratch);
-    return !failed(stream->error) && profile_validate(profile, stream->path, stream->error) ? profile : NULL;
+    return !failed(stream->error) && profile_validate(profile, stream->path, stream->error)
+               ? profile
+               : NULL;
 }

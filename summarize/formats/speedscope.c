@@ -24,7 +24,8 @@ static bool sniff(Str head) {
     return is_json_object(head) &&
            (str_has(head, "speedscope.app") ||
             (has_json_key(head, "profiles") && has_json_key(head, "startValue")) ||
-            (has_json_key(head, "shared") && has_json_key(head, "frames") && !has_json_key(head, "meta")));
+            (has_json_key(head, "shared") && has_json_key(head, "frames") &&
+             !has_json_key(head, "meta")));
 }
 
 static void read_frames(Speedscope *file) {
@@ -41,7 +42,8 @@ static void read_frames(Speedscope *file) {
             else
                 json_skip(json);
         frame.kind = frame.module.len ? FRAME_SCRIPT : FRAME_USER;
-        file->is_dotnet |= str_is(frame.symbol, "CPU_TIME") || str_is(frame.symbol, "UNMANAGED_CODE_TIME");
+        file->is_dotnet |=
+            str_is(frame.symbol, "CPU_TIME") || str_is(frame.symbol, "UNMANAGED_CODE_TIME");
         PUSH(scratch, &file->frames, frame);
     }
 }
@@ -91,7 +93,8 @@ static bool read_events(Speedscope *file, Timeline *timeline) {
         }
         now = event.at;
         if (!event.opens && (node == NO_ID || file->draft->nodes.items[node].frame != event.frame))
-            return LINE_FAIL(file->reader, "an event closes a frame that is not the innermost open one");
+            return LINE_FAIL(file->reader,
+                             "an event closes a frame that is not the innermost open one");
         node = event.opens ? profile_node(file->draft, node, event.frame)
                            : file->draft->nodes.items[node].parent;
     }
@@ -146,7 +149,8 @@ static bool read_timeline(Speedscope *file) {
 // .NET ends each stack with a pseudo-frame, whose time is its caller's, and writes "Module!name".
 static uint32_t named_node(Speedscope *file, Profile *profile, uint32_t parent, FrameName name) {
     if (file->is_dotnet) {
-        if (parent != NO_ID && (str_is(name.symbol, "CPU_TIME") || str_is(name.symbol, "UNMANAGED_CODE_TIME")))
+        if (parent != NO_ID &&
+            (str_is(name.symbol, "CPU_TIME") || str_is(name.symbol, "UNMANAGED_CODE_TIME")))
             return parent;
         cut(name.symbol, "!", &name.module, &name.symbol);
     }
@@ -170,7 +174,8 @@ static bool name_frames(Speedscope *file) {
         for (size_t i = 0; i < from->self.len; i++) {
             Row row = draft->rows.items[i];
             uint32_t thread = profile_thread(profile, interned(&draft->threads, row.thread));
-            profile_add(profile, metric, profile_row(profile, nodes[row.node], thread), from->self.items[i]);
+            profile_add(profile, metric, profile_row(profile, nodes[row.node], thread),
+                        from->self.items[i]);
         }
     }
     profile->sample_count = file->sample_count ? (double)file->sample_count : NAN;
@@ -178,7 +183,8 @@ static bool name_frames(Speedscope *file) {
 }
 
 static bool read_speedscope(Reader *reader) {
-    Speedscope file = {reader, json_scan(reader->stream), .draft = profile_new(&reader->scratch, true)};
+    Speedscope file = {reader, json_scan(reader->stream),
+                       .draft = profile_new(&reader->scratch, true)};
     JsonScan *json = &file.json;
     Str key;
     for (json_object(json); json_member(json, &key);) {
@@ -198,5 +204,6 @@ static bool read_speedscope(Reader *reader) {
     return json_end(json) && name_frames(&file);
 }
 
-const Format SPEEDSCOPE_FORMAT = {
-    .kind = {"speedscope", ROLE_PROFILE, 8, SEVERAL_COMPETE}, .sniff = sniff, .read = read_speedscope};
+const Format SPEEDSCOPE_FORMAT = {.kind = {"speedscope", ROLE_PROFILE, 8, SEVERAL_COMPETE},
+                                  .sniff = sniff,
+                                  .read = read_speedscope};

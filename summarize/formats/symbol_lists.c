@@ -20,7 +20,8 @@ static bool first_lines_fit(Str head, SplitLine *split) {
     uint64_t key;
     Str name;
     for (size_t i = 0; i < LINES_CONSULTED && trim_start(head).len; i++)
-        if (!split(take_until(&head, '\n'), &key, &name) || (is_digit(name.data[0]) && !str_starts(name, "0x")))
+        if (!split(take_until(&head, '\n'), &key, &name) ||
+            (is_digit(name.data[0]) && !str_starts(name, "0x")))
             return false;
     return true;
 }

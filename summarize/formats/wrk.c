@@ -42,7 +42,8 @@ static bool read_wrk(Reader *reader) {
             ok = reader_set_once(reader, VALUE_REQUESTS, leading_number(count)) &&
                  reader_set_once(reader, VALUE_DURATION_S, seconds_of(take_until(&rest, ',')));
         else if (take_label(line, "Requests/sec:", &rest))
-            ok = !reader_line_is_cut(reader) && reader_set_once(reader, VALUE_RPS, leading_number(rest));
+            ok = !reader_line_is_cut(reader) &&
+                 reader_set_once(reader, VALUE_RPS, leading_number(rest));
         else if (take_label(line, "Socket errors:", &rest))
             errors += sum_socket_errors(rest);
         else if (take_label(line, "Non-2xx or 3xx responses:", &rest))
@@ -59,4 +60,5 @@ static bool read_wrk(Reader *reader) {
            reader_require(reader, VALUE_RPS, "its Requests/sec line");
 }
 
-const Format WRK_FORMAT = {.kind = {"wrk", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff, .read = read_wrk};
+const Format WRK_FORMAT = {
+    .kind = {"wrk", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff, .read = read_wrk};

@@ -25,8 +25,9 @@ static void expected(JsonScan *json, const char *what) {
         error_set(stream->error, stream->path, stream->line,
                   "the JSON ends where %s should be; the file is cut off", what);
     else
-        error_set(stream->error, stream->path, stream->line, "expected %s in the JSON at " NAME,
-                  what, ARG(str_head(stream->unread, min_size(20, strcspn(stream->unread.data, "\r\n")))));
+        error_set(
+            stream->error, stream->path, stream->line, "expected %s in the JSON at " NAME, what,
+            ARG(str_head(stream->unread, min_size(20, strcspn(stream->unread.data, "\r\n")))));
 }
 
 static void look_ahead(Stream *stream) {

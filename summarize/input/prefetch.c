@@ -71,8 +71,9 @@ Str prefetch_next(Prefetch *prefetch) {
         prefetch->threaded = pthread_create(&prefetch->thread, NULL, read_ahead, prefetch) == 0;
     }
     char *small = prefetch->small_buffer;
-    Str chunk = prefetch->threaded ? take_from_ring(prefetch)
-                                   : (Str){small, source_read(prefetch->source, small, SMALL_CHUNK)};
+    Str chunk = prefetch->threaded
+                    ? take_from_ring(prefetch)
+                    : (Str){small, source_read(prefetch->source, small, SMALL_CHUNK)};
     prefetch->ended = chunk.len == 0;
     return chunk;
 }

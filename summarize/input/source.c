@@ -83,8 +83,9 @@ static size_t inflate_some(Source *source, char *buffer, size_t size) {
     else if (status == Z_MEM_ERROR)
         out_of_memory();
     else if (status != Z_OK)
-        source->failure = status == Z_BUF_ERROR ? "the gzip data is cut off; copy or record it again"
-                                                : "the gzip data is corrupt; copy or record it again";
+        source->failure = status == Z_BUF_ERROR
+                              ? "the gzip data is cut off; copy or record it again"
+                              : "the gzip data is corrupt; copy or record it again";
     if (source->inflated_bytes > LIMIT_INFLATE_ALLOWANCE &&
         source->inflated_bytes / LIMIT_INFLATE_RATIO > source->packed_bytes)
         source->failure = "inflates past the limit (1 GiB and 500 times its size); "

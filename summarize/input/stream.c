@@ -176,7 +176,8 @@ bool stream_line(Stream *stream, Str *line) {
 }
 
 static bool too_large(Stream *stream) {
-    return FAIL_AT(stream->error, stream->path, 0, "larger than the limit of %d MiB for this kind of file",
+    return FAIL_AT(stream->error, stream->path, 0,
+                   "larger than the limit of %d MiB for this kind of file",
                    LIMIT_DOCUMENT_BYTES >> 20);
 }
 

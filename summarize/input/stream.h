@@ -48,4 +48,5 @@ bool stream_rest_as_lines(Stream *stream, Arena *arena, Str *text);
 // Copies a whole small text file into the arena, with plain line ends.
 bool read_text_file(Arena *arena, const char *path, Str *text, Error *error);
 
-#define STREAM_FAIL(stream, ...) FAIL_AT((stream)->error, (stream)->path, (stream)->line, __VA_ARGS__)
+#define STREAM_FAIL(stream, ...)                                                                   \
+    FAIL_AT((stream)->error, (stream)->path, (stream)->line, __VA_ARGS__)

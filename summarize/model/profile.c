@@ -193,6 +193,11 @@ FrameName profile_frame_name(const Profile *profile, uint32_t frame) {
                        ids.kind, ids.from_sidecar};
 }
 
+int compare_frame_names(FrameName a, FrameName b) {
+    int order = str_compare(a.symbol, b.symbol);
+    return order ? order : str_compare(a.module, b.module);
+}
+
 bool symbol_is_unresolved(Str symbol) {
     uint64_t address;
     if (take_prefix(&symbol, "0x") || take_prefix(&symbol, "fun_"))

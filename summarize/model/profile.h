@@ -119,6 +119,9 @@ bool profile_validate(const Profile *profile, Str path, Error *error);
 
 FrameName profile_frame_name(const Profile *profile, uint32_t frame);
 
+// By symbol, then module; breaks the ties of every ranking.
+int compare_frame_names(FrameName a, FrameName b);
+
 // Whether a symbol is only a stand-in for one, such as an address or "[unknown]".
 bool symbol_is_unresolved(Str symbol);
 

@@ -74,9 +74,9 @@ bool sheet_number(const Sheet *sheet, const SheetRow *row, size_t column, double
     Readings readings = read_both_ways(cell);
     *value = isnan(readings.with_point) ? readings.with_comma : readings.with_point;
     if (isnan(*value))
-        return says_missing(cell) || FAIL_AT(error, sheet->path, row->line,
-                                             NAME " in column " NAME " is not a number", ARG(cell),
-                                             ARG(heading));
+        return says_missing(cell) ||
+               FAIL_AT(error, sheet->path, row->line, NAME " in column " NAME " is not a number",
+                       ARG(cell), ARG(heading));
     if (isnan(readings.with_comma) || *value == readings.with_comma)
         return true;
     char mark = decimal_mark(sheet);

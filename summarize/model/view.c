@@ -16,6 +16,18 @@ bool view_has_callers(const View *view) {
     return view->profile->has_stacks || view->profile->edges.len > 0;
 }
 
+double view_share_pct(const View *view, double cost) {
+    return view->metric->traits & METRIC_MAXIMUM ? NAN : percent_of(cost, view->total);
+}
+
+Str function_label(Arena *arena, FrameName name) {
+    bool says_nothing = str_is(name.symbol, "[unknown]") || str_is(name.symbol, "(anonymous)") ||
+                        str_is(name.symbol, "<module>");
+    if (!says_nothing || !name.module.len || str_is(name.module, "[unknown]"))
+        return name.symbol;
+    return format(arena, "%.*s in %.*s", ARG(name.symbol), ARG(path_base(name.module)));
+}
+
 Str function_key(Text *buffer, FrameName name, bool split_modules) {
     if (!split_modules && name.kind != FRAME_SCRIPT && !symbol_is_unresolved(name.symbol))
         return name.symbol;
@@ -158,7 +170,8 @@ static void fill_inclusive(View *view, Arena *scratch) {
     double *costs;
     if (view->profile->has_stacks) {
         measure_subtrees(view);
-        costs = inclusive_by_group(scratch, view, node_functions(scratch, view), view->functions.len);
+        costs =
+            inclusive_by_group(scratch, view, node_functions(scratch, view), view->functions.len);
     } else {
         costs = sum_by_function(scratch, view, view->metric->inclusive);
         call_graph_remove_inner_calls(view, costs);
@@ -184,7 +197,8 @@ static void fill_calls(View *view, Arena *scratch) {
 View *view_new(Arena *arena, const Profile *profile, const Metric *metric, Lens lens) {
     Arena scratch = {0};
     View *view = NEW(arena, View);
-    *view = (View){arena, profile, metric, lens, .unlisted = metric->unlisted};
+    *view = (View){
+        arena, profile, metric, lens, .whole = metric_total(metric), .unlisted = metric->unlisted};
     double *frame_costs = NEW_ARRAY(&scratch, double, profile->frames.len);
     charge_rows(view, &scratch, frame_costs);
     group_frames(view, &scratch, frame_costs);

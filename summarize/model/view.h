@@ -6,6 +6,8 @@
 
 #include "summarize/model/profile.h"
 
+#include <math.h>
+
 // Both are NaN where the profile cannot tell, and equal where it tells exactly.
 typedef struct {
     double low, high;
@@ -26,6 +28,16 @@ typedef struct {
     double calls;     // calls or allocations; NaN if the profile has none
 } Function;
 
+// False for a function that is skipped, or that only other threads or other metrics have.
+static inline bool function_is_present(const Function *function) {
+    return function->self != 0 || function->inclusive > 0 || function->calls > 0;
+}
+
+// NaN if there is nothing to take a share of.
+static inline double percent_of(double part, double whole) {
+    return whole != 0 ? 100 * part / whole : NAN;
+}
+
 // The prefix tree in depth-first order, in which a node's descendants directly follow it.
 typedef struct {
     uint32_t *nodes; // by position
@@ -39,6 +51,7 @@ typedef struct {
     const Metric *metric;
     Lens lens;
     double total;    // of the kept threads; includes `unlisted` if all are kept
+    double whole;    // of all threads, with the unlisted
     double unlisted; // of the whole profile
     double excluded; // the listed cost of the other threads
     VEC(Function) functions;
@@ -52,6 +65,11 @@ View *view_new(Arena *arena, const Profile *profile, const Metric *metric, Lens 
 FrameName view_frame_name(const View *view, uint32_t frame);
 bool view_has_inclusive(const View *view);
 bool view_has_callers(const View *view);
+// A cost as a share of the view's total; NaN for a metric of maxima.
+double view_share_pct(const View *view, double cost);
+
+// A function's name where no module is shown beside it: "[unknown]" gets its module's name.
+Str function_label(Arena *arena, FrameName name);
 
 // A text that is equal for exactly those frames that are one function. Valid until `buffer` is
 // next used.

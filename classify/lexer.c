@@ -1,0 +1,213 @@
+#include "classify/lexer.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+Lexer lexer_new(Arena *arena, Str text, Str file, Error *error) {
+    return (Lexer){arena, error, {file, 0}, .unread_lines = text};
+}
+
+void lexer_error(Lexer *lexer, Token at, const char *format, ...) {
+    Text cause = {.arena = lexer->arena}, place = {.arena = lexer->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&cause, format, arguments);
+    va_end(arguments);
+    size_t column =
+        1 + utf8_length(str_head(lexer->line, (size_t)(at.spelled.data - lexer->line.data)));
+    text_printf(&place, "%.*s:%zu:%zu", ARG(lexer->origin.file), lexer->origin.line, column);
+    error_set(lexer->error, text_str(&place), 0, "%.*s", ARG(text_str(&cause)));
+}
+
+// Only \" and \\ are escapes.
+static bool scan_string(Lexer *lexer, Str *rest, Token *token) {
+    Text text = {.arena = lexer->arena};
+    for (size_t i = 1; i < rest->len; i++) {
+        if (rest->data[i] == '"') {
+            token->text = text_str(&text);
+            *rest = str_from(*rest, i + 1);
+            return true;
+        }
+        i += str_starts(str_from(*rest, i), "\\\"") || str_starts(str_from(*rest, i), "\\\\");
+        text_add_char(&text, rest->data[i]);
+    }
+    return TOKEN_FAIL(lexer, *token, "the string lacks its closing quote");
+}
+
+static Str take_while(Str *rest, const char *also) {
+    size_t len = 0;
+    while (len < rest->len &&
+           (is_word(rest->data[len]) || (rest->data[len] && strchr(also, rest->data[len]))))
+        len++;
+    Str taken = str_head(*rest, len);
+    *rest = str_from(*rest, len);
+    return taken;
+}
+
+// A slash ends it unless it is escaped or in a character class.
+static bool scan_regex(Lexer *lexer, Str *rest, Token *token) {
+    bool in_class = false;
+    for (size_t i = 1; i < rest->len; i++) {
+        char c = rest->data[i];
+        if (c == '/' && !in_class) {
+            token->text = str_from(str_head(*rest, i), 1);
+            *rest = str_from(*rest, i + 1);
+            token->suffix = take_while(rest, "");
+            return true;
+        }
+        in_class = c == '[' || (in_class && c != ']');
+        i += c == '\\';
+    }
+    return TOKEN_FAIL(lexer, *token, "the regular expression lacks its closing slash");
+}
+
+static bool take_mark(Str *rest) {
+    static const char *const marks[] = {"<=", ">=", "==", "<", ">", "(", ")", ",", "+"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (take_prefix(rest, marks[i]))
+            return true;
+    return false;
+}
+
+static TokenKind scan_kind(Lexer *lexer, Str *rest, Token *token) {
+    char first = str_first(*rest);
+    if (rest->len == 0 || first == '#')
+        return TOKEN_END;
+    if (first == '"')
+        return scan_string(lexer, rest, token) ? TOKEN_STRING : TOKEN_END;
+    if (first == '/')
+        return scan_regex(lexer, rest, token) ? TOKEN_REGEX : TOKEN_END;
+    if (take_double(rest, &token->number)) {
+        token->suffix = take_while(rest, "%\u00b5");
+        return TOKEN_NUMBER;
+    }
+    if (is_word(first) && take_while(rest, "-").len)
+        return TOKEN_WORD;
+    if (take_mark(rest))
+        return TOKEN_MARK;
+    Str after = *rest;
+    bool is_quote = take_code_point(&after) >> 3 == 0x2018 >> 3 || first == '\'';
+    lexer_error(lexer, *token, "unexpected " NAME "%s", ARG(str_head(*rest, rest->len - after.len)),
+                is_quote ? "; strings take straight double quotes" : "");
+    return TOKEN_END;
+}
+
+static Str without_blanks(Str text) {
+    for (text = trim_start(text); take_prefix(&text, "\u00a0");) // as pasted from a web page
+        text = trim_start(text);
+    return text;
+}
+
+static void scan_token(Lexer *lexer) {
+    Str rest = without_blanks(lexer->rest);
+    Token token = {.spelled = str_head(rest, 0)};
+    token.kind = scan_kind(lexer, &rest, &token);
+    token.spelled.len = (size_t)(rest.data - token.spelled.data);
+    if (token.kind == TOKEN_WORD || token.kind == TOKEN_MARK)
+        token.text = token.spelled;
+    lexer->token = token;
+    lexer->rest = rest;
+}
+
+bool lexer_next_line(Lexer *lexer) {
+    while (lexer->unread_lines.len && !failed(lexer->error)) {
+        lexer->line = lexer->rest = take_until(&lexer->unread_lines, '\n');
+        lexer->origin.line++;
+        scan_token(lexer);
+        if (lexer->token.kind != TOKEN_END)
+            return true;
+    }
+    return false;
+}
+
+bool lexer_is_indented(const Lexer *lexer) {
+    return without_blanks(lexer->line).len < lexer->line.len;
+}
+
+Token take_token(Lexer *lexer) {
+    Token taken = lexer->token;
+    lexer->taken_end = taken.spelled.data + taken.spelled.len;
+    scan_token(lexer);
+    return taken;
+}
+
+bool take_keyword(Lexer *lexer, const char *keyword) {
+    bool is_there = (lexer->token.kind == TOKEN_WORD || lexer->token.kind == TOKEN_MARK) &&
+                    str_is(lexer->token.text, keyword);
+    if (is_there)
+        take_token(lexer);
+    return is_there;
+}
+
+Str lexer_since(const Lexer *lexer, const char *start) {
+    return (Str){start, (size_t)(lexer->taken_end - start)};
+}
+
+static bool unexpected(Lexer *lexer, Str what, Str advice) {
+    if (lexer->token.kind == TOKEN_END)
+        return TOKEN_FAIL(lexer, lexer->token, "expected %.*s", ARG(what));
+    return TOKEN_FAIL(lexer, lexer->token, "expected %.*s, not " NAME "%.*s", ARG(what),
+                      ARG(lexer->token.spelled), ARG(advice));
+}
+
+bool expect(Lexer *lexer, TokenKind kind, const char *what, Token *token) {
+    if (lexer->token.kind != kind)
+        return unexpected(lexer, str(what), S(""));
+    *token = take_token(lexer);
+    return !failed(lexer->error);
+}
+
+bool expect_text(Lexer *lexer, const char *what, Str *text) {
+    if (lexer->token.kind != TOKEN_STRING || !lexer->token.text.len)
+        return unexpected(lexer, format(lexer->arena, "%s in double quotes", what), S(""));
+    *text = take_token(lexer).text;
+    return true;
+}
+
+bool expect_number(Lexer *lexer, const char *what, const char *unit, double *number) {
+    Token token = lexer->token;
+    if (token.kind != TOKEN_NUMBER || token.number < 0 ||
+        (token.suffix.len && !str_is(token.suffix, unit)))
+        return unexpected(lexer, str(what), S(""));
+    *number = take_token(lexer).number;
+    return true;
+}
+
+bool expect_count(Lexer *lexer, const char *what, size_t *count) {
+    double number = lexer->token.number;
+    if (number != floor(number) || number > INT32_MAX)
+        return unexpected(lexer, str(what), S(""));
+    if (!expect_number(lexer, what, "", &number))
+        return false;
+    *count = (size_t)number;
+    return true;
+}
+
+bool expect_keyword(Lexer *lexer, const char *keyword) {
+    size_t unused;
+    return expect_one_of(lexer, &keyword, 1, &unused);
+}
+
+bool expect_one_of(Lexer *lexer, const char *const *keywords, size_t count, size_t *index) {
+    for (*index = 0; *index < count; ++*index)
+        if (take_keyword(lexer, keywords[*index]))
+            return true;
+    Text list = {.arena = lexer->arena};
+    Strs candidates = {0};
+    for (size_t i = 0; i < count; i++) {
+        text_add_item(&list, i + 1 < count ? ", " : " or ",
+                      format(lexer->arena, NAME, ARG(str(keywords[i]))));
+        PUSH(lexer->arena, &candidates, str(keywords[i]));
+    }
+    *index = 0;
+    bool may_be_typo = count > 1 && lexer->token.kind == TOKEN_WORD;
+    return unexpected(lexer, text_str(&list),
+                      may_be_typo ? did_you_mean(lexer->arena, lexer->token.text, candidates)
+                                  : S(""));
+}
+
+bool expect_end(Lexer *lexer) {
+    return lexer->token.kind == TOKEN_END ? !failed(lexer->error)
+                                          : unexpected(lexer, S("the end of the line"), S(""));
+}

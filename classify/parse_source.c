@@ -1,0 +1,119 @@
+// The statements that read counters from CSV files: `source` and `measure`.
+#include "classify/parser.h"
+
+enum { DEFAULT_DIGITS = 1, MOST_DIGITS = 9 };
+
+static bool parse_row(Parser *parser, SourceRule *source) {
+    static const char *const picks[] = {"max", "min", "first", "last"};
+    size_t pick;
+    if (!expect_one_of(&parser->lexer, picks, COUNT_OF(picks), &pick))
+        return false;
+    source->pick = (RowPick)(PICK_MAX + pick);
+    return source->pick > PICK_MIN || expect_text(&parser->lexer, "a column", &source->pick_column);
+}
+
+static bool parse_column(Parser *parser, Strs *columns) {
+    Str column;
+    if (!expect_text(&parser->lexer, "a column", &column))
+        return false;
+    PUSH(&parser->rules->arena, columns, column);
+    return true;
+}
+
+static bool parse_take(Parser *parser, SourceRule *source) {
+    Lexer *lexer = &parser->lexer;
+    Take take = {.scale = 1, .origin = lexer->origin};
+    Token value;
+    if (!expect(lexer, TOKEN_WORD, "the name of a value, such as rps", &value))
+        return false;
+    take.value = value.text;
+    do {
+        if (!parse_column(parser, &take.columns))
+            return false;
+    } while (take_keyword(lexer, "+"));
+    if (take_keyword(lexer, "scale") && !expect_number(lexer, "a factor", "", &take.scale))
+        return false;
+    take.is_optional = take_keyword(lexer, "optional");
+    PUSH(&parser->rules->arena, &source->takes, take);
+    return true;
+}
+
+static bool parse_series(Parser *parser, SourceRule *source) {
+    return expect_text(&parser->lexer, "the column of names", &source->name_column) &&
+           expect_text(&parser->lexer, "the column of values", &source->value_column);
+}
+
+static bool parse_trim(Parser *parser, SourceRule *source) {
+    Lexer *lexer = &parser->lexer;
+    return expect_count(lexer, "how many rows to drop first", &source->trim_first) &&
+           expect_count(lexer, "how many rows to drop last", &source->trim_last) &&
+           (!take_keyword(lexer, "over") ||
+            expect_count(lexer, "a number of rows", &source->trim_over));
+}
+
+static bool parse_interval(Parser *parser, SourceRule *source) {
+    return parse_pattern(parser, &source->interval);
+}
+
+static bool parse_columns(Parser *parser, SourceRule *source) {
+    do {
+        if (!parse_column(parser, &source->telling_columns))
+            return false;
+    } while (parser->lexer.token.kind != TOKEN_END);
+    return true;
+}
+
+bool parse_source(Parser *parser) {
+    static const char *const clauses[] = {"row", "take", "series", "trim", "interval", "columns"};
+    static bool (*const parsers[COUNT_OF(clauses)])(Parser *, SourceRule *) = {
+        parse_row, parse_take, parse_series, parse_trim, parse_interval, parse_columns};
+    Lexer *lexer = &parser->lexer;
+    SourceRule source = {.origin = lexer->origin, .is_built_in = parser->is_built_in};
+    bool ok = expect_text(lexer, "a file name or a glob", &source.glob);
+    for (size_t clause; ok && next_clause(parser);)
+        ok = expect_one_of(lexer, clauses, COUNT_OF(clauses), &clause) &&
+             parsers[clause](parser, &source);
+    PUSH(&parser->rules->arena, &parser->rules->sources, source);
+    return !failed(lexer->error);
+}
+
+static bool parse_measure_option(Lexer *lexer, Measure *measure) {
+    static const char *const options[] = {"per", "scale", "digits"}, *const pers[] = {"request",
+                                                                                      "second"};
+    size_t option, per;
+    if (!expect_one_of(lexer, options, COUNT_OF(options), &option))
+        return false;
+    Token at = lexer->token;
+    if (option == 1)
+        return expect_number(lexer, "a factor", "", &measure->scale);
+    if (option == 2)
+        return expect_count(lexer, "a number of decimals", &measure->digits) &&
+               (measure->digits <= MOST_DIGITS ||
+                TOKEN_FAIL(lexer, at, "at most %d digits", MOST_DIGITS));
+    bool ok = expect_one_of(lexer, pers, COUNT_OF(pers), &per);
+    measure->per = (Per)(PER_REQUEST + per);
+    return ok;
+}
+
+bool parse_measure(Parser *parser) {
+    static const char *const reductions[] = {"mean", "max", "min", "sum", "last"};
+    Lexer *lexer = &parser->lexer;
+    Measure measure = {.scale = 1,
+                       .digits = DEFAULT_DIGITS,
+                       .origin = lexer->origin,
+                       .is_built_in = parser->is_built_in};
+    Token name;
+    size_t reduction;
+    if (!expect(lexer, TOKEN_WORD, "the measure's name", &name) ||
+        !expect_text(lexer, "its title", &measure.title) ||
+        !expect_one_of(lexer, reductions, COUNT_OF(reductions), &reduction) ||
+        !parse_pattern(parser, &measure.pattern))
+        return false;
+    measure.name = name.text;
+    measure.reduction = (Reduction)reduction;
+    while (lexer->token.kind != TOKEN_END || next_clause(parser))
+        if (!parse_measure_option(lexer, &measure))
+            return false;
+    PUSH(&parser->rules->arena, &parser->rules->measures, measure);
+    return true;
+}

@@ -1,0 +1,223 @@
+#include "classify/parser.h"
+
+#include <math.h>
+
+enum { DEFAULT_WATCH_ROWS = 20 };
+
+static const char *const FIELD_NAMES[FIELD_COUNT] = {"thread", "module", "symbol", "kind", "stack"};
+
+bool next_clause(Parser *parser) {
+    if (parser->has_line || !expect_end(&parser->lexer) || !lexer_next_line(&parser->lexer))
+        return false;
+    parser->has_line = !lexer_is_indented(&parser->lexer);
+    return !parser->has_line;
+}
+
+bool parse_pattern(Parser *parser, const Pattern **pattern) {
+    Lexer *lexer = &parser->lexer;
+    Rules *rules = parser->rules;
+    Token token;
+    if (!expect(lexer, lexer->token.kind == TOKEN_REGEX ? TOKEN_REGEX : TOKEN_STRING,
+                "a \"substring\" or a /regex/", &token))
+        return false;
+    if (!token.text.len)
+        return TOKEN_FAIL(lexer, token,
+                          "an empty pattern would match everything; write /^/ if that is meant");
+    if (token.suffix.len && !str_is(token.suffix, "i"))
+        return TOKEN_FAIL(lexer, token,
+                          "unknown flag " NAME "; the only one is i, and a slash in a regex is \\/",
+                          ARG(token.suffix));
+    Pattern *made = NEW(&rules->arena, Pattern);
+    *made =
+        (Pattern){token.spelled, lexer->origin, token.text, NULL, (uint32_t)rules->patterns.len};
+    PUSH(&rules->arena, &rules->patterns, made);
+    *pattern = made;
+    Str problem;
+    size_t offset;
+    if (token.kind == TOKEN_STRING ||
+        pattern_compile(&rules->arena, made, token.text, token.suffix.len, &problem, &offset))
+        return true;
+    token.spelled = str_from(token.spelled, 1 + offset);
+    return TOKEN_FAIL(lexer, token, "bad regular expression: %.*s", ARG(problem));
+}
+
+static bool parse_test(Parser *parser, bool sees_samples, Test *test) {
+    Lexer *lexer = &parser->lexer;
+    Rules *rules = parser->rules;
+    *test = (Test){.is_negated = take_keyword(lexer, "not")};
+    Token at = lexer->token;
+    size_t field;
+    if (!expect_one_of(lexer, FIELD_NAMES, FIELD_COUNT, &field))
+        return false;
+    test->field = (Field)field;
+    if (!sees_samples && (field == FIELD_THREAD || field == FIELD_STACK))
+        return TOKEN_FAIL(
+            lexer, at,
+            "skip and watch choose frames, so they can test only symbol, module and kind");
+    Field in_stack =
+        field == FIELD_STACK && take_keyword(lexer, "module") ? FIELD_MODULE : FIELD_SYMBOL;
+    if (!parse_pattern(parser, &test->pattern))
+        return false;
+    test->stack_test = (uint32_t)rules->stack_tests.len;
+    if (field == FIELD_STACK)
+        PUSH(&rules->arena, &rules->stack_tests, (StackTest){in_stack, test->pattern});
+    return true;
+}
+
+// Starts after the word "when".
+static bool parse_when(Parser *parser, bool sees_samples, Whens *whens) {
+    Lexer *lexer = &parser->lexer;
+    const char *start = lexer->token.spelled.data;
+    When when = {.origin = lexer->origin};
+    do {
+        Test test;
+        if (!parse_test(parser, sees_samples, &test))
+            return false;
+        PUSH(&parser->rules->arena, &when.tests, test);
+    } while (take_keyword(lexer, "and"));
+    if (str_is(lexer->token.spelled, "or"))
+        return TOKEN_FAIL(lexer, lexer->token,
+                          "there is no `or`; each alternative is a `when` on its own line");
+    when.text = lexer_since(lexer, start);
+    PUSH(&parser->rules->arena, whens, when);
+    return true;
+}
+
+static bool needs_when(Parser *parser, Origin statement, Whens whens) {
+    return !failed(parser->lexer.error) &&
+           (whens.len ||
+            FAIL_AT(parser->lexer.error, statement.file, statement.line,
+                    "this statement needs at least one indented `when` line below it"));
+}
+
+static bool parse_whens(Parser *parser, bool sees_samples, Whens *whens) {
+    Origin statement = parser->lexer.origin;
+    while (next_clause(parser))
+        if (!expect_keyword(&parser->lexer, "when") || !parse_when(parser, sees_samples, whens))
+            return false;
+    return needs_when(parser, statement, *whens);
+}
+
+static bool parse_bucket_name(Parser *parser, Str *name) {
+    Token at = parser->lexer.token;
+    return expect_text(&parser->lexer, "a bucket's name", name) &&
+           (!(str_is(*name, "(unlisted)") || str_is(*name, "(other threads)")) ||
+            TOKEN_FAIL(&parser->lexer, at, "profsum keeps the name " NAME " for itself",
+                       ARG(*name)));
+}
+
+static bool parse_bucket(Parser *parser) {
+    Rules *rules = parser->rules;
+    Str name;
+    Whens whens = {0};
+    if (!parse_bucket_name(parser, &name) || !parse_whens(parser, true, &whens))
+        return false;
+    EACH (const When, when, whens)
+        PUSH(&rules->arena, &rules->bucket_rules, (BucketRule){rules_bucket(rules, name), *when});
+    return true;
+}
+
+static bool parse_skip(Parser *parser) {
+    Whens whens = {0};
+    bool ok = parse_whens(parser, false, &whens);
+    EACH (const When, when, whens)
+        PUSH(&parser->rules->arena, &parser->rules->skips, *when);
+    return ok;
+}
+
+static bool parse_rename(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    Rename rename = {.field = FIELD_SYMBOL};
+    for (Field field = FIELD_THREAD; field <= FIELD_SYMBOL; field++)
+        rename.field = take_keyword(lexer, FIELD_NAMES[field]) ? field : rename.field;
+    Token replacement;
+    if (!parse_pattern(parser, &rename.pattern) ||
+        !expect(lexer, TOKEN_STRING, "the replacement in double quotes", &replacement))
+        return false;
+    rename.replacement = replacement.text;
+    PUSH(&parser->rules->arena, &parser->rules->renames, rename);
+    return true;
+}
+
+// A user's default outranks any pack's, wherever the pack is included.
+static bool parse_default(Parser *parser) {
+    Str name;
+    if (!parse_bucket_name(parser, &name))
+        return false;
+    if (!parser->is_built_in || !parser->rules->default_is_from_file)
+        parser->rules->default_name = name;
+    parser->rules->default_is_from_file |= !parser->is_built_in;
+    return true;
+}
+
+static bool parse_order(Parser *parser) {
+    Rules *rules = parser->rules;
+    do {
+        Str name;
+        if (!parse_bucket_name(parser, &name))
+            return false;
+        uint32_t id = rules_bucket(rules, name);
+        if (!rules->buckets.items[id].is_listed)
+            PUSH(&rules->arena, &rules->order, id);
+        rules->buckets.items[id].is_listed = true;
+    } while (parser->lexer.token.kind != TOKEN_END || next_clause(parser));
+    return true;
+}
+
+static bool parse_watch(Parser *parser) {
+    static const char *const clauses[] = {"when", "top", "flag"};
+    Lexer *lexer = &parser->lexer;
+    Origin statement = lexer->origin;
+    Watch watch = {.top = DEFAULT_WATCH_ROWS, .flag_pct = NAN};
+    bool ok = expect_text(lexer, "the table's title", &watch.title);
+    for (size_t clause; ok && next_clause(parser);)
+        ok = expect_one_of(lexer, clauses, COUNT_OF(clauses), &clause) &&
+             (clause == 0   ? parse_when(parser, false, &watch.whens)
+              : clause == 1 ? expect_count(lexer, "a number of rows", &watch.top)
+                            : expect_number(lexer, "a percentage", "%", &watch.flag_pct));
+    PUSH(&parser->rules->arena, &parser->rules->watches, watch);
+    return needs_when(parser, statement, watch.whens);
+}
+
+static bool parse_baseline(Parser *parser) {
+    return expect_text(&parser->lexer, "an arm's name", &parser->rules->baseline);
+}
+
+static bool parse_include(Parser *parser, Include *include) {
+    Lexer *lexer = &parser->lexer;
+    Token token;
+    *include = (Include){.is_path = lexer->token.kind == TOKEN_STRING, .origin = lexer->origin};
+    if (include->is_path)
+        return expect_text(lexer, "a path", &include->name) && expect_end(lexer);
+    if (!expect(lexer, TOKEN_WORD, "a pack's name, or a path in double quotes", &token))
+        return false;
+    include->name = token.text;
+    return expect_end(lexer);
+}
+
+bool parse_until_include(Parser *parser, Include *include) {
+    static const char *const keywords[] = {"bucket",   "skip",  "rename", "default",
+                                           "order",    "watch", "source", "measure",
+                                           "baseline", "gate",  "include"};
+    static bool (*const parsers[COUNT_OF(keywords) - 1])(Parser *) = {
+        parse_bucket, parse_skip,   parse_rename,  parse_default,  parse_order,
+        parse_watch,  parse_source, parse_measure, parse_baseline, parse_gate};
+    Lexer *lexer = &parser->lexer;
+    while (parser->has_line || lexer_next_line(lexer)) {
+        size_t statement;
+        parser->has_line = false;
+        if (lexer_is_indented(lexer))
+            return TOKEN_FAIL(lexer, lexer->token,
+                              "this line is indented, but no statement above takes indented lines");
+        if (str_is(lexer->token.spelled, "when"))
+            return TOKEN_FAIL(lexer, lexer->token,
+                              "a `when` line must be indented under its statement");
+        if (!expect_one_of(lexer, keywords, COUNT_OF(keywords), &statement))
+            return false;
+        if (statement == COUNT_OF(parsers))
+            return parse_include(parser, include);
+        if (!parsers[statement](parser) || (!parser->has_line && !expect_end(lexer)))
+            return false;
+    }
+    return !failed(lexer->error);
+}

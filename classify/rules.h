@@ -1,0 +1,182 @@
+// A set of rules, as parsed from packs and files. docs/rules.md describes the language.
+#pragma once
+
+#include "base/map.h"
+#include "classify/pattern.h"
+
+typedef enum {
+    FIELD_THREAD,
+    FIELD_MODULE,
+    FIELD_SYMBOL,
+    FIELD_KIND,
+    FIELD_STACK,
+    FIELD_COUNT
+} Field;
+
+typedef struct {
+    Field field;
+    bool is_negated;
+    const Pattern *pattern;
+    uint32_t stack_test; // for FIELD_STACK: its index in Rules.stack_tests
+} Test;
+
+// Holds if all its tests do.
+typedef struct {
+    VEC(Test) tests;
+    Origin origin;
+    Str text;
+} When;
+
+// Alternatives.
+typedef VEC(When) Whens;
+
+// Asks whether any frame of a stack has such a symbol, or such a module.
+typedef struct {
+    Field field;
+    const Pattern *pattern;
+} StackTest;
+
+typedef struct {
+    Field field; // symbol, module or thread
+    const Pattern *pattern;
+    Str replacement;
+} Rename;
+
+typedef struct {
+    Str name;
+    bool is_listed; // by `order`: shown even when empty
+} Bucket;
+
+typedef struct {
+    uint32_t bucket;
+    When when;
+} BucketRule;
+
+typedef struct {
+    Str title;
+    Whens whens;
+    size_t top;      // 0 for all
+    double flag_pct; // NaN for none
+} Watch;
+
+typedef enum { PICK_ONLY, PICK_MAX, PICK_MIN, PICK_FIRST, PICK_LAST } RowPick;
+
+typedef struct {
+    Str value;
+    Strs columns; // added up
+    double scale;
+    bool is_optional;
+    Origin origin;
+} Take;
+
+typedef struct {
+    Str glob;
+    Strs telling_columns; // a CSV that has them all is taken under any name
+    Origin origin;
+    RowPick pick;
+    Str pick_column;
+    VEC(Take) takes;
+    Str name_column, value_column; // of a long CSV; empty for a wide one
+    size_t trim_first, trim_last, trim_over;
+    const Pattern *interval;
+    bool is_built_in;
+} SourceRule;
+
+typedef enum { REDUCE_MEAN, REDUCE_MAX, REDUCE_MIN, REDUCE_SUM, REDUCE_LAST } Reduction;
+typedef enum { PER_NOTHING, PER_REQUEST, PER_SECOND } Per;
+
+// Several measures of one name are alternatives: the first that has data counts.
+typedef struct {
+    Str name, title;
+    Reduction reduction;
+    const Pattern *pattern;
+    Per per;
+    double scale;
+    size_t digits;
+    Origin origin;
+    bool is_built_in;
+} Measure;
+
+typedef enum {
+    SUBJECT_VALUE,
+    SUBJECT_SHARE,
+    SUBJECT_COST,
+    SUBJECT_SELF,
+    SUBJECT_INCLUSIVE,
+    SUBJECT_MAX_INCLUSIVE,
+    SUBJECT_CALLS,
+    SUBJECT_TOTAL,
+} SubjectKind;
+
+// The value that only a comparison has.
+#define CORRECTED_COST_NAME "corrected_cpu_us_per_req"
+
+typedef enum { AT_MOST, BELOW, AT_LEAST, ABOVE, EQUAL } Relation;
+
+typedef enum {
+    LIMIT_IN_OWN_UNIT, // that of the subject
+    LIMIT_IN_SHARE,    // percent of the profile, or percentage points
+    LIMIT_IN_US,       // microseconds per request
+    LIMIT_IN_RATIO,    // percent of the reference
+} LimitUnit;
+
+typedef struct {
+    Str text, subject_text, limit_text;
+    Origin origin;
+    SubjectKind subject;
+    Str name;               // of a value or a bucket
+    const Pattern *pattern; // for functions
+    Str metric;             // empty for that of the split
+    Relation relation;
+    double limit;
+    LimitUnit unit;
+    bool has_reference;
+    Str reference;       // an arm; empty for the baseline
+    const Pattern *arms; // NULL for all
+    bool only_warns;
+} Gate;
+
+// Reads a whole text file.
+typedef bool TextLoader(Arena *arena, const char *path, Str *text, Error *error);
+
+// Start with `Rules rules = {.load_text = ...}`, load, finish, and free.
+typedef struct {
+    TextLoader *load_text;
+    Arena arena;
+    Strs loaded;
+    VEC(Pattern *) patterns;
+    VEC(StackTest) stack_tests;
+
+    VEC(Rename) renames;
+    Whens skips;
+    VEC(Bucket) buckets;
+    Interner bucket_names;
+    VEC(BucketRule) bucket_rules;
+    Str default_name;
+    bool default_is_from_file;
+    uint32_t default_bucket; // once finished
+    Ids order;               // once finished: every bucket, in display order
+    VEC(Watch) watches;
+    VEC(SourceRule) sources;
+    VEC(Measure) measures;
+    Str baseline;
+    VEC(Gate) gates;
+} Rules;
+
+// `name` is a built-in pack or else a path. Nothing is loaded twice.
+bool rules_load(Rules *rules, Str name, Error *error);
+// `text` must outlive the rules.
+bool rules_parse(Rules *rules, Str text, Str file, Error *error);
+// A gate's text without the leading word.
+bool rules_add_gate(Rules *rules, Str text, Error *error);
+// Settles the default bucket and the order, and puts users' sources and measures before the packs'.
+void rules_finish(Rules *rules);
+void rules_free(Rules *rules);
+
+// NO_ID if there is no such bucket.
+uint32_t rules_find_bucket(const Rules *rules, Str name);
+// Finds the bucket, or adds it.
+uint32_t rules_bucket(Rules *rules, Str name);
+
+Strs pack_names(Arena *arena);
+bool pack_text(Str name, Str *text);

@@ -1,0 +1,25 @@
+// The change of one quantity between two arms, from its value in each run.
+#pragma once
+
+#include "summarize/stats/estimate.h"
+
+typedef struct {
+    bool is_paired; // the runs of both sides correspond, in order
+    bool is_exact;  // so the means decide, without an interval
+} Design;
+
+typedef struct {
+    Estimate estimate;
+    bool is_in_logs;   // else a difference: of values, or of their ratios to the reference's mean
+    Interval interval; // in percent if relative; NaN if the reference is zero and the arm is not
+    double from, to;   // the means that it is a change between: geometric ones if in logs
+    double p;          // NaN where one sampled run leaves no way to tell
+    size_t runs;       // on the side with fewer
+} Change;
+
+// Samples may have NaN for runs that lack the quantity, but not for all.
+Change absolute_change(Arena *arena, Sample arm, Sample reference, Design design);
+// On logs, unless a zero rules them out.
+Change relative_change(Arena *arena, Sample arm, Sample reference, Design design);
+// From an estimate in logs.
+Change change_from_logs(Estimate estimate, size_t runs);

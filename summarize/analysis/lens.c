@@ -1,0 +1,67 @@
+#include "summarize/analysis/lens.h"
+
+static uint32_t kind_text(Matcher *matcher, FrameName name) {
+    bool is_unresolved = name.kind != FRAME_KERNEL && symbol_is_unresolved(name.symbol);
+    return matcher_text(matcher,
+                        is_unresolved ? S("unresolved") : str(FRAME_KIND_NAMES[name.kind]));
+}
+
+Facts function_facts(Matcher *matcher, FrameName name) {
+    Facts facts = {0};
+    facts.of[FIELD_SYMBOL] = matcher_text(matcher, name.symbol);
+    facts.of[FIELD_MODULE] = matcher_text(matcher, name.module);
+    facts.of[FIELD_KIND] = kind_text(matcher, name);
+    return facts;
+}
+
+static void rule_frames(Arena *arena, RuledView *ruled, const Profile *profile, Lens *lens) {
+    Matcher *matcher = ruled->matcher;
+    FrameName *names = NEW_ARRAY(arena, FrameName, profile->frames.len);
+    bool *skipped = NEW_ARRAY(arena, bool, profile->frames.len);
+    ruled->facts = NEW_ARRAY(arena, Facts, profile->frames.len);
+    for (uint32_t frame = 0; frame < profile->frames.len; frame++) {
+        FrameName name = profile_frame_name(profile, frame);
+        Facts *facts = &ruled->facts[frame];
+        facts->of[FIELD_SYMBOL] = matcher_renamed(matcher, FIELD_SYMBOL, name.symbol);
+        facts->of[FIELD_MODULE] = matcher_renamed(matcher, FIELD_MODULE, name.module);
+        facts->of[FIELD_KIND] = kind_text(matcher, name);
+        names[frame] = (FrameName){matcher_string(matcher, facts->of[FIELD_SYMBOL]),
+                                   matcher_string(matcher, facts->of[FIELD_MODULE]), name.kind,
+                                   name.from_sidecar};
+        skipped[frame] = profile->has_stacks && matcher_any(matcher, matcher->rules->skips, facts);
+        lens->skipped = skipped[frame] ? skipped : lens->skipped;
+    }
+    lens->names = names;
+}
+
+RuledView ruled_view(Arena *arena, Matcher *matcher, const Profile *profile, const Metric *metric,
+                     const Pattern *thread, bool split_modules) {
+    size_t thread_count = profile->threads.strings.len;
+    RuledView ruled = {.matcher = matcher, .threads = NEW_ARRAY(arena, uint32_t, thread_count)};
+    bool *kept = NEW_ARRAY(arena, bool, thread_count);
+    for (uint32_t i = 0; i < thread_count; i++) {
+        Str name = interned(&profile->threads, i);
+        ruled.threads[i] = matcher_renamed(matcher, FIELD_THREAD, name);
+        kept[i] = thread && pattern_matches(thread, &matcher->searcher, name);
+    }
+    Lens lens = {.kept_threads = thread ? kept : NULL, .split_modules = split_modules};
+    rule_frames(arena, &ruled, profile, &lens);
+    ruled.view = view_new(arena, profile, metric, lens);
+    return ruled;
+}
+
+bool *matching_functions(Arena *arena, const RuledView *ruled, const Pattern *pattern,
+                         size_t *count) {
+    const View *view = ruled->view;
+    bool *chosen = NEW_ARRAY(arena, bool, view->functions.len);
+    *count = 0;
+    for (size_t frame = 0; frame < view->profile->frames.len; frame++) {
+        uint32_t function = view->function_of_frame[frame];
+        if (chosen[function] || !function_is_present(&view->functions.items[function]))
+            continue;
+        chosen[function] =
+            matcher_test(ruled->matcher, pattern, ruled->facts[frame].of[FIELD_SYMBOL]);
+        *count += chosen[function];
+    }
+    return chosen;
+}

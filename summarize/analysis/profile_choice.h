@@ -1,0 +1,22 @@
+// Which of a run's profiles answers which question.
+#pragma once
+
+#include "summarize/model/run.h"
+
+typedef struct {
+    const Input *input; // the first, if several add up
+    const Profile *profile;
+    const Metric *metric; // the one that suits a split best
+} Candidate;
+
+// A run's profiles, best first: CPU time before wall time before other metrics, then by format,
+// then by detail. Parts that add up are merged, and of a series only the last is kept.
+typedef VEC(Candidate) Candidates;
+
+Candidates rank_profiles(Arena *arena, const Run *run);
+
+// The best with this metric, or NULL. `metric` is empty for the best of all.
+const Candidate *candidate_with(Candidates candidates, Str metric);
+// For a profile without inclusive cost, another report of the same recording that has it; else
+// the candidate itself.
+const Candidate *inclusive_companion(Candidates candidates, const Candidate *candidate, Str metric);

@@ -1,0 +1,118 @@
+#include "summarize/capture/captures.h"
+
+#include "base/file.h"
+#include "base/parallel.h"
+
+static bool add_snapshot(Captures *captures, const char *path, Error *error) {
+    Loaded loaded;
+    if (!load_file(captures->arena, path, &(LoadOptions){0}, &loaded, error))
+        return false;
+    const Input *input = &loaded.input;
+    if (input->kind == &STRANGER)
+        return FAIL_AT(error, input->path, 0, "%.*s", ARG(input->problem));
+    if (input->kind->role != ROLE_SNAPSHOT)
+        return FAIL_AT(error, input->path, 0,
+                       "this is %s, where a capture directory or a snapshot is needed; for one "
+                       "file, try `profsum %s`",
+                       input->kind->name, input->profile ? "top" : "inspect");
+    EACH (const Run, run, loaded.runs)
+        PUSH(captures->arena, &captures->runs,
+             (RunSource){{run->arm, run->name, run->origin, {0}}, run});
+    return true;
+}
+
+static bool add_path(Captures *captures, const char *path, Error *error) {
+    if (path_kind(path) != PATH_DIRECTORY)
+        return add_snapshot(captures, path, error);
+    RunPlaces places = {0};
+    if (!find_runs(captures->arena, str(path), &places, error))
+        return false;
+    EACH (const RunPlace, place, places)
+        PUSH(captures->arena, &captures->runs, (RunSource){*place, NULL});
+    return places.len ||
+           FAIL_AT(
+               error, str(path), 0,
+               "holds no captures; expected ARM/ or ARM/RUN/ directories with profiles in them");
+}
+
+static int compare_runs(const void *a, const void *b) {
+    const RunPlace *x = a, *y = b;
+    int order = str_compare_natural(x->arm, y->arm);
+    order = order ? order : str_compare_natural(x->name, y->name);
+    return order ? order : str_compare(x->directory, y->directory);
+}
+
+bool captures_find(Captures *captures, Strs paths, Error *error) {
+    EACH (const Str, path, paths)
+        if (!add_path(captures, path->data, error))
+            return false;
+    SORT(captures->runs, compare_runs);
+    return true;
+}
+
+typedef struct {
+    Arena arena;
+    Run outline;
+    Error error;
+} Visit;
+
+typedef struct {
+    const Captures *captures;
+    RunVisitor *visitor;
+    void *context;
+    Visit *visits;
+} Tour;
+
+static bool visit_run(void *context, size_t index, size_t worker) {
+    const Tour *tour = context;
+    const RunSource *source = &tour->captures->runs.items[index];
+    Visit *visit = &tour->visits[index];
+    Arena arena = {0};
+    Run run = source->saved ? *source->saved : (Run){0};
+    run.arm = source->place.arm;
+    bool ok = source->saved ||
+              load_run(&arena, &source->place, &tour->captures->options, &run, &visit->error);
+    if (ok)
+        visit->outline = run_outline(&visit->arena, &run);
+    if (ok && run_has_data(&run))
+        ok = tour->visitor(tour->context, &run, index, worker, &visit->error);
+    arena_free(&arena);
+    return ok;
+}
+
+static bool check_names(Runs runs, Error *error) {
+    const Run *previous = NULL;
+    EACH (const Run, run, runs) {
+        if (!run_has_data(run))
+            continue;
+        if (previous && str_equal(previous->arm, run->arm) && str_equal(previous->name, run->name))
+            return FAIL(error, "%.*s and %.*s are the same arm and run; give each run its own name",
+                        ARG(previous->origin), ARG(run->origin));
+        previous = run;
+    }
+    return previous ||
+           FAIL_AT(error, runs.len ? path_parent(runs.items[0].origin) : S(""), 0,
+                   "no file here is a profile or a measurement; `profsum inspect` says why");
+}
+
+bool captures_visit(const Captures *captures, size_t jobs, RunVisitor *visit, void *context,
+                    Error *error) {
+    Arena scratch = {0};
+    size_t count = captures->runs.len;
+    Tour tour = {captures, visit, context, NEW_ARRAY(&scratch, Visit, count)};
+    parallel_for(jobs, count, visit_run, &tour);
+    Runs outlines = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (failed(&tour.visits[i].error))
+            error_set(error, S(""), 0, "%.*s", ARG(tour.visits[i].error.message));
+        PUSH(&scratch, &outlines, tour.visits[i].outline);
+    }
+    bool ok =
+        !failed(error) && check_against_siblings(outlines, error) && check_names(outlines, error);
+    for (size_t i = 0; i < count; i++) {
+        arena_free(&tour.visits[i].arena);
+        error_free(&tour.visits[i].error);
+    }
+    arena_free(&scratch);
+    return ok;
+}

@@ -1,0 +1,27 @@
+// All the runs of a report, from any mix of directories and snapshots, visited in parallel.
+#pragma once
+
+#include "summarize/capture/run_files.h"
+
+typedef struct {
+    RunPlace place;   // its arm and name; and, unless it is saved, where to read it
+    const Run *saved; // a snapshot's run, or NULL
+} RunSource;
+
+// Start with `Captures captures = {.arena = arena}`.
+typedef struct {
+    Arena *arena;
+    LoadOptions options;
+    VEC(RunSource) runs;
+} Captures;
+
+// Finds the runs of these directories and snapshots, sorted by arm and name.
+bool captures_find(Captures *captures, Strs paths, Error *error);
+
+// Called once for each run that holds data, from any of `jobs` workers. The run is freed after.
+typedef bool RunVisitor(void *context, const Run *run, size_t index, size_t worker, Error *error);
+
+// Also fails if no run holds data, or two have the same arm and name. Of several errors, gives the
+// one that a single job would have met first.
+bool captures_visit(const Captures *captures, size_t jobs, RunVisitor *visit, void *context,
+                    Error *error);

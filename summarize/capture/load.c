@@ -1,0 +1,159 @@
+#include "summarize/capture/load.h"
+
+#include "base/file.h"
+#include "summarize/capture/addr2line.h"
+#include "summarize/capture/demangle.h"
+
+// `stream` is open, and is closed here.
+static bool read_sidecar(Arena *arena, Stream *stream, const Format *expected, Symbols **symbols) {
+    Input unused = {0};
+    Reader reader = {.arena = arena, .stream = stream, .input = &unused};
+    Str problem = S("");
+    const Format *format = failed(stream->error) ? NULL : format_detect(arena, stream, &problem);
+    if (format == expected)
+        format_read(format, &reader);
+    else if (format)
+        error_set(stream->error, stream->path, 0, "the sidecar is %s, where %s is needed",
+                  format->kind.name, expected->kind.name);
+    else
+        error_set(stream->error, stream->path, 0, "%.*s", ARG(problem));
+    *symbols = reader.symbols;
+    stream_close(stream);
+    return !failed(stream->error);
+}
+
+const Format *sniff_file(const char *path) {
+    if (path_kind(path) != PATH_FILE)
+        return NULL;
+    Error ignored = {0};
+    Stream stream;
+    Str problem;
+    const Format *format = stream_open(&stream, path, &ignored)
+                               ? format_detect(&stream.arena, &stream, &problem)
+                               : NULL;
+    stream_close(&stream);
+    error_free(&ignored);
+    return format;
+}
+
+// By its default name, plain or gzipped; else the run's only file of that format.
+static const char *find_sidecar(Arena *arena, Str profile_path, const Format *sidecar,
+                                Strs neighbours) {
+    Strs paths = {0};
+    sidecar->default_paths(arena, profile_path, &paths);
+    EACH (const Str, plain, paths) {
+        const char *gzipped = format(arena, "%.*s.gz", ARG(*plain)).data;
+        if (path_kind(plain->data) == PATH_FILE || path_kind(gzipped) == PATH_FILE)
+            return path_kind(plain->data) == PATH_FILE ? plain->data : gzipped;
+    }
+    const char *found = NULL;
+    EACH (const Str, path, neighbours) {
+        if (sniff_file(path->data) != sidecar)
+            continue;
+        if (found)
+            return NULL;
+        found = path->data;
+    }
+    return found;
+}
+
+// Symbols are needed only while the profile is read, so they live in the stream's arena.
+static bool attach_sidecar(Reader *reader, const Format *format, const LoadOptions *options,
+                           Str in_memory) {
+    Stream *profile = reader->stream, stream;
+    if (options->binary && format != &HEAP_FORMAT)
+        return FAIL_AT(profile->error, profile->path, 0,
+                       "--binary is for heap profiles, and this is %s", format->kind.name);
+    if (!format->sidecar)
+        return !(options->symbols || in_memory.len) ||
+               FAIL_AT(profile->error, profile->path, 0, "%s takes no symbol file",
+                       format->kind.name);
+    const char *path = options->symbols;
+    if (!path && !options->binary && !options->is_in_memory)
+        path = find_sidecar(&profile->arena, profile->path, format->sidecar, options->neighbours);
+    if (path)
+        stream_open(&stream, path, profile->error);
+    else if (in_memory.len)
+        stream_from_memory(&stream, S("the sidecar"), in_memory, profile->error);
+    else
+        return true;
+    input_add_fact(reader->arena, reader->input, "sidecar", path_base(stream.path));
+    return read_sidecar(&profile->arena, &stream, format->sidecar, &reader->options.symbols);
+}
+
+static bool read_stream(Reader *reader, const LoadOptions *options, Str sidecar) {
+    Input *input = reader->input;
+    Stream *stream = reader->stream;
+    const Format *format = format_detect(reader->arena, stream, &input->problem);
+    if (!format || format->kind.role == ROLE_SIDECAR) {
+        input->kind = format ? &format->kind : &STRANGER;
+        return true;
+    }
+    // Any log can look like a CSV, so a broken one matters only if a rule asks for it.
+    bool is_sheet = format->kind.role == ROLE_SHEET;
+    if (!attach_sidecar(reader, format, options, sidecar))
+        return false;
+    if (!format_read(format, reader))
+        return is_sheet;
+    if (input->profile)
+        demangle_profile(input->profile);
+    return true;
+}
+
+// `stream` is open, or has failed to, and is closed here.
+static bool load_stream(Arena *arena, Stream *stream, const LoadOptions *options, Str sidecar,
+                        Loaded *loaded, Error *error) {
+    Input *input = &loaded->input;
+    *input = (Input){str_copy(arena, stream->path), &STRANGER, .values = values_missing()};
+    Reader reader = {
+        .arena = arena,
+        .stream = stream,
+        .input = input,
+        .options = {NULL, options->binary, symbolize_with_addr2line, options->trigger}};
+    Error *own = stream->error;
+    bool ok = !failed(own) && read_stream(&reader, options, sidecar);
+    if (!ok) {
+        error_set(error, S(""), 0, "%.*s", ARG(own->message));
+    } else if (failed(own)) {
+        Str cause = str_from(own->message, stream->path.len + 1);
+        input->kind = &STRANGER;
+        input->problem =
+            format(arena, "%s%.*s", is_digit(str_first(cause)) ? "line " : "", ARG(trim(cause)));
+    }
+    loaded->runs = reader.runs;
+    stream_close(stream);
+    error_free(own);
+    return ok;
+}
+
+bool load_file(Arena *arena, const char *path, const LoadOptions *options, Loaded *loaded,
+               Error *error) {
+    Error own = {0};
+    Stream stream;
+    stream_open(&stream, path, &own);
+    return load_stream(arena, &stream, options, S(""), loaded, error);
+}
+
+bool load_bytes(Arena *arena, Str name, Str bytes, Str sidecar, Loaded *loaded, Error *error) {
+    Error own = {0};
+    Stream stream;
+    stream_from_memory(&stream, name, bytes, &own);
+    return load_stream(arena, &stream, &(LoadOptions){.is_in_memory = true}, sidecar, loaded,
+                       error);
+}
+
+bool require_profile(const Input *input, const LoadOptions *options, Error *error) {
+    if (input->profile)
+        return true;
+    if (input->kind == &STRANGER)
+        return FAIL_AT(error, input->path, 0, "%.*s", ARG(input->problem));
+    if (options->trigger.len && input_fact(input, "trigger").len)
+        return FAIL_AT(error, input->path, 0,
+                       "no cost has the trigger " NAME "; the file has: %.*s",
+                       ARG(options->trigger), ARG(input_fact(input, "trigger")));
+    if (input->kind->role == ROLE_PROFILE || input->kind->role == ROLE_ALLOCATIONS)
+        return FAIL_AT(error, input->path, 0, "the profile holds no samples");
+    return FAIL_AT(error, input->path, 0,
+                   "this is %s, not a profile; `profsum inspect` shows what it holds",
+                   input->kind->name);
+}

@@ -1,0 +1,29 @@
+// Reads one file, with its sidecar, into an input.
+#pragma once
+
+#include "summarize/formats/format.h"
+
+typedef struct {
+    const char *symbols; // the sidecar's path; NULL to look beside the file
+    const char *binary;  // the program, to name a heap profile's addresses; or NULL
+    Str trigger;         // only the Callgrind parts with this tag; "" for all
+    Strs neighbours;     // paths of a run's other files, of which one may be the sidecar
+    bool is_in_memory;   // so nothing lies beside it
+} LoadOptions;
+
+typedef struct {
+    Input input; // of kind STRANGER if no format claims the file
+    Runs runs;   // if it is a snapshot
+} Loaded;
+
+// The result lives in the arena. "-" is standard input. A sidecar is recognised, but not read.
+bool load_file(Arena *arena, const char *path, const LoadOptions *options, Loaded *loaded,
+               Error *error);
+// The same for bytes in memory, whose sidecar, if any, is in memory too.
+bool load_bytes(Arena *arena, Str name, Str bytes, Str sidecar, Loaded *loaded, Error *error);
+
+// The format of a regular file; NULL if it has none or cannot be read.
+const Format *sniff_file(const char *path);
+
+// Fails unless the input holds a profile.
+bool require_profile(const Input *input, const LoadOptions *options, Error *error);

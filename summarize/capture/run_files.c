@@ -1,0 +1,155 @@
+#include "summarize/capture/run_files.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+bool is_known_input_name(Str path) {
+    static const char *const names[] = {"perf-self.txt",   "perf-children.txt",
+                                        "perf-comm.txt",   "perf-script.txt",
+                                        "perf-report.txt", "perf-stat.txt",
+                                        "perf-stat.csv",   "perf-stat.json",
+                                        "capture.txt",     "alloc-by-type.tsv",
+                                        "load.txt",        "wrk.txt",
+                                        "hey.txt",         "ab.txt",
+                                        "h2load.txt",      "pidstat.txt",
+                                        "profile.json",    NULL};
+    static const char *const endings[] = {".folded", ".cpuprofile", ".speedscope.json", ".pprof",
+                                          ".heap"};
+    take_suffix(&path, ".gz");
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (str_ends(path, endings[i]))
+            return true;
+    return str_among(path_base(path), names);
+}
+
+Strs place_paths(Arena *arena, const RunPlace *place) {
+    Strs paths = {0};
+    EACH (const Str, file, place->files)
+        PUSH(arena, &paths, path_join(arena, place->directory, *file));
+    return paths;
+}
+
+// Opening a FIFO would block, so only regular files are read.
+bool load_member(Arena *arena, Str path, const LoadOptions *options, Input *input, Error *error) {
+    PathKind kind = path_kind(path.data);
+    if (kind == PATH_FILE && access(path.data, R_OK) == 0) {
+        Loaded loaded;
+        bool ok = load_file(arena, path.data, options, &loaded, error);
+        *input = loaded.input;
+        return ok;
+    }
+    *input = (Input){.kind = &STRANGER, .values = values_missing()};
+    input->problem = kind == PATH_SPECIAL ? S("not a regular file")
+                                          : format(arena, "cannot read: %s", strerror(errno));
+    if (kind != PATH_SPECIAL)
+        note(arena, &input->notes, NOTE_WARNING, "%.*s", ARG(input->problem));
+    return true;
+}
+
+// With per-thread output, Callgrind leaves FILE empty beside FILE-01.
+static bool is_empty_main_file(const Run *run, const Input *input) {
+    EACH (const Input, other, run->inputs) {
+        Str suffix = str_from(other->path, input->path.len);
+        if (other->kind->several == SEVERAL_ADD_UP &&
+            str_equal(str_head(other->path, input->path.len), input->path) &&
+            (str_first(suffix) == '-' || str_first(suffix) == '.'))
+            return true;
+    }
+    return false;
+}
+
+static bool refuse(const Run *run, const Input *input, Error *error) {
+    return FAIL_AT(error, run_path_of(&error->arena, run, input), 0, "%.*s", ARG(input->problem));
+}
+
+static bool check_strangers(const Run *run, Error *error) {
+    bool has_profile = false;
+    EACH (const Input, input, run->inputs)
+        has_profile |= input->kind->role == ROLE_PROFILE;
+    EACH (const Input, input, run->inputs) {
+        bool is_unread = input->kind == &STRANGER;
+        bool is_misread = input->kind->role == ROLE_SHEET && is_known_input_name(input->path);
+        if (is_misread)
+            return FAIL_AT(error, run_path_of(&error->arena, run, input), 0,
+                           "does not hold what its name says");
+        if (is_unread && (is_known_input_name(input->path) ||
+                          (str_has(input->problem, CONVERSION_ADVICE) && !has_profile)))
+            return refuse(run, input, error);
+    }
+    return true;
+}
+
+bool load_run(Arena *arena, const RunPlace *place, const LoadOptions *options, Run *run,
+              Error *error) {
+    *run = (Run){place->arm, place->name, place->directory, {0}};
+    LoadOptions in_run = *options;
+    in_run.neighbours = place_paths(arena, place);
+    for (size_t i = 0; i < place->files.len; i++) {
+        Input input;
+        if (!load_member(arena, in_run.neighbours.items[i], &in_run, &input, error))
+            return false;
+        input.path = place->files.items[i];
+        PUSH(arena, &run->inputs, input);
+    }
+    return check_strangers(run, error);
+}
+
+Run run_outline(Arena *arena, const Run *run) {
+    Run outline = {
+        str_copy(arena, run->arm), str_copy(arena, run->name), str_copy(arena, run->origin), {0}};
+    EACH (const Input, input, run->inputs)
+        PUSH(arena, &outline.inputs,
+             (Input){str_copy(arena, input->path), input->kind,
+                     .problem = str_copy(arena, input->problem)});
+    return outline;
+}
+
+// A sheet is not enough to go by, since a log can look like one.
+static bool is_data(const Input *input) {
+    Role role = input->kind->role;
+    return role != ROLE_STRANGER && role != ROLE_SHEET && role != ROLE_SNAPSHOT;
+}
+
+bool run_has_data(const Run *run) {
+    EACH (const Input, input, run->inputs)
+        if (is_data(input) || input->kind->role == ROLE_SHEET)
+            return true;
+    return false;
+}
+
+static Str plain_name(const Input *input) {
+    Str name = input->path;
+    take_suffix(&name, ".gz");
+    return name;
+}
+
+static bool check_run(const Run *run, const Interner *inputs, Error *error) {
+    EACH (const Input, input, run->inputs) {
+        bool has_twin = false;
+        EACH (const Input, other, run->inputs)
+            has_twin |= is_data(other) && str_equal(plain_name(other), plain_name(input));
+        if (has_twin || interned_id(inputs, plain_name(input)) == NO_ID ||
+            is_empty_main_file(run, input))
+            continue;
+        return FAIL_AT(error, run_path_of(&error->arena, run, input), 0,
+                       "%.*s, though other runs have an input of this name",
+                       ARG(input->problem.len ? input->problem : S("not recognised")));
+    }
+    return true;
+}
+
+bool check_against_siblings(Runs runs, Error *error) {
+    Arena scratch = {0};
+    Interner inputs = {0};
+    EACH (const Run, run, runs)
+        EACH (const Input, input, run->inputs)
+            if (is_data(input))
+                intern(&scratch, &inputs, plain_name(input));
+    bool ok = true;
+    for (size_t i = 0; ok && i < runs.len; i++)
+        ok = check_run(&runs.items[i], &inputs, error);
+    arena_free(&scratch);
+    return ok;
+}

@@ -1,0 +1,26 @@
+// Reads the files of one run, and decides which strangers among them are really lost inputs.
+#pragma once
+
+#include "summarize/capture/load.h"
+#include "summarize/capture/walk.h"
+
+// Whether a file's name promises an input, so that it is an error for it to be anything else.
+bool is_known_input_name(Str path);
+
+// The paths of a run's files, in its order.
+Strs place_paths(Arena *arena, const RunPlace *place);
+// One of them. What cannot be opened is a stranger.
+bool load_member(Arena *arena, Str path, const LoadOptions *options, Input *input, Error *error);
+
+// The run lives in the arena.
+bool load_run(Arena *arena, const RunPlace *place, const LoadOptions *options, Run *run,
+              Error *error);
+
+// A run with only its inputs' paths, kinds and problems, copied into the arena.
+Run run_outline(Arena *arena, const Run *run);
+
+// Whether anything in the run was recognised. A directory of logs is no run.
+bool run_has_data(const Run *run);
+
+// Fails on a stranger with the name of a file that another run has as an input. Takes outlines.
+bool check_against_siblings(Runs runs, Error *error);

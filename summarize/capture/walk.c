@@ -1,0 +1,156 @@
+#include "summarize/capture/walk.h"
+
+#include "base/file.h"
+#include "base/input_limits.h"
+#include "summarize/capture/load.h"
+#include "summarize/capture/run_files.h"
+
+typedef struct {
+    Strs files, directories;
+} Listing;
+
+// Anything that is no directory counts as a file, so that a FIFO or a broken link gets reported.
+static bool list(Arena *arena, Str directory, Listing *listing, Error *error) {
+    Strs names;
+    *listing = (Listing){0};
+    if (!list_directory(arena, directory.data, &names, error))
+        return false;
+    EACH (const Str, name, names) {
+        bool is_directory = path_kind(path_join(arena, directory, *name).data) == PATH_DIRECTORY;
+        PUSH(arena, is_directory ? &listing->directories : &listing->files, *name);
+    }
+    return true;
+}
+
+static Str real_path(Arena *arena, Str path) {
+    char *real = realpath(path.data, NULL);
+    Str copy = real ? str_copy(arena, str(real)) : path;
+    free(real);
+    return copy;
+}
+
+// A link that leads to a directory's own ancestor is not followed.
+static bool is_loop(Arena *arena, Str directory, Str name) {
+    Str target = path_join(arena, real_path(arena, path_join(arena, directory, name)), S(""));
+    return str_starts(path_join(arena, real_path(arena, directory), S("")), target.data);
+}
+
+static bool list_below(Arena *arena, RunPlace *place, Error *error) {
+    Strs pending = {0}, seen = {0};
+    PUSH(arena, &pending, S(""));
+    for (size_t i = 0; i < pending.len; i++) {
+        Str relative = pending.items[i], directory = path_join(arena, place->directory, relative);
+        Listing listing;
+        if (!list(arena, directory, &listing, error))
+            return false;
+        EACH (const Str, name, listing.files)
+            PUSH(arena, &place->files, path_join(arena, relative, *name));
+        size_t depth = 0;
+        for (Str rest = relative; rest.len; depth++)
+            take_until(&rest, '/');
+        EACH (const Str, name, listing.directories) {
+            Str real = real_path(arena, path_join(arena, directory, *name));
+            if (strs_contain(seen, real) || is_loop(arena, directory, *name))
+                continue;
+            if (depth == LIMIT_DIRECTORY_DEPTH)
+                return FAIL_AT(error, directory, 0,
+                               "directories nest deeper than the limit of %d within a run",
+                               LIMIT_DIRECTORY_DEPTH);
+            PUSH(arena, &seen, real);
+            PUSH(arena, &pending, path_join(arena, relative, *name));
+        }
+    }
+    return true;
+}
+
+typedef enum { HOLDS_NOTHING, HOLDS_SHEETS, HOLDS_MEASUREMENTS, HOLDS_PROFILE } Holding;
+
+static Holding holding_of(Arena *arena, Str directory, Strs files) {
+    Holding most = HOLDS_NOTHING;
+    for (size_t i = 0; i < files.len && most != HOLDS_PROFILE; i++) {
+        const Format *format = sniff_file(path_join(arena, directory, files.items[i]).data);
+        Role role = format ? format->kind.role : ROLE_STRANGER;
+        Holding holding = role == ROLE_PROFILE ? HOLDS_PROFILE
+                          : role == ROLE_LOAD || role == ROLE_CPU || role == ROLE_OVERRIDES ||
+                                  is_known_input_name(files.items[i])
+                              ? HOLDS_MEASUREMENTS
+                          : role == ROLE_SHEET ? HOLDS_SHEETS
+                                               : HOLDS_NOTHING;
+        most = holding > most ? holding : most;
+    }
+    return most;
+}
+
+// Its subdirectories are runs if any holds more than sheets; or, where the arm has nothing else,
+// if several hold sheets.
+static bool find_repeats(Arena *arena, RunPlace arm, const Listing *listing, RunPlaces *runs,
+                         Error *error) {
+    Holding own =
+        listing->directories.len ? holding_of(arena, arm.directory, listing->files) : HOLDS_PROFILE;
+    Holding most = HOLDS_NOTHING;
+    for (size_t i = 0; own != HOLDS_PROFILE && i < listing->directories.len; i++) {
+        Str name = listing->directories.items[i];
+        RunPlace run = {arm.arm, name, path_join(arena, arm.directory, name), {0}};
+        if (is_loop(arena, arm.directory, name))
+            continue;
+        if (!list_below(arena, &run, error))
+            return false;
+        Holding holding = most > HOLDS_SHEETS ? most : holding_of(arena, run.directory, run.files);
+        most = holding > most ? holding : most;
+        PUSH(arena, runs, run);
+    }
+    if (most <= HOLDS_SHEETS && (own != HOLDS_NOTHING || runs->len < 2))
+        runs->len = 0;
+    return true;
+}
+
+static bool find_arm(Arena *arena, RunPlace arm, RunPlaces *places, Error *error) {
+    Listing listing;
+    RunPlaces runs = {0};
+    if (!list(arena, arm.directory, &listing, error) ||
+        !find_repeats(arena, arm, &listing, &runs, error))
+        return false;
+    if (runs.len == 0) {
+        if (!list_below(arena, &arm, error))
+            return false;
+        PUSH(arena, places, arm);
+    }
+    EACH (RunPlace, run, runs) {
+        // An arm's own capture.txt speaks for all its runs.
+        if (strs_contain(listing.files, S("capture.txt")))
+            PUSH(arena, &run->files, S("../capture.txt"));
+        PUSH(arena, places, *run);
+    }
+    return true;
+}
+
+static bool has_arms(Arena *arena, Str root, const Listing *listing, RunPlaces found) {
+    if (holding_of(arena, root, listing->files) < HOLDS_MEASUREMENTS)
+        return true;
+    EACH (const RunPlace, place, found)
+        if (holding_of(arena, place->directory, place->files) >= HOLDS_MEASUREMENTS)
+            return true;
+    return false;
+}
+
+bool find_runs(Arena *arena, Str root, RunPlaces *places, Error *error) {
+    Listing listing;
+    RunPlaces found = {0};
+    root = str_copy(arena, root);
+    if (!list(arena, root, &listing, error))
+        return false;
+    EACH (const Str, name, listing.directories)
+        if (!is_loop(arena, root, *name) &&
+            !find_arm(arena, (RunPlace){*name, S(""), path_join(arena, root, *name), {0}}, &found,
+                      error))
+            return false;
+    if (!has_arms(arena, root, &listing, found)) {
+        found.len = 0;
+        PUSH(arena, &found, (RunPlace){path_base(real_path(arena, root)), S(""), root, {0}});
+        if (!list_below(arena, LAST(found), error))
+            return false;
+    }
+    EACH (const RunPlace, place, found)
+        PUSH(arena, places, *place);
+    return true;
+}

@@ -1,0 +1,97 @@
+#include "summarize/commands/command.h"
+
+#include "summarize/commands/flags.h"
+#include "summarize/commands/help.h"
+
+const Command *const COMMANDS[] = {
+    &SUMMARIZE_COMMAND, &TOP_COMMAND,       &SHOW_COMMAND,    &STACKS_COMMAND,
+    &DIFF_COMMAND,      &CLASSIFY_COMMAND,  &INSPECT_COMMAND, &SNAPSHOT_COMMAND,
+    &RULES_COMMAND,     &TEMPLATES_COMMAND, &SAMPLY_COMMAND,  NULL,
+};
+
+void invocation_free(Invocation *invocation) {
+    for (size_t i = 0; i < invocation->matchers.len; i++)
+        matcher_free(invocation->matchers.items[i]);
+    for (size_t i = 0; i < invocation->patterns.len; i++)
+        pattern_free(invocation->patterns.items[i]);
+    for (size_t i = 0; i < invocation->documents.len; i++)
+        json_free(invocation->documents.items[i]->json);
+    for (size_t i = 0; i < invocation->arenas.len; i++)
+        arena_free(invocation->arenas.items[i]);
+    rules_free(&invocation->rules);
+    error_free(&invocation->error);
+    arena_free(&invocation->arena);
+}
+
+Document *invocation_document(Invocation *invocation, bool wants_json) {
+    Document *document = document_new(&invocation->arena, wants_json);
+    PUSH(&invocation->arena, &invocation->documents, document);
+    return document;
+}
+
+Matcher *invocation_matcher(Invocation *invocation, Error *error) {
+    Matcher *matcher = NEW(&invocation->arena, Matcher);
+    *matcher = matcher_new(&invocation->rules, error);
+    PUSH(&invocation->arena, &invocation->matchers, matcher);
+    return matcher;
+}
+
+bool invocation_pattern(Invocation *invocation, const char *flag, const char *source,
+                        const Pattern **pattern) {
+    *pattern = NULL;
+    if (!source)
+        return true;
+    Pattern *made = NEW(&invocation->arena, Pattern);
+    PUSH(&invocation->arena, &invocation->patterns, made);
+    *pattern = made;
+    return pattern_from_flag(&invocation->arena, made, flag, str(source), &invocation->error);
+}
+
+static const Command *command_named(Str name) {
+    const Command *const *command = COMMANDS;
+    while (*command && !str_is(name, (*command)->name))
+        command++;
+    return *command;
+}
+
+// A first word that is neither a command nor a path is most likely a mistyped command.
+static bool check_first_word(Invocation *invocation, Str word) {
+    if (str_first(word) == '-' || path_kind(word.data) != PATH_MISSING)
+        return true;
+    Strs names = {0};
+    for (const Command *const *command = COMMANDS; *command; command++)
+        PUSH(&invocation->arena, &names, str((*command)->name));
+    return FAIL(&invocation->error, NAME " is neither a command nor a capture directory%.*s",
+                ARG(word), ARG(did_you_mean(&invocation->arena, word, names)));
+}
+
+static bool print(Invocation *invocation, Str text) {
+    invocation->outcome.output = text;
+    return true;
+}
+
+bool invoke(Invocation *invocation, Strs arguments) {
+    Arena *arena = &invocation->arena;
+    if (arguments.len == 0)
+        return FAIL(&invocation->error,
+                    "name a capture directory or a command; `profsum --help` lists them");
+    Str first = arguments.items[0];
+    if (str_is(first, "--version"))
+        return print(invocation, S("profsum " PROFSUM_VERSION "\n"));
+    if (str_is(first, "help") || is_help_flag(first)) {
+        const Command *topic = arguments.len > 1 ? command_named(arguments.items[1]) : NULL;
+        return print(invocation, topic ? command_help(arena, topic) : program_help(arena));
+    }
+    const Command *command = command_named(first);
+    if (command)
+        arguments = (Strs){arguments.items + 1, arguments.len - 1, 0};
+    else if (!check_first_word(invocation, first))
+        return false;
+    command = command ? command : COMMANDS[0];
+    ParsedArguments parsed;
+    if (!parse_arguments(arena, command, arguments, &parsed, &invocation->error))
+        return false;
+    if (parsed.wants_help)
+        return print(invocation, command_help(arena, command));
+    return command->run(invocation, parsed.options, parsed.operands) && !failed(&invocation->error);
+}

@@ -1,0 +1,47 @@
+#include "summarize/commands/help.h"
+
+enum { FLAG_COLUMN = 26 };
+
+static void add_examples(Text *out, const char *examples) {
+    text_add(out, S("\nExamples:\n"));
+    for (Str rest = str(examples), line; (line = take_until(&rest, '\n')).len;)
+        text_printf(out, "  %.*s\n", ARG(line));
+}
+
+Str program_help(Arena *arena) {
+    Text out = {.arena = arena};
+    text_add(
+        &out,
+        S("Usage: profsum [COMMAND] ARGUMENT... [FLAG]...\n\n"
+          "Turn benchmark captures into a report and a verdict: what a request costs, where the\n"
+          "CPU goes, what changed, and whether the change is real.\n\nCommands:\n"));
+    for (const Command *const *command = COMMANDS; *command; command++)
+        text_printf(&out, "  %-10s  %s\n", (*command)->name, (*command)->summary);
+    add_examples(&out, COMMANDS[0]->examples);
+    text_add(
+        &out,
+        S("\nExit status: 0 passed, 1 a gate failed, 2 bad usage or input, 3 a gate had no data.\n"
+          "`profsum COMMAND --help` lists a command's flags; `profsum --version` gives the "
+          "version.\n"));
+    return text_str(&out);
+}
+
+Str command_help(Arena *arena, const Command *command) {
+    Text out = {.arena = arena};
+    text_printf(&out, "Usage: profsum %s%s%s%s\n\n%s.\n", command->name,
+                *command->operands ? " " : "", command->operands,
+                command->groups[0].flags ? " [FLAG]..." : "", command->summary);
+    text_repeat(&out, "\nFlags:\n", command->groups[0].flags != NULL);
+    for (size_t i = 0; i < MOST_FLAG_GROUPS && command->groups[i].flags; i++) {
+        for (const Flag *flag = command->groups[i].flags; flag->name; flag++) {
+            Str spelled = format(arena, "%s%s%s", flag->name, flag->value ? " " : "",
+                                 flag->value ? flag->value : "");
+            if (spelled.len > FLAG_COLUMN)
+                text_printf(&out, "  %s\n", spelled.data);
+            text_printf(&out, "  %-*s  %s\n", FLAG_COLUMN,
+                        spelled.len > FLAG_COLUMN ? "" : spelled.data, flag->help);
+        }
+    }
+    add_examples(&out, command->examples);
+    return text_str(&out);
+}

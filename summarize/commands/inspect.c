@@ -1,0 +1,84 @@
+// profsum inspect
+#include "summarize/report/inspect.h"
+
+#include "summarize/capture/run_files.h"
+#include "summarize/commands/output.h"
+
+// Unlike a report, this goes on past a broken file, since that is what the user came to find.
+static Input load_or_explain(Invocation *invocation, Arena *arena, Str path,
+                             const LoadOptions *options) {
+    Error error = {0};
+    Input input;
+    if (!load_member(arena, path, options, &input, &error)) {
+        input = (Input){.kind = &STRANGER,
+                        .values = values_missing(),
+                        .problem = format(arena, "broken: %.*s", ARG(error.message))};
+        invocation->outcome.status = STATUS_ERROR;
+        invocation->outcome.remarks = error_line(&invocation->arena, &error);
+    }
+    error_free(&error);
+    return input;
+}
+
+static RunListing list_place(Invocation *invocation, const RunPlace *place) {
+    Arena scratch = {0};
+    Run run = {place->arm, place->name, place->directory, {0}};
+    LoadOptions options = {.neighbours = place_paths(&scratch, place)};
+    for (size_t i = 0; i < place->files.len; i++) {
+        PUSH(&scratch, &run.inputs,
+             load_or_explain(invocation, &scratch, options.neighbours.items[i], &options));
+        LAST(run.inputs)->path = place->files.items[i];
+    }
+    RunListing listing = list_run(&invocation->arena, &run);
+    arena_free(&scratch);
+    return listing;
+}
+
+static bool inspect(Invocation *invocation, Str path, Document *document) {
+    Arena *arena = &invocation->arena;
+    Error *error = &invocation->error;
+    VEC(RunListing) listings = {0};
+    RunPlaces places = {0};
+    Loaded loaded = {0};
+    bool is_directory = path_kind(path.data) == PATH_DIRECTORY;
+    if (is_directory ? !find_runs(arena, path, &places, error)
+                     : !load_file(arena, path.data, &(LoadOptions){0}, &loaded, error))
+        return false;
+    if (is_directory && !places.len) // still worth listing, to show why
+        PUSH(arena, &places, (RunPlace){.directory = path});
+    if (is_directory && !places.items[0].arm.len &&
+        !list_directory(arena, path.data, &places.items[0].files, error))
+        return false;
+    EACH (const RunPlace, place, places)
+        PUSH(arena, &listings, list_place(invocation, place));
+    EACH (const Run, saved, loaded.runs)
+        PUSH(arena, &listings, list_run(arena, saved));
+    if (!listings.len && loaded.input.kind == &STRANGER)
+        return FAIL_AT(error, loaded.input.path, 0, "%.*s", ARG(loaded.input.problem));
+    if (listings.len)
+        report_listings(document, path, is_directory ? "directory" : "snapshot", listings.items,
+                        listings.len);
+    else
+        report_input(document, &loaded.input);
+    return true;
+}
+
+static bool run(Invocation *invocation, const void *given, Strs operands) {
+    Document *document = output_document(invocation, given);
+    return inspect(invocation, operands.items[0], document) &&
+           output_deliver(invocation, given, document, NULL);
+}
+
+const Command INSPECT_COMMAND = {
+    .name = "inspect",
+    .operands = "FILE|DIRECTORY",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .summary = "Say what profsum recognises, and which metrics and values it holds",
+    .examples = "profsum inspect captures\n"
+                "profsum inspect wrk.txt --format json",
+    .groups = {{FORMAT_FLAGS, 0}, {OUTPUT_FLAGS, 0}},
+    .defaults = &(OutputOptions)OUTPUT_DEFAULTS,
+    .options_size = sizeof(OutputOptions),
+    .run = run,
+};

@@ -1,0 +1,64 @@
+// profsum samply
+#include "summarize/commands/subject.h"
+
+typedef struct {
+    SubjectOptions subject;
+    OutputOptions output;
+    const char *profile;
+} Options;
+
+static const Flag FLAGS[] = {
+    {"--profile", FLAG_TEXT, offsetof(Options, profile), "FILE",
+     "the samply or Firefox profile, plain or gzipped"},
+    {"--symbols", FLAG_TEXT, offsetof(Options, subject.symbols), "FILE",
+     "its .syms.json sidecar, if not beside it"},
+    {"--limit", FLAG_COUNT, offsetof(Options, subject.limit), "N",
+     "functions in each section (default: 20; 0: all)"},
+    {"--thread", FLAG_TEXT, offsetof(Options, subject.thread), "REGEX",
+     "only the threads whose name matches"},
+    {"--format", FLAG_TEXT, offsetof(Options, output.format), "markdown|json",
+     "what to print (default: markdown)"},
+    {"--max-name-len", FLAG_COUNT, offsetof(Options, output.longest_name), "N",
+     "shorten names in Markdown (default: 160; 0: never)"},
+    {0},
+};
+
+// A weight can stand for many samples of sleep, whose rows then have no CPU time.
+static void note_sleep(Arena *arena, Subject *subject) {
+    enum { NOTEWORTHY_PCT = 10 };
+    const View *view = subject->ruled.view;
+    const Metric *cpu = profile_find_metric(view->profile, S("cpu"));
+    if (cpu && metric_total(cpu) > 0 &&
+        view->whole > view->profile->sample_count * (100 + NOTEWORTHY_PCT) / 100)
+        note(arena, &subject->notes, NOTE_WARNING,
+             "these samples include time off the CPU; `profsum top` ranks by CPU time");
+}
+
+static bool run(Invocation *invocation, const void *given, Strs operands) {
+    (void)operands;
+    const Options *options = given;
+    if (!options->profile)
+        return FAIL(&invocation->error, "samply needs --profile FILE");
+    const Input *input;
+    Subject subject;
+    if (!load_rules(invocation, (Strs){0}, RULES_AS_GIVEN) ||
+        !load_profile(invocation, options->profile, &options->subject, &input) ||
+        !open_subject(invocation, input, &options->subject, true, &subject))
+        return false;
+    note_sleep(&invocation->arena, &subject);
+    Document *document = output_document(invocation, &options->output);
+    report_samply(document, &subject, options->subject.limit);
+    return output_deliver(invocation, &options->output, document, NULL);
+}
+
+const Command SAMPLY_COMMAND = {
+    .name = "samply",
+    .operands = "--profile FILE",
+    .summary = "List a samply profile's leaf and inclusive functions by samples",
+    .examples =
+        "profsum samply --profile profile.json.gz --symbols profile.json.syms.json --limit 10",
+    .groups = {{FLAGS, 0}},
+    .defaults = &(Options){{.metric = "samples", .limit = DEFAULT_LIMIT}, {.longest_name = 160}},
+    .options_size = sizeof(Options),
+    .run = run,
+};

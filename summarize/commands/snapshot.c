@@ -1,0 +1,82 @@
+// profsum snapshot
+#include "summarize/formats/snapshot.h"
+
+#include "base/parallel.h"
+#include "summarize/capture/captures.h"
+#include "summarize/commands/output.h"
+
+typedef struct {
+    const char *output, *arm;
+    size_t jobs;
+} Options;
+
+static const Flag FLAGS[] = {
+    {"-o", FLAG_TEXT, offsetof(Options, output), "FILE", "where to write it; - is standard output"},
+    {"--output", FLAG_TEXT, offsetof(Options, output), "FILE", "the same"},
+    {"--arm", FLAG_TEXT, offsetof(Options, arm), "NAME", "save only this arm"},
+    {"--jobs", FLAG_COUNT, offsetof(Options, jobs), "N",
+     "runs to read at once (default: one for each CPU)"},
+    {0},
+};
+
+typedef struct {
+    Arena arena;
+    Str json;
+} SavedRun;
+
+static bool save_run(void *context, const Run *run, size_t index, size_t worker, Error *error) {
+    (void)worker;
+    (void)error;
+    SavedRun *saved = &((SavedRun *)context)[index];
+    saved->json = snapshot_run_json(&saved->arena, run);
+    return true;
+}
+
+static bool keep_arm(Invocation *invocation, Captures *captures, const char *arm) {
+    size_t kept = 0;
+    EACH (const RunSource, source, captures->runs)
+        if (!arm || str_is(source->place.arm, arm))
+            captures->runs.items[kept++] = *source;
+    captures->runs.len = kept;
+    return kept || FAIL(&invocation->error, "no arm is named " NAME, ARG(str(arm)));
+}
+
+static bool run(Invocation *invocation, const void *given, Strs operands) {
+    const Options *options = given;
+    Arena *arena = &invocation->arena;
+    Captures captures = {.arena = arena};
+    if (!options->output)
+        return FAIL(&invocation->error, "snapshot needs -o FILE");
+    if (!captures_find(&captures, operands, &invocation->error) ||
+        !keep_arm(invocation, &captures, options->arm))
+        return false;
+    SavedRun *saved = NEW_ARRAY(arena, SavedRun, captures.runs.len);
+    for (size_t i = 0; i < captures.runs.len; i++)
+        PUSH(arena, &invocation->arenas, &saved[i].arena);
+    if (!captures_visit(&captures, options->jobs ? options->jobs : processor_count(), save_run,
+                        saved, &invocation->error))
+        return false;
+    Strs jsons = {0};
+    for (size_t i = 0; i < captures.runs.len; i++)
+        if (saved[i].json.len)
+            PUSH(arena, &jsons, saved[i].json);
+    if (strcmp(options->output, "-") == 0)
+        invocation->outcome.output = snapshot_file(arena, jsons);
+    else
+        output_file(invocation, options->output, snapshot_file(arena, jsons));
+    return true;
+}
+
+const Command SNAPSHOT_COMMAND = {
+    .name = "snapshot",
+    .operands = "ROOT... -o FILE",
+    .fewest_operands = 1,
+    .most_operands = SIZE_MAX,
+    .summary = "Save captures as one file, usable as a ROOT or a baseline",
+    .examples = "profsum snapshot captures -o main.json.gz\n"
+                "profsum captures --baseline main.json.gz",
+    .groups = {{FLAGS, 0}},
+    .defaults = &(Options){0},
+    .options_size = sizeof(Options),
+    .run = run,
+};

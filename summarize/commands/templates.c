@@ -1,0 +1,55 @@
+// profsum templates
+#include "summarize/commands/output.h"
+#include "summarize/report/summary.h"
+
+static bool list_names(Invocation *invocation, const OutputOptions *options) {
+    static const char *const tags[] = {"value", "table", "each"};
+    Arena *arena = &invocation->arena;
+    Document *document = output_document(invocation, options);
+    Text builtins = {.arena = arena};
+    Strs names = builtin_template_names(arena);
+    Json *templates = json_add_array(document->json, "templates"),
+         *list = json_add_array(document->json, "names");
+    EACH (const Str, name, names) {
+        text_add_item(&builtins, ", ", format(arena, NAME, ARG(*name)));
+        json_add_text(templates, NULL, *name);
+    }
+    document_add(document, BLOCK_PARAGRAPH, "templates",
+                 text_cell(format(arena, "Built-in templates: %.*s.", ARG(text_str(&builtins)))));
+    Table *table = document_table(document, "names", S(""), HEADINGS("Tag", "Inside", "Gives"));
+    for (const TemplateName *name = SUMMARY_NAMES; name->name; name++) {
+        table_add(table, name_cell(format(arena, "{{%s %s}}", tags[name->kind], name->name)));
+        table_add(table, text_cell(str(name->scope)));
+        table_add(table, text_cell(str(name->meaning)));
+        Json *object = json_add_object(list, NULL);
+        json_add_text(object, "tag", str(tags[name->kind]));
+        json_add_text(object, "name", str(name->name));
+        json_add_optional_text(object, "inside", str(name->scope));
+        json_add_text(object, "gives", str(name->meaning));
+    }
+    document_notes(document, (Notes){0});
+    return output_deliver(invocation, options, document, NULL);
+}
+
+static bool run(Invocation *invocation, const void *given, Strs operands) {
+    if (!operands.len)
+        return list_names(invocation, given);
+    Str name = operands.items[0];
+    return builtin_template(name, &invocation->outcome.output) ||
+           FAIL(&invocation->error, "no template is named " NAME "%.*s", ARG(name),
+                ARG(did_you_mean(&invocation->arena, name,
+                                 builtin_template_names(&invocation->arena))));
+}
+
+const Command TEMPLATES_COMMAND = {
+    .name = "templates",
+    .operands = "[TEMPLATE]",
+    .most_operands = 1,
+    .summary = "List what templates can show, or print a built-in one",
+    .examples = "profsum templates\n"
+                "profsum templates report > my-report.md",
+    .groups = {{FORMAT_FLAGS, 0}},
+    .defaults = &(OutputOptions)OUTPUT_DEFAULTS,
+    .options_size = sizeof(OutputOptions),
+    .run = run,
+};

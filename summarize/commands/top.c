@@ -1,0 +1,46 @@
+// profsum top
+#include "summarize/commands/subject.h"
+
+typedef struct {
+    SubjectOptions subject;
+    OutputOptions output;
+    const char *sort;
+} Options;
+
+static const Flag FLAGS[] = {
+    {"--sort", FLAG_TEXT, offsetof(Options, sort), "self|inclusive",
+     "the order of the rows (default: self)"},
+    {0},
+};
+
+static bool run(Invocation *invocation, const void *given, Strs operands) {
+    const Options *options = given;
+    RankOrder order = str_is(str(options->sort), "inclusive") ? BY_INCLUSIVE : BY_SELF;
+    Subject subject;
+    if (!load_subject(invocation, operands.items[0], &options->subject, RULES_AS_GIVEN, &subject))
+        return false;
+    if (order == BY_INCLUSIVE && !view_has_inclusive(subject.ruled.view))
+        return FAIL_AT(&invocation->error, subject.input->path, 0,
+                       "the profile has no inclusive cost to sort by");
+    Document *document = output_document(invocation, &options->output);
+    report_top(document, &subject, order, options->subject.limit);
+    return output_deliver(invocation, &options->output, document, NULL);
+}
+
+const Command TOP_COMMAND = {
+    .name = "top",
+    .operands = "FILE",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .summary = "List one profile's functions by self and inclusive cost",
+    .examples = "profsum top perf-script.txt.gz\n"
+                "perf script | profsum top - --thread worker --sort inclusive\n"
+                "profsum top app.heap --metric alloc_space --binary app",
+    .groups = {{FLAGS, 0},
+               {SUBJECT_FLAGS, offsetof(Options, subject)},
+               {FORMAT_FLAGS, offsetof(Options, output)},
+               {OUTPUT_FLAGS, offsetof(Options, output)}},
+    .defaults = &(Options){SUBJECT_DEFAULTS, OUTPUT_DEFAULTS},
+    .options_size = sizeof(Options),
+    .run = run,
+};

@@ -1,0 +1,39 @@
+// Runs the command line, writes what it gives, and exits with its status.
+#include "base/progress.h"
+#include "summarize/commands/command.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+// Files come first, so that they are written even if nobody reads the output to its end.
+static bool write_outcome(const Outcome *outcome, Error *error) {
+    if (!files_replace(outcome->files, error))
+        return false;
+    EACH (const FileContent, file, outcome->appends)
+        if (!file_append(file->path, file->bytes, error))
+            return false;
+    // A reader that leaves early, as `head` does, changes no verdict.
+    if (!write_all(STDOUT_FILENO, outcome->output) && errno != EPIPE)
+        return FAIL(error, "cannot write to standard output: %s", strerror(errno));
+    write_all(STDERR_FILENO, outcome->remarks);
+    return true;
+}
+
+int main(int argc, char **argv) {
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    Invocation invocation = {0};
+    Strs arguments = {0};
+    for (int i = 1; i < argc; i++)
+        PUSH(&invocation.arena, &arguments, str(argv[i]));
+    progress_start();
+    bool ok = invoke(&invocation, arguments);
+    progress_stop();
+    ok = ok && write_outcome(&invocation.outcome, &invocation.error);
+    if (!ok)
+        write_all(STDERR_FILENO, error_line(&invocation.arena, &invocation.error));
+    int status = ok ? invocation.outcome.status : STATUS_ERROR;
+    invocation_free(&invocation);
+    return status;
+}

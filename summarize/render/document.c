@@ -1,0 +1,120 @@
+#include "summarize/render/document.h"
+
+#include <math.h>
+
+Document *document_new(Arena *arena, bool wants_json) {
+    Document *document = NEW(arena, Document);
+    *document = (Document){arena, .json = wants_json ? json_new() : NULL,
+                           .longest_name = DEFAULT_LONGEST_NAME};
+    return document;
+}
+
+Block *document_add(Document *document, BlockKind kind, const char *name, Cell value) {
+    PUSH(document->arena, &document->blocks, (Block){kind, name, .value = value});
+    return LAST(document->blocks);
+}
+
+Table *document_table(Document *document, const char *name, Str title,
+                      const char *const *headings) {
+    Block *block = document_add(document, BLOCK_TABLE, name, (Cell){0});
+    block->title = title;
+    block->table = NEW(document->arena, Table);
+    block->table->arena = document->arena;
+    for (; *headings; headings++)
+        table_heading(block->table, str(*headings));
+    return block->table;
+}
+
+Document *document_section(Document *document, const char *name, Str title) {
+    Block *block = document_add(document, BLOCK_SECTION, name, (Cell){0});
+    block->title = title;
+    return block->section = document_new(document->arena, false);
+}
+
+void document_notes(Document *document, Notes notes) {
+    static const Tone tones[NOTE_LEVEL_COUNT] = {TONE_PLAIN, TONE_DOUBTFUL, TONE_BAD};
+    Block *block = document_add(document, BLOCK_LIST, "notes", (Cell){0});
+    block->title = S("Notes");
+    Json *list = json_add_array(document->json, "notes");
+    EACH (const Note, item, notes) {
+        Str text = item->level == NOTE_DAMAGE
+                       ? format(document->arena, "Damaged input: %.*s", ARG(item->text))
+                       : item->text;
+        PUSH(document->arena, &block->items, toned_cell(text, tones[item->level]));
+        json_add_text(list, NULL, unmarked(document->arena, text));
+    }
+}
+
+const Block *document_find(const Document *document, Str name) {
+    EACH (const Block, block, document->blocks)
+        if (str_is(name, block->name))
+            return block;
+    return NULL;
+}
+
+static bool cell_is_empty(const Cell *cell) {
+    return cell->kind >= CELL_NUMBER ? isnan(cell->number) : !cell->text.len && !cell->names.len;
+}
+
+bool block_is_empty(const Block *block) {
+    if (block->kind == BLOCK_TABLE)
+        return block->table->cells.len == 0;
+    if (block->kind == BLOCK_LIST)
+        return block->items.len == 0;
+    return block->kind != BLOCK_SECTION && cell_is_empty(&block->value);
+}
+
+void table_heading(Table *table, Str heading) {
+    PUSH(table->arena, &table->headings, heading);
+}
+
+void table_add(Table *table, Cell cell) {
+    PUSH(table->arena, &table->cells, cell);
+}
+
+size_t table_rows(const Table *table) {
+    return table->cells.len / table->headings.len;
+}
+
+bool table_column_is_used(const Table *table, size_t column) {
+    for (size_t i = column; i < table->cells.len; i += table->headings.len)
+        if (!cell_is_empty(&table->cells.items[i]))
+            return true;
+    return table->keeps_empty_columns;
+}
+
+Cell text_cell(Str marked) {
+    return (Cell){CELL_TEXT, .text = marked};
+}
+
+Cell toned_cell(Str marked, Tone tone) {
+    return (Cell){CELL_TEXT, .text = marked, .tone = tone};
+}
+
+Cell name_cell(Str name) {
+    return (Cell){CELL_NAME, .text = name};
+}
+
+Cell number_cell(double number, int decimals, const char *unit) {
+    return (Cell){CELL_NUMBER, .number = isfinite(number) ? number : NAN, .decimals = decimals,
+                  .unit = unit};
+}
+
+Cell change_cell(double number, int decimals, const char *unit) {
+    Cell cell = number_cell(number, decimals, unit);
+    cell.is_signed = true;
+    return cell;
+}
+
+Cell bar_cell(double percent) {
+    return (Cell){CELL_BAR, .number = percent};
+}
+
+Str number_text(Arena *arena, Cell cell) {
+    if (isnan(cell.number))
+        return S("-");
+    Str digits = format_grouped(arena, cell.number, cell.decimals);
+    bool shows_plus = cell.is_signed && cell.number * pow(10, cell.decimals) > 0.5;
+    return format(arena, "%s%.*s%s", shows_plus ? "+" : "", ARG(digits),
+                  cell.unit ? cell.unit : "");
+}

@@ -1,0 +1,109 @@
+// A result ready to be written: typed tables, paragraphs and notes, and the same as JSON.
+// Nothing in a document is escaped; each writer does that for its own format.
+#pragma once
+
+#include "base/error.h"
+#include "summarize/render/json.h"
+
+typedef enum { TONE_PLAIN, TONE_GOOD, TONE_DOUBTFUL, TONE_BAD } Tone;
+
+typedef enum {
+    CELL_TEXT,   // marked text
+    CELL_NAME,   // a name from input
+    CELL_STACK,  // several, innermost first
+    CELL_NUMBER, // NaN shows as missing
+    CELL_BAR,    // `number` is a percentage
+} CellKind;
+
+typedef struct {
+    CellKind kind;
+    Str text;
+    Strs names;
+    double number;
+    int decimals;
+    bool is_signed;
+    const char *unit; // follows the number; may be NULL
+    Tone tone;
+    bool is_indented; // in a list: belongs to the item above
+} Cell;
+
+typedef VEC(Cell) Cells;
+
+typedef struct {
+    Arena *arena;
+    Strs headings;            // marked text
+    Cells cells;              // row by row
+    bool keeps_empty_columns; // where a column is an arm, whose lack of figures must show
+} Table;
+
+typedef enum {
+    BLOCK_VALUE,    // shown only where a template asks for it
+    BLOCK_HEADLINE, // the first line
+    BLOCK_PARAGRAPH,
+    BLOCK_TABLE,
+    BLOCK_LIST,
+    BLOCK_SECTION, // a document within the document, such as one arm's part
+} BlockKind;
+
+typedef struct Document Document;
+
+typedef struct {
+    BlockKind kind;
+    const char *name; // for templates; several blocks may share one
+    Str title;        // marked text; may be empty
+    bool is_extract;  // repeats a part of another block, so only templates show it
+    Cell value;
+    Table *table;
+    Cells items;
+    Document *section;
+} Block;
+
+// One gate on one arm, for the writers that list them.
+typedef struct {
+    Str gate, arm, detail; // the detail is marked text
+    const char *verdict;   // as JSON spells it
+    bool blocks;           // it makes the exit status other than 0
+} Check;
+
+enum { DEFAULT_LONGEST_NAME = 150 };
+
+struct Document {
+    Arena *arena;
+    VEC(Block) blocks;
+    VEC(Check) checks;
+    Json *json;          // NULL unless asked for
+    size_t longest_name; // in characters, for tables; 0 for no limit
+};
+
+// Free the JSON with json_free.
+Document *document_new(Arena *arena, bool wants_json);
+
+Block *document_add(Document *document, BlockKind kind, const char *name, Cell value);
+// `headings` ends with NULL; more can be added with table_heading until the first cell.
+Table *document_table(Document *document, const char *name, Str title, const char *const *headings);
+Document *document_section(Document *document, const char *name, Str title);
+// Adds the list "notes", and the same to the JSON.
+void document_notes(Document *document, Notes notes);
+
+// The first block of that name, or NULL.
+const Block *document_find(const Document *document, Str name);
+// Whether a block has nothing to show.
+bool block_is_empty(const Block *block);
+
+void table_heading(Table *table, Str heading);
+void table_add(Table *table, Cell cell);
+size_t table_rows(const Table *table);
+// False for a column in which every cell is missing or empty; writers leave those out.
+bool table_column_is_used(const Table *table, size_t column);
+
+#define HEADINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+Cell text_cell(Str marked);
+Cell toned_cell(Str marked, Tone tone);
+Cell name_cell(Str name);
+Cell number_cell(double number, int decimals, const char *unit);
+Cell change_cell(double number, int decimals, const char *unit);
+Cell bar_cell(double percent);
+
+// A number cell's text, such as "+1,204.5%", or "-" if it is missing.
+Str number_text(Arena *arena, Cell cell);

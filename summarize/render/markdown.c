@@ -1,0 +1,187 @@
+#include "summarize/render/markdown.h"
+
+#include <math.h>
+
+#define ZERO_WIDTH_SPACE "\u200b"
+
+enum { BAR_CHARACTERS = 16, WIDEST_PADDING = 64 };
+
+typedef struct {
+    Text text;
+    size_t longest_name;
+    bool in_table;
+} Inline;
+
+// The fence is longer than any run of backticks inside, and padding keeps the ends as they are.
+static void add_code(Inline *line, Str name) {
+    Arena *arena = line->text.arena;
+    name = without_log_commands(arena,
+                                utf8_shorten(arena, printable(arena, name), line->longest_name));
+    size_t fence = 1;
+    for (size_t i = 0, run = 0; i < name.len; i++) {
+        run = name.data[i] == '`' ? run + 1 : 0;
+        fence = max_size(fence, run + 1);
+    }
+    bool is_padded =
+        fence > 1 || (str_first(name) == ' ' && str_last(name) == ' ' && trim(name).len);
+    if (!name.len)
+        return;
+    text_repeat(&line->text, ZERO_WIDTH_SPACE, fence > 2 && line->text.len == 0 && !line->in_table);
+    text_repeat(&line->text, "`", fence);
+    text_repeat(&line->text, " ", is_padded);
+    text_add_replacing(&line->text, name, "|", line->in_table ? "\\|" : "|");
+    text_repeat(&line->text, " ", is_padded);
+    text_repeat(&line->text, "`", fence);
+}
+
+// Only what could take effect is escaped, so that the text stays readable as it is.
+static bool needs_backslash(char before, Str rest) {
+    char c = rest.data[0], after = str_first(str_from(rest, 1));
+    switch (c) {
+    case '_':
+        return !is_word(before) || !is_word(after) || after == '_' || before == '_';
+    case '<':
+    case '&':
+        return after != ' ' && after != '=' && !is_digit(after);
+    case ']':
+        return after == '(' || after == '[' || after == ':';
+    case '[':
+        return after == '^' || after == '!';
+    case '>':
+    case '/':
+    case ':':
+        return before == 0 || str_starts(rest, "://");
+    default:
+        return strchr("\\`*|~$", c) || (c == '#' && (before == 0 || before == ' '));
+    }
+}
+
+static void add_plain(Inline *line, Str text) {
+    text = printable(line->text.arena, text);
+    for (Str rest = text; rest.len; rest = str_from(rest, 1)) {
+        char c = rest.data[0], after = str_first(str_from(rest, 1));
+        text_repeat(&line->text, "\\", needs_backslash(str_last(text_str(&line->text)), rest));
+        text_add_char(&line->text, c);
+        bool would_link =
+            ((c == '@' || c == '#') && (is_word(after) || after == '[')) || str_starts(rest, "ww.");
+        text_repeat(&line->text, ZERO_WIDTH_SPACE, would_link);
+    }
+}
+
+static void add_bar(Text *text, double percent) {
+    static const char *const eighths[] = {"",       "\u258f", "\u258e", "\u258d",
+                                          "\u258c", "\u258b", "\u258a", "\u2589"};
+    size_t length = (size_t)round(fmin(fmax(percent, 0), 100) / 100 * BAR_CHARACTERS * 8);
+    text_repeat(text, "\u2588", length / 8);
+    text_add(text, str(eighths[length % 8]));
+}
+
+static Str cell_text(Arena *arena, Cell cell, size_t longest_name, bool in_table) {
+    Inline line = {{.arena = arena}, longest_name, in_table};
+    if (cell.kind == CELL_NUMBER)
+        return number_text(arena, cell);
+    if (cell.kind == CELL_BAR)
+        add_bar(&line.text, cell.number);
+    if (cell.kind == CELL_NAME)
+        add_code(&line, cell.text);
+    EACH (const Str, name, cell.names) {
+        text_repeat(&line.text, " \u2190 ", line.text.len > 0);
+        add_code(&line, *name);
+    }
+    for (bool is_name; cell.kind == CELL_TEXT && cell.text.len;) {
+        Str span = take_span(&cell.text, &is_name);
+        (is_name ? add_code : add_plain)(&line, span);
+    }
+    bool is_bold = in_table && cell.tone == TONE_BAD && is_letter(str_first(text_str(&line.text)));
+    return is_bold ? format(arena, "**%.*s**", ARG(text_str(&line.text))) : text_str(&line.text);
+}
+
+Str markdown_inline(Arena *arena, Cell cell, size_t longest_name) {
+    return cell_text(arena, cell, longest_name, false);
+}
+
+typedef struct {
+    Strs texts; // the heading first
+    size_t width;
+    bool is_right_aligned;
+} Column;
+
+typedef VEC(Column) Columns;
+
+static Column make_column(Arena *arena, const Table *table, size_t index, size_t rows,
+                          size_t longest_name) {
+    Column column = {.width = 3};
+    PUSH(arena, &column.texts,
+         cell_text(arena, text_cell(table->headings.items[index]), longest_name, true));
+    for (size_t row = 0; row < rows; row++) {
+        Cell cell = table->cells.items[row * table->headings.len + index];
+        column.is_right_aligned |= cell.kind == CELL_NUMBER;
+        PUSH(arena, &column.texts, cell_text(arena, cell, longest_name, true));
+    }
+    EACH (const Str, text, column.texts)
+        column.width = max_size(column.width, min_size(utf8_length(*text), WIDEST_PADDING));
+    return column;
+}
+
+static void add_row(Text *out, Columns columns, size_t row) {
+    EACH (const Column, column, columns) {
+        Str text = column->texts.items[row];
+        size_t padding = column->width - min_size(column->width, utf8_length(text));
+        text_add(out, S("| "));
+        text_repeat(out, " ", column->is_right_aligned ? padding : 0);
+        text_add(out, text);
+        text_repeat(out, " ", column->is_right_aligned ? 1 : padding + 1);
+    }
+    text_add(out, S("|\n"));
+}
+
+static void add_table(Text *out, const Table *table, size_t rows, size_t longest_name) {
+    Arena scratch = {0};
+    Columns columns = {0};
+    for (size_t i = 0; i < table->headings.len; i++)
+        if (table_column_is_used(table, i))
+            PUSH(&scratch, &columns, make_column(&scratch, table, i, rows, longest_name));
+    add_row(out, columns, 0);
+    EACH (const Column, column, columns) {
+        text_add_char(out, '|');
+        text_repeat(out, "-", column->width + 1);
+        text_add_char(out, column->is_right_aligned ? ':' : '-');
+    }
+    text_add(out, S("|\n"));
+    for (size_t row = 1; row <= rows; row++)
+        add_row(out, columns, row);
+    arena_free(&scratch);
+}
+
+size_t markdown_rows(Text *out, const Block *block, size_t most_rows, size_t longest_name) {
+    size_t rows = block->kind == BLOCK_TABLE ? table_rows(block->table) : block->items.len;
+    size_t shown = min_size(rows, most_rows);
+    if (block->kind == BLOCK_TABLE && shown)
+        add_table(out, block->table, shown, longest_name);
+    for (size_t i = 0; block->kind == BLOCK_LIST && i < shown; i++)
+        text_printf(out, "%s- %.*s\n", block->items.items[i].is_indented ? "  " : "",
+                    ARG(markdown_inline(out->arena, block->items.items[i], longest_name)));
+    return rows - shown;
+}
+
+static void add_block(Text *out, const Block *block, size_t longest_name) {
+    if (block->kind == BLOCK_VALUE || block->kind == BLOCK_SECTION || block->is_extract ||
+        block_is_empty(block))
+        return;
+    text_repeat(out, "\n", out->len > 0);
+    Str title = markdown_inline(out->arena, text_cell(block->title), longest_name);
+    if (title.len)
+        text_printf(out, "### %.*s\n\n", ARG(title));
+    if (block->kind == BLOCK_TABLE || block->kind == BLOCK_LIST)
+        markdown_rows(out, block, SIZE_MAX, longest_name);
+    else
+        text_printf(out, "%s%.*s\n", block->kind == BLOCK_HEADLINE ? "## " : "",
+                    ARG(markdown_inline(out->arena, block->value, longest_name)));
+}
+
+Str markdown_document(Arena *arena, const Document *document) {
+    Text out = {.arena = arena};
+    EACH (const Block, block, document->blocks)
+        add_block(&out, block, document->longest_name);
+    return text_str(&out);
+}

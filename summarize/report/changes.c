@@ -1,0 +1,95 @@
+// One comparison's tables: figures, buckets and functions.
+#include "summarize/report/phrases.h"
+#include "summarize/report/summary.h"
+
+enum { FUNCTIONS_KEPT = 50 };
+
+static Table *change_table(Document *document, const Comparison *comparison, const char *name,
+                           Str title, const char *what) {
+    Table *table = document_table(document, name, title, HEADINGS(what));
+    table_heading(table, format(document->arena, NAME, ARG(comparison->reference->name)));
+    table_heading(table, format(document->arena, NAME, ARG(comparison->arm->name)));
+    table_heading(table, S("Change"));
+    table_heading(table, S("95% interval"));
+    table_heading(table, S("Real?"));
+    return table;
+}
+
+static void add_relative(Table *table, Interval interval, bool is_changed) {
+    Cell change = change_cell(interval.value, fabs(interval.value) < 1 ? 2 : 1, "%");
+    table_add(table, change);
+    table_add(table, text_cell(interval_phrase(table->arena, interval, change)));
+    table_add(table, text_cell(is_changed ? S("changed") : S("")));
+}
+
+static void add_figures(Document *section, const Comparison *comparison) {
+    Table *table = change_table(section, comparison, "figure_changes", S(""), "Figure");
+    const Correction *correction = &comparison->correction;
+    EACH (const FigureChange, row, comparison->figures) {
+        table_add(table, text_cell(row->figure->title));
+        table_add(table, number_cell(row->relative.from, row->figure->decimals, NULL));
+        table_add(table, number_cell(row->relative.to, row->figure->decimals, NULL));
+        add_relative(table, row->relative.interval, row->is_changed);
+        if (row != comparison->cost || !correction->is_possible ||
+            correction->outcome != DRIFT_CORRECTED)
+            continue;
+        table_add(table, text_cell(S("CPU us/req, drift removed")));
+        table_add(table, text_cell(S("")));
+        table_add(table, text_cell(S("")));
+        add_relative(table, correction->change.interval,
+                     correction->moved.len && correction->change.p < SIGNIFICANCE);
+    }
+}
+
+static void add_row(Table *table, const Comparison *comparison, const RowChange *row, Cell name) {
+    Str cost_name = comparison->row_cost_name;
+    int decimals = cost_decimals(cost_name, comparison->arm->cost / 10);
+    Cell change = change_cell(row->change, decimals, cost_unit(cost_name));
+    table_add(table, name);
+    table_add(table, number_cell(row->from, decimals, cost_name.len ? NULL : "%"));
+    table_add(table, number_cell(row->to, decimals, cost_name.len ? NULL : "%"));
+    table_add(table, change);
+    table_add(table, text_cell(interval_phrase(table->arena, estimate_interval(row->estimate),
+                                               change_cell(0, decimals, NULL))));
+    table_add(table, text_cell(row->is_changed && row->has_moved ? S("changed, moved")
+                               : row->is_changed                 ? S("changed")
+                               : row->has_moved                  ? S("moved")
+                                                                 : S("")));
+}
+
+static void add_function(Table *table, const Comparison *comparison, const RowChange *row) {
+    add_row(table, comparison, row, name_cell(function_label(table->arena, row->name)));
+}
+
+// The functions that really changed; where one run cannot tell, the largest changes.
+void report_focus_changes(Document *document, const Comparison *comparison, size_t rows) {
+    Table *table = change_table(document, comparison, "focus_changes", S(""), "Function");
+    LAST(document->blocks)->is_extract = true;
+    bool can_tell =
+        min_size(comparison->arm->profiled.len, comparison->reference->profiled.len) > 1;
+    EACH (const RowChange, row, comparison->functions)
+        if (table_rows(table) < rows && row->change != 0 &&
+            (row->is_changed || row->has_moved || !can_tell))
+            add_function(table, comparison, row);
+}
+
+void report_comparison(Document *section, const Comparison *comparison) {
+    Arena *arena = section->arena;
+    document_add(section, BLOCK_VALUE, "name", name_cell(comparison->arm->name));
+    document_add(section, BLOCK_VALUE, "reference", name_cell(comparison->reference->name));
+    document_add(
+        section, BLOCK_VALUE, "change",
+        change_cell(comparison->cost ? comparison->cost->relative.interval.value : NAN, 1, "%"));
+    document_add(section, BLOCK_PARAGRAPH, "attribution",
+                 text_cell(cause_sentence(arena, comparison)));
+    document_add(section, BLOCK_PARAGRAPH, "drift", text_cell(drift_sentence(arena, comparison)));
+    add_figures(section, comparison);
+    Table *buckets = change_table(section, comparison, "bucket_changes", S("By bucket"), "Bucket");
+    EACH (const RowChange, row, comparison->buckets)
+        add_row(buckets, comparison, row, text_cell(row->name.symbol));
+    Table *functions =
+        change_table(section, comparison, "function_changes", S("By function"), "Function");
+    EACH (const RowChange, row, comparison->functions)
+        if (row->change != 0 && (table_rows(functions) < FUNCTIONS_KEPT || row->has_moved))
+            add_function(functions, comparison, row);
+}

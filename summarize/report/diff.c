@@ -1,0 +1,69 @@
+// The change of each function between two profiles.
+#include "summarize/report/amounts.h"
+#include "summarize/report/profile_report.h"
+
+static void add_diff(Table *table, Json *object, MetricUnit unit, const FunctionDiff *diff) {
+    table_add(table, amount_change_cell(unit, diff->change));
+    table_add(table, amount_cell(unit, diff->self[0]));
+    table_add(table, amount_cell(unit, diff->self[1]));
+    table_add(table, change_cell(diff->change_pp, 2, " pp"));
+    table_add(table, percent_cell(diff->self_pct[0]));
+    table_add(table, percent_cell(diff->self_pct[1]));
+    table_add(table, amount_change_cell(unit, diff->inclusive_change));
+    table_add(table, name_cell(function_label(table->arena, diff->name)));
+    json_add_frame(object, diff->name);
+    json_add_number(object, "before", diff->self[0]);
+    json_add_number(object, "after", diff->self[1]);
+    json_add_number(object, "change", diff->change);
+    json_add_number(object, "before_pct", diff->self_pct[0]);
+    json_add_number(object, "after_pct", diff->self_pct[1]);
+    json_add_number(object, "change_pp", diff->change_pp);
+    json_add_number(object, "inclusive_before", diff->inclusive[0]);
+    json_add_number(object, "inclusive_after", diff->inclusive[1]);
+}
+
+static void describe_pair(Document *document, const Subject *before, const Subject *after) {
+    Arena *arena = document->arena;
+    const Metric *metric = after->ruled.view->metric;
+    double from = before->ruled.view->total, to = after->ruled.view->total,
+           change_pct = percent_of(to - from, from);
+    Str change =
+        isnan(change_pct) ? S("from zero") : number_text(arena, change_cell(change_pct, 2, "%"));
+    Str headline = format(arena, "%.*s: %.*s -> %.*s", ARG(change),
+                          ARG(number_text(arena, amount_cell(metric->unit, from))),
+                          ARG(amount_phrase(arena, metric->name, metric->unit, to)));
+    document_add(document, BLOCK_HEADLINE, "headline", text_cell(headline));
+    Str caveat = metric->traits & METRIC_EXACT ? S("")
+                                               : S(" Two sampled profiles cannot tell a change "
+                                                   "from noise; repeated runs in a report can.");
+    document_add(document, BLOCK_PARAGRAPH, "files",
+                 text_cell(format(arena, "Self cost in " NAME " (before) and " NAME " (after).%.*s",
+                                  ARG(before->input->path), ARG(after->input->path), ARG(caveat))));
+    json_add_text(document->json, "metric", metric->name);
+    json_add_text(document->json, "unit", str(UNIT_NAMES[metric->unit]));
+    json_add_number(document->json, "before", from);
+    json_add_number(document->json, "after", to);
+    json_add_number(document->json, "change_pct", change_pct);
+}
+
+void report_diff(Document *document, const Subject *before, const Subject *after, bool by_share,
+                 size_t limit) {
+    Arena *arena = document->arena;
+    MetricUnit unit = after->ruled.view->metric->unit;
+    describe_pair(document, before, after);
+    FunctionDiffs diffs = diff_functions(arena, before->ruled.view, after->ruled.view, by_share);
+    Table *table = document_table(document, "functions", S(""),
+                                  HEADINGS("", "Before", "After", "Share change", "Share before",
+                                           "Share after", "Inclusive change", "Function"));
+    table->headings.items[0] = amount_heading(arena, "Change", unit);
+    Json *list = json_add_array(document->json, "functions");
+    for (size_t i = 0; i < limited(diffs.len, limit); i++)
+        add_diff(table, json_add_object(list, NULL), unit, &diffs.items[i]);
+    report_left_out(document, diffs.len, limit, "function");
+    Notes notes = {0};
+    EACH (const Note, item, before->notes)
+        PUSH(arena, &notes, *item);
+    EACH (const Note, item, after->notes)
+        note(arena, &notes, item->level, "%.*s", ARG(item->text));
+    document_notes(document, notes);
+}

@@ -1,0 +1,210 @@
+#include "summarize/report/inspect.h"
+
+#include "summarize/analysis/profile_choice.h"
+#include "summarize/analysis/threads.h"
+#include "summarize/report/amounts.h"
+
+enum { THREADS_SHOWN = 12 };
+
+static void json_add_values(Json *parent, const Values *values) {
+    Json *object = json_add_object(parent, "values");
+    for (size_t i = 0; i < VALUE_COUNT; i++)
+        json_add_number(object, VALUE_NAMES[i], values->of[i]);
+}
+
+static Cell value_cell(double value) {
+    return number_cell(value, value == floor(value) ? 0 : 3, NULL);
+}
+
+static void add_property(Table *table, Str name, Cell value) {
+    if (value.kind == CELL_NUMBER && isnan(value.number))
+        return;
+    table_add(table, text_cell(name));
+    table_add(table, value);
+}
+
+static void add_properties(Document *document, const Input *input) {
+    Table *table = document_table(document, "values", S(""), HEADINGS("Name", "Value"));
+    json_add_values(document->json, &input->values);
+    for (size_t i = 0; i < VALUE_COUNT; i++)
+        add_property(table, str(VALUE_NAMES[i]), value_cell(input->values.of[i]));
+    Json *counters = json_add_object(document->json, "counters"),
+         *facts = json_add_object(document->json, "facts");
+    EACH (const Counter, counter, input->counters) {
+        add_property(table, counter->name, value_cell(counter->count));
+        json_add_number(counters, str_copy(document->arena, counter->name).data, counter->count);
+    }
+    EACH (const Fact, fact, input->facts) {
+        add_property(table, fact->key, name_cell(fact->value));
+        json_add_text(facts, fact->key.data, fact->value);
+    }
+    if (input->profile) {
+        add_property(table, S("samples"), value_cell(input->profile->sample_count));
+        add_property(table, S("window_s"), value_cell(input->profile->window_s));
+    }
+}
+
+static Str metric_nature(Arena *arena, const Metric *metric, bool is_default) {
+    Text nature = {.arena = arena};
+    if (is_default)
+        text_add(&nature, S("default"));
+    if (metric->traits & METRIC_CPU_CLOCK && !str_is(metric->name, "cpu"))
+        text_add_item(&nature, ", ", S("also named cpu"));
+    text_add_item(&nature, ", ", metric->traits & METRIC_EXACT ? S("exact") : S("sampled"));
+    if (metric->traits & (METRIC_MAXIMUM | METRIC_LEVEL))
+        text_add_item(&nature, ", ",
+                      metric->traits & METRIC_MAXIMUM ? S("a maximum") : S("a level"));
+    return text_str(&nature);
+}
+
+static void add_metrics(Document *document, const Profile *profile) {
+    Table *table =
+        document_table(document, "metrics", S("Metrics"),
+                       HEADINGS("Metric", "Total", "Unit", "Unlisted", "Nature", "Meaning"));
+    Json *list = json_add_array(document->json, "metrics");
+    const Metric *usual = profile_default_metric(profile);
+    for (size_t i = 0; i < profile->metrics.len; i++) {
+        const Metric *metric = profile->metrics.items[i];
+        table_add(table, name_cell(metric->name));
+        table_add(table, number_cell(metric_total(metric), 0, NULL));
+        table_add(table, text_cell(str(UNIT_NAMES[metric->unit])));
+        table_add(table, percent_cell(metric->unlisted > 0
+                                          ? percent_of(metric->unlisted, metric_total(metric))
+                                          : NAN));
+        table_add(table, text_cell(metric_nature(document->arena, metric, metric == usual)));
+        table_add(table, text_cell(metric->meaning));
+        Json *object = json_add_object(list, NULL);
+        json_add_text(object, "name", metric->name);
+        json_add_text(object, "unit", str(UNIT_NAMES[metric->unit]));
+        json_add_number(object, "total", metric_total(metric));
+        json_add_number(object, "unlisted", metric->unlisted);
+        json_add_bool(object, "default", metric == usual);
+        json_add_bool(object, "exact", metric->traits & METRIC_EXACT);
+        json_add_optional_text(object, "meaning", metric->meaning);
+    }
+}
+
+static void add_threads(Document *document, const Profile *profile) {
+    const View *view =
+        view_new(document->arena, profile, profile_default_metric(profile), (Lens){0});
+    Table *table =
+        document_table(document, "threads", S("Heaviest threads"), HEADINGS("Share", "Thread"));
+    Json *list = json_add_array(document->json, "threads");
+    ThreadCosts threads = rank_threads(document->arena, view);
+    EACH (const ThreadCost, thread, threads) {
+        if (thread->name.len && table_rows(table) < THREADS_SHOWN) {
+            table_add(table, percent_cell(view_share_pct(view, thread->cost)));
+            table_add(table, name_cell(thread->name));
+        }
+        Json *object = json_add_object(list, NULL);
+        json_add_text(object, "name", thread->name);
+        json_add_number(object, "value", thread->cost);
+    }
+}
+
+static const char *profile_shape(const Profile *profile) {
+    return profile->has_stacks           ? "stacks"
+           : profile->edges.len          ? "a call graph"
+           : profile->has_inclusive_rows ? "self and inclusive cost"
+                                         : "self cost";
+}
+
+static Str content_of(Arena *arena, const Input *input) {
+    if (input->profile) {
+        const Metric *metric = profile_default_metric(input->profile);
+        return format(arena, "%s; %.*s", profile_shape(input->profile),
+                      ARG(amount_phrase(arena, metric->name, metric->unit, metric_total(metric))));
+    }
+    if (input->sheet)
+        return format(arena, "%zu row%s of %zu columns, for source rules", input->sheet->rows.len,
+                      plural(input->sheet->rows.len), input->sheet->header.cells.len);
+    if (input->kind->role == ROLE_STRANGER)
+        return format(arena, "passed over: %.*s", ARG(input->problem));
+    Text names = {.arena = arena};
+    for (size_t i = 0; i < VALUE_COUNT; i++)
+        if (!isnan(input->values.of[i]))
+            text_add_item(&names, ", ", str(VALUE_NAMES[i]));
+    return names.len                           ? text_str(&names)
+           : input->kind->role == ROLE_SIDECAR ? S("names for a profile's addresses")
+                                               : S("no figures");
+}
+
+void report_input(Document *document, const Input *input) {
+    Arena *arena = document->arena;
+    document_add(document, BLOCK_HEADLINE, "headline",
+                 text_cell(format(arena, NAME ": %s", ARG(input->path), input->kind->name)));
+    if (input->profile || input->sheet || input->kind->role == ROLE_SIDECAR)
+        document_add(document, BLOCK_PARAGRAPH, "content",
+                     text_cell(format(arena, "It holds %.*s.", ARG(content_of(arena, input)))));
+    json_add_text(document->json, "format", str(input->kind->name));
+    add_properties(document, input);
+    if (input->profile) {
+        add_metrics(document, input->profile);
+        add_threads(document, input->profile);
+    }
+    if (input->sheet) {
+        Table *table = document_table(document, "columns", S(""), HEADINGS("Column"));
+        Json *list = json_add_array(document->json, "columns");
+        EACH (const Str, column, input->sheet->header.cells) {
+            table_add(table, name_cell(*column));
+            json_add_text(list, NULL, *column);
+        }
+    }
+    document_notes(document, input->notes);
+}
+
+RunListing list_run(Arena *arena, const Run *run) {
+    Arena scratch = {0};
+    RunListing listing = {str_copy(arena, run->arm), str_copy(arena, run->name), {0}, {0}};
+    Candidates candidates = rank_profiles(&scratch, run);
+    const Candidate *best = candidate_with(candidates, S(""));
+    const Candidate *companion =
+        best ? inclusive_companion(candidates, best, best->metric->name) : NULL;
+    EACH (const Input, input, run->inputs) {
+        const char *use = best && best->input == input             ? "used for the split: "
+                          : companion && companion->input == input ? "used for inclusive cost: "
+                                                                   : "";
+        PUSH(arena, &listing.files,
+             (FileLine){str_copy(arena, input->path), str(input->kind->name),
+                        format(arena, "%s%.*s", use, ARG(content_of(&scratch, input))),
+                        input->values});
+        EACH (const Note, item, input->notes)
+            note(arena, &listing.notes, item->level, NAME ": %.*s",
+                 ARG(run_path_of(&scratch, run, input)), ARG(item->text));
+    }
+    arena_free(&scratch);
+    return listing;
+}
+
+void report_listings(Document *document, Str root, const char *kind, const RunListing *runs,
+                     size_t count) {
+    Arena *arena = document->arena;
+    document_add(document, BLOCK_HEADLINE, "headline",
+                 text_cell(format(arena, NAME ": %zu run%s", ARG(root), count, plural(count))));
+    json_add_text(document->json, "format", str(kind));
+    Json *list = json_add_array(document->json, "runs");
+    Table *table = document_table(document, "files", S(""),
+                                  HEADINGS("Arm", "Run", "File", "Format", "Content"));
+    Notes notes = {0};
+    for (size_t i = 0; i < count; i++) {
+        Json *run = json_add_object(list, NULL);
+        json_add_text(run, "arm", runs[i].arm);
+        json_add_optional_text(run, "run", runs[i].name);
+        Json *files = json_add_array(run, "files");
+        EACH (const FileLine, file, runs[i].files) {
+            table_add(table, name_cell(file == runs[i].files.items ? runs[i].arm : S("")));
+            table_add(table, name_cell(file == runs[i].files.items ? runs[i].name : S("")));
+            table_add(table, name_cell(file->path));
+            table_add(table, text_cell(file->format));
+            table_add(table, text_cell(file->content));
+            Json *object = json_add_object(files, NULL);
+            json_add_text(object, "path", file->path);
+            json_add_text(object, "format", file->format);
+            json_add_text(object, "content", unmarked(arena, file->content));
+            json_add_values(object, &file->values);
+        }
+        EACH (const Note, item, runs[i].notes)
+            PUSH(arena, &notes, *item);
+    }
+    document_notes(document, notes);
+}

@@ -1,0 +1,56 @@
+// How the figures were obtained, from what the captures themselves say.
+#include "summarize/report/summary.h"
+
+static void add_captures(Document *document, const Analysis *analysis) {
+    Arena *arena = document->arena;
+    Table *table = document_table(
+        document, "captures", S("Method"),
+        HEADINGS("Arm", "Profile", "Event", "Samples", "Window", "Load", "Cost from", "Commit"));
+    EACH (const Arm, arm, analysis->arms) {
+        const RunSummary *first = arm->runs.items[0];
+        const RunSplit *split = arm->split;
+        table_add(table, name_cell(arm->name));
+        table_add(table, text_cell(split ? format(arena, NAME " (%.*s)", ARG(split->path),
+                                                  ARG(split->format))
+                                         : S("")));
+        table_add(table, name_cell(split ? split->metric : S("")));
+        table_add(table, number_cell(arm->sample_count, 0, NULL));
+        table_add(table, number_cell(arm->window_s, 1, " s"));
+        table_add(table, number_cell(figure_value(arm->figures, "duration_s"), 1, " s"));
+        table_add(table, text_cell(first->cost_problem.len ? S("") : first->cpu_source));
+        table_add(table, name_cell(first->commit));
+    }
+}
+
+void report_method(Document *document, const Analysis *analysis) {
+    bool has_cost = false, has_repeats = false, is_paired = false, is_exact = false,
+         has_drift = false;
+    EACH (const Arm, arm, analysis->arms) {
+        has_cost |= str_is(arm->cost_name, COST_NAME);
+        has_repeats |= arm->runs.len > 1;
+        is_exact |= arm->split && arm->split->traits & METRIC_EXACT;
+    }
+    for (size_t i = 0; i < analysis->comparisons.len; i++) {
+        is_paired |= analysis->comparisons.items[i]->is_paired;
+        has_drift |= analysis->comparisons.items[i]->correction.is_possible;
+    }
+    Text text = {.arena = document->arena};
+    text_add(&text, S("Shares are of a profile's whole total, never scaled up."));
+    if (has_cost)
+        text_add(&text, S(" A bucket's cost is its share of the run's CPU time per request."));
+    if (is_exact)
+        text_add(&text, S(" Exact counts need no repeats, so their values decide."));
+    if (has_repeats)
+        text_add(&text, S(" Tables show means over runs."));
+    if (has_repeats && analysis->comparisons.len)
+        text_printf(&text,
+                    " Intervals are 95%% %s t intervals over runs; relative changes, and the "
+                    "figures beside them, are geometric. "
+                    "\"Changed\" rows pass a 5%% false discovery rate.",
+                    is_paired ? "paired" : "Welch");
+    if (has_drift)
+        text_add(&text, S(" A function \"moved\" if it changed against the others; drift "
+                          "correction cannot see a change that slows them all alike."));
+    add_captures(document, analysis);
+    document_add(document, BLOCK_PARAGRAPH, "method", text_cell(text_str(&text)));
+}

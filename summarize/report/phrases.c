@@ -1,0 +1,169 @@
+#include "summarize/report/phrases.h"
+
+enum { MOVED_NAMED = 3, LONGEST_NAME_IN_SENTENCE = 80 };
+
+int cost_decimals(Str cost_name, double whole) {
+    if (cost_name.len && !str_ends(cost_name, "_per_req"))
+        return 0;
+    return !cost_name.len || whole < 10 ? 2 : whole < 10000 ? 1 : 0;
+}
+
+const char *cost_unit(Str cost_name) {
+    return str_is(cost_name, COST_NAME) ? " us" : cost_name.len ? "" : " pp";
+}
+
+static Str styled(Arena *arena, double number, Cell style) {
+    style.number = number;
+    return number_text(arena, style);
+}
+
+Str interval_phrase(Arena *arena, Interval interval, Cell style) {
+    if (!(interval.low < interval.high))
+        return S("");
+    return format(arena, "[%.*s, %.*s]", ARG(styled(arena, interval.low, style)),
+                  ARG(styled(arena, interval.high, style)));
+}
+
+static Str estimate_phrase(Arena *arena, Interval interval, Cell style) {
+    Str range = interval_phrase(arena, interval, style);
+    return format(arena, "%.*s%s%.*s", ARG(styled(arena, interval.value, style)),
+                  range.len ? " " : "", ARG(range));
+}
+
+Str cost_phrase(Arena *arena, const Comparison *comparison) {
+    const Figure *figure = comparison->cost->figure;
+    const Change *change = &comparison->cost->relative;
+    double percent = change->interval.value;
+    Cell style = number_cell(0, cost_decimals(figure->name, change->to), NULL);
+    Str what = str_is(figure->name, COST_NAME) ? S("CPU per request") : figure->title;
+    Str size = number_text(arena, number_cell(fabs(percent), fabs(percent) < 1 ? 2 : 1, "% "));
+    Str amount = percent == 0
+                     ? format(arena, "the same %.*s as", ARG(what))
+                     : format(arena, "%.*s%s %.*s than", ARG(isnan(percent) ? S("") : size),
+                              percent < 0 ? "less" : "more", ARG(what));
+    return format(arena, NAME " %s %.*s " NAME " (%.*s -> %.*s%s", ARG(comparison->arm->name),
+                  figure->group == FIGURE_LOAD ? "costs" : "has", ARG(amount),
+                  ARG(comparison->reference->name), ARG(styled(arena, change->from, style)),
+                  ARG(styled(arena, change->to, style)), cost_unit(figure->name));
+}
+
+static Str short_label(Arena *arena, FrameName name) {
+    return utf8_shorten(arena, function_label(arena, name), LONGEST_NAME_IN_SENTENCE);
+}
+
+static Str attribution(Arena *arena, const Comparison *comparison) {
+    const Cause *cause = &comparison->cause;
+    Str name = comparison->row_cost_name;
+    Cell style = number_cell(0, cost_decimals(name, comparison->arm->cost), NULL);
+    Str part = styled(arena, fabs(cause->bucket->change), style),
+        whole = styled(arena, fabs(comparison->row_total), style);
+    const char *unit = cost_unit(name), *verb = cause->bucket->change < 0 ? "fell" : "rose";
+    Text sentence = {.arena = arena};
+    text_add(&sentence, cause->bucket->name.symbol);
+    if (!name.len)
+        text_printf(&sentence, " gained the most share, %.*s%s", ARG(part), unit);
+    else if (str_equal(part, whole))
+        text_printf(&sentence, " accounts for all %.*s%s", ARG(whole), unit);
+    else if (fabs(cause->bucket->change) < fabs(comparison->row_total))
+        text_printf(&sentence, " accounts for %.*s of the %.*s%s", ARG(part), ARG(whole), unit);
+    else
+        text_printf(&sentence, " %s by %.*s%s, more than the net %.*s", verb, ARG(part), unit,
+                    ARG(whole));
+    if (cause->function.symbol.len)
+        text_printf(&sentence, ", %s " NAME,
+                    fabs(cause->function_change) * 2 > fabs(cause->bucket->change) ? "most of it in"
+                                                                                   : "led by",
+                    ARG(short_label(arena, cause->function)));
+    text_add_char(&sentence, '.');
+    return text_str(&sentence);
+}
+
+static bool is_within_noise(const Comparison *comparison) {
+    return comparison->cost && comparison->cost->relative.p > SIGNIFICANCE &&
+           !comparison->cost->figure->is_exact;
+}
+
+Str cause_sentence(Arena *arena, const Comparison *comparison) {
+    if (is_within_noise(comparison) && !comparison->correction.moved.len)
+        return format(arena, "The difference is within the noise of these runs %.*s.",
+                      ARG(interval_phrase(arena, comparison->cost->relative.interval,
+                                          change_cell(0, 1, "%"))));
+    if (!comparison->cause.bucket)
+        return S("");
+    if (!is_within_noise(comparison))
+        return attribution(arena, comparison);
+    return format(
+        arena, "The totals alone are too noisy to tell %.*s.",
+        ARG(interval_phrase(arena, comparison->cost->relative.interval, change_cell(0, 1, "%"))));
+}
+
+Str drift_sentence(Arena *arena, const Comparison *comparison) {
+    const Correction *correction = &comparison->correction;
+    if (!correction->is_possible)
+        return S("");
+    if (correction->outcome != DRIFT_CORRECTED)
+        return format(arena, "Drift correction is withheld, as %s.",
+                      drift_outcome_text(correction->outcome));
+    if (!correction->moved.len)
+        return S("No function moved against the others.");
+    Text moved = {.arena = arena};
+    for (size_t i = 0; i < min_size(correction->moved.len, MOVED_NAMED); i++)
+        text_add_item(&moved, i + 1 == correction->moved.len ? " and " : ", ",
+                      format(arena, NAME, ARG(short_label(arena, correction->moved.items[i]))));
+    if (correction->moved.len > MOVED_NAMED)
+        text_printf(&moved, " and %zu more", correction->moved.len - MOVED_NAMED);
+    return format(arena,
+                  "Only %.*s moved; measured against the other functions, which cancels the "
+                  "machine's drift, the change is %.*s.",
+                  ARG(text_str(&moved)),
+                  ARG(estimate_phrase(arena, correction->change.interval, change_cell(0, 1, "%"))));
+}
+
+static Cell gate_style(const GateResult *result) {
+    const Gate *gate = result->gate;
+    double size = fabs(result->most.value);
+    bool is_percent = gate->unit == LIMIT_IN_SHARE || str_is(gate->name, "unresolved") ||
+                      str_has(gate->name, "_pct");
+    bool is_whole = size == floor(size) && result->most.low == result->most.high &&
+                    gate->unit == LIMIT_IN_OWN_UNIT;
+    const char *unit = gate->unit == LIMIT_IN_RATIO ? "%"
+                       : is_percent                 ? (gate->has_reference ? " pp" : "%")
+                       : gate->unit == LIMIT_IN_US || str_is(gate->name, COST_NAME) ? " us"
+                       : str_ends(gate->name, "_ms")                                ? " ms"
+                                                                                    : NULL;
+    // Close to the limit, more digits show which side the value is on.
+    int decimals = is_whole || size >= 1000                                   ? 0
+                   : size < 0.1 && !unit                                      ? 4
+                   : size < 1 || fabs(result->most.value - gate->limit) < 0.1 ? 2
+                                                                              : 1;
+    Cell style = number_cell(0, decimals, unit);
+    style.is_signed = gate->has_reference;
+    return style;
+}
+
+Str measured_phrase(Arena *arena, const GateResult *result) {
+    if (isnan(result->most.value) && isnan(result->least.value))
+        return S("");
+    Cell style = gate_style(result);
+    Str least = styled(arena, result->least.value, style),
+        most = styled(arena, result->most.value, style);
+    if (isnan(result->most.value))
+        return format(arena, "%.*s or more", ARG(least));
+    return str_equal(least, most) ? estimate_phrase(arena, result->most, style)
+                                  : format(arena, "%.*s to %.*s", ARG(least), ARG(most));
+}
+
+Str gate_remark(Arena *arena, const GateResult *result) {
+    if (result->reason.len)
+        return result->reason;
+    if (result->verdict != VERDICT_INCONCLUSIVE)
+        return result->is_single_run  ? S("single run")
+               : result->is_worst_run ? S("worst run")
+                                      : S("");
+    Cell style = gate_style(result);
+    style.is_signed = false;
+    Str runs = isnan(result->runs_needed) ? S("over 1,000")
+                                          : format(arena, "about %.0f", result->runs_needed);
+    return format(arena, "these runs can detect %.*s; deciding needs %.*s per arm",
+                  ARG(styled(arena, result->detectable, style)), ARG(runs));
+}

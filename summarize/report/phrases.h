@@ -1,0 +1,26 @@
+// The report's sentences, as marked text. Plus always means more.
+#pragma once
+
+#include "summarize/analysis/analysis.h"
+#include "summarize/render/document.h"
+
+// A cost to about three significant digits, on the scale of `whole`.
+int cost_decimals(Str cost_name, double whole);
+// " us" for CPU time per request, " pp" for shares, and nothing for a metric's own total.
+const char *cost_unit(Str cost_name);
+
+// "[+9.3%, +28.6%]"; empty if the interval is a point.
+Str interval_phrase(Arena *arena, Interval interval, Cell style);
+
+// "`candidate` costs 8.2% more CPU per request than `main` (41.3 -> 44.7 us", for the caller to
+// close.
+Str cost_phrase(Arena *arena, const Comparison *comparison);
+// Where the change lies, or that none stands out from the noise. Empty without profiles.
+Str cause_sentence(Arena *arena, const Comparison *comparison);
+// Empty unless there were enough runs for a correction.
+Str drift_sentence(Arena *arena, const Comparison *comparison);
+
+// What a gate measured: "+8.2% [+3.1%, +13.5%]", or "0.4% to 17.0%" on a cut-off report.
+Str measured_phrase(Arena *arena, const GateResult *result);
+// Why it could not be decided, or on what basis it was. May be empty.
+Str gate_remark(Arena *arena, const GateResult *result);

@@ -1,0 +1,109 @@
+// The heaviest stacks, as a table or folded.
+#include "summarize/report/amounts.h"
+#include "summarize/report/profile_report.h"
+
+// By node, for a heap profile: blocks and bytes, in use or allocated. NULL if it has no such pair.
+typedef struct {
+    const char *prefix, *title;
+    const double *objects, *bytes;
+} HeapColumns;
+
+static void open_heap_columns(Table *table, const Profile *profile, const CallTree *tree,
+                              HeapColumns *columns) {
+    Arena *arena = table->arena;
+    const Metric *objects =
+        profile_find_metric(profile, format(arena, "%s_objects", columns->prefix));
+    const Metric *bytes = profile_find_metric(profile, format(arena, "%s_space", columns->prefix));
+    if (!objects || !bytes)
+        return;
+    columns->objects = call_tree_self(arena, tree, objects);
+    columns->bytes = call_tree_self(arena, tree, bytes);
+    table_heading(table, format(arena, "%s count", columns->title));
+    table_heading(table, format(arena, "%s bytes", columns->title));
+    table_heading(table, format(arena, "%s average", columns->title));
+}
+
+static void add_heap_cells(Table *table, Json *object, const HeapColumns *columns, uint32_t node) {
+    if (!columns->objects)
+        return;
+    double objects = columns->objects[node], bytes = columns->bytes[node];
+    table_add(table, number_cell(objects, 0, NULL));
+    table_add(table, number_cell(bytes, 0, NULL));
+    table_add(table, per_call_cell(bytes / objects));
+    json_add_number(object, format(table->arena, "%s_objects", columns->prefix).data, objects);
+    json_add_number(object, format(table->arena, "%s_space", columns->prefix).data, bytes);
+    json_add_number(object, format(table->arena, "%s_average", columns->prefix).data,
+                    bytes / objects);
+}
+
+static void add_stack(Table *table, Json *object, Strs names, size_t depth) {
+    Json *frames = json_add_array(object, "frames");
+    EACH (const Str, name, names)
+        json_add_text(frames, NULL, *name);
+    if (depth && names.len > depth + 1) {
+        names.items[depth] = format(table->arena, "... %zu more", names.len - depth);
+        names.len = depth + 1;
+    }
+    table_add(table, (Cell){CELL_STACK, .names = names});
+}
+
+void report_stacks(Document *document, const Subject *subject, size_t limit, size_t depth) {
+    Arena *arena = document->arena;
+    const View *view = subject->ruled.view;
+    CallTree tree = call_tree_new(arena, view);
+    Ids ranked = rank_stacks(arena, view, &tree);
+    describe_subject(document, subject);
+    Table *table = document_table(document, "stacks", S(""), HEADINGS("Share"));
+    HeapColumns heap[] = {{"inuse", "In use", NULL, NULL}, {"alloc", "Allocated", NULL, NULL}};
+    for (size_t i = 0; i < COUNT_OF(heap); i++)
+        open_heap_columns(table, view->profile, &tree, &heap[i]);
+    bool is_heap = table->headings.len > 1;
+    table_heading(table, amount_heading(arena, "Cost", view->metric->unit));
+    table_heading(table, S("Stack, innermost first"));
+    Json *list = json_add_array(document->json, "stacks");
+    for (size_t i = 0; i < limited(ranked.len, limit); i++) {
+        uint32_t node = ranked.items[i];
+        double cost = tree.nodes.items[node].self;
+        Json *object = json_add_object(list, NULL);
+        json_add_number(object, "value", cost);
+        json_add_number(object, "share_pct", view_share_pct(view, cost));
+        table_add(table, percent_cell(view_share_pct(view, cost)));
+        for (size_t pair = 0; pair < COUNT_OF(heap); pair++)
+            add_heap_cells(table, object, &heap[pair], node);
+        table_add(table, amount_cell(view->metric->unit, is_heap ? NAN : cost));
+        add_stack(table, object, stack_names(arena, view, &tree, node), depth);
+    }
+    report_left_out(document, ranked.len, limit, "stack");
+    document_notes(document, subject->notes);
+}
+
+// A semicolon would split the name, and a leading "::" is a command to a CI runner.
+static Str folded_name(Arena *arena, const Function *function) {
+    Text name = {.arena = arena};
+    Str label =
+        without_log_commands(arena, printable(arena, function_label(arena, function->name)));
+    text_add_replacing(&name, label, ";", ":");
+    return str_starts(trim_start(text_str(&name)), "::")
+               ? format(arena, "\u200b%.*s", ARG(text_str(&name)))
+               : text_str(&name);
+}
+
+Str folded_stacks(Arena *arena, const Subject *subject, size_t limit) {
+    const View *view = subject->ruled.view;
+    CallTree tree = call_tree_new(arena, view);
+    Ids ranked = rank_stacks(arena, view, &tree), path = {0};
+    Strs names = {0};
+    EACH (const Function, function, view->functions)
+        PUSH(arena, &names, folded_name(arena, function));
+    Text out = {.arena = arena};
+    for (size_t i = 0; i < limited(ranked.len, limit); i++) {
+        for (uint32_t node = ranked.items[i]; node != NO_ID; node = tree.nodes.items[node].parent)
+            PUSH(arena, &path, tree.nodes.items[node].function);
+        while (path.len) {
+            text_add(&out, names.items[path.items[--path.len]]);
+            text_add_char(&out, path.len ? ';' : ' ');
+        }
+        text_printf(&out, "%.0f\n", tree.nodes.items[ranked.items[i]].self);
+    }
+    return text_str(&out);
+}

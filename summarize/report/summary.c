@@ -1,0 +1,76 @@
+#include "summarize/report/summary.h"
+
+const TemplateName SUMMARY_NAMES[] = {
+    {"", "verdict", NAME_VALUE, "pass, fail, inconclusive, no_data or none"},
+    {"", "passed", NAME_VALUE, "set only if the verdict is pass"},
+    {"", "headline", NAME_VALUE, "the verdict and the figure that decided it"},
+    {"", "cause", NAME_VALUE, "where the change lies, or why there is no verdict"},
+    {"", "tally", NAME_VALUE, "how many gates had each verdict"},
+    {"", "lead", NAME_VALUE, "cause and tally together"},
+    {"", "note_count", NAME_VALUE, "such as \"2 notes\"; set only if there are any"},
+    {"", "split_title", NAME_VALUE, "a title for split"},
+    {"", "cost_title", NAME_VALUE, "a title for costs"},
+    {"", "method", NAME_VALUE, "how the figures were worked out"},
+    {"", "version", NAME_VALUE, "profsum's version"},
+    {"", "gates", NAME_TABLE, "every gate on every arm, worst first"},
+    {"", "open_gates", NAME_TABLE, "those that did not pass"},
+    {"", "focus_gates", NAME_TABLE, "the worst of those"},
+    {"", "focus_changes", NAME_TABLE,
+     "the functions that changed most; with focus_gates, five rows at most"},
+    {"", "arms", NAME_TABLE, "each arm's cost, throughput, latency, errors and memory"},
+    {"", "split", NAME_TABLE, "each bucket's share, by arm"},
+    {"", "costs", NAME_TABLE, "each bucket's cost, by arm"},
+    {"", "counters", NAME_TABLE, "measures and counters per request, by arm"},
+    {"", "totals", NAME_TABLE, "totals of heap, instruction and event profiles, by arm"},
+    {"", "notes", NAME_TABLE, "the notes as a list, gravest first"},
+    {"", "captures", NAME_TABLE, "each arm's profile, event, window and source of CPU time"},
+    {"", "comparison", NAME_SECTION, "each arm against its reference"},
+    {"comparison", "name", NAME_VALUE, "the arm"},
+    {"comparison", "reference", NAME_VALUE, "the arm that it is compared with"},
+    {"comparison", "change", NAME_VALUE, "the relative change in cost"},
+    {"comparison", "attribution", NAME_VALUE, "the bucket and function that hold most of it"},
+    {"comparison", "drift", NAME_VALUE, "the change with drift removed, in a sentence"},
+    {"comparison", "figure_changes", NAME_TABLE,
+     "cost, throughput, latency, errors, memory and measures"},
+    {"comparison", "bucket_changes", NAME_TABLE, "the change by bucket"},
+    {"comparison", "function_changes", NAME_TABLE, "the 50 largest changes by function"},
+    {"", "arm", NAME_SECTION, "each arm"},
+    {"arm", "name", NAME_VALUE, "its name"},
+    {"arm", "runs", NAME_VALUE, "its number of runs"},
+    {"arm", COST_NAME, NAME_VALUE, "its mean CPU time per request"},
+    {"arm", "rps", NAME_VALUE, "its mean requests per second"},
+    {"arm", "commit", NAME_VALUE, "the commit in its capture.txt"},
+    {"arm", "run_figures", NAME_TABLE, "each run's figures, if there are several runs"},
+    {"arm", "allocations", NAME_TABLE, "allocation by type"},
+    {"arm", "symbols", NAME_TABLE, "its 50 heaviest symbols by self cost"},
+    {"arm", "watch", NAME_SECTION, "each watch that matches something"},
+    {"watch", "title", NAME_VALUE, "its title"},
+    {"watch", "frames", NAME_TABLE, "its frames by inclusive cost"},
+    {0},
+};
+
+void report_summary(Document *document, const Analysis *analysis, bool is_strict) {
+    Arena *arena = document->arena;
+    size_t notes = analysis->notes.len;
+    report_verdict(document, analysis, is_strict);
+    document_add(document, BLOCK_VALUE, "version", text_cell(S(PROFSUM_VERSION)));
+    document_add(document, BLOCK_VALUE, "note_count",
+                 text_cell(notes ? format(arena, "%zu note%s", notes, plural(notes)) : S("")));
+    json_add_text(document->json, "verdict", str(VERDICT_NAMES[analysis->verdict]));
+    json_add_text(document->json, "headline",
+                  unmarked(arena, document_find(document, S("headline"))->value.text));
+    if (document->json)
+        summary_json(arena, document->json, analysis);
+    document_notes(document, analysis->notes);
+    for (size_t i = 0; i < analysis->comparisons.len; i++) {
+        const Comparison *comparison = analysis->comparisons.items[i];
+        Str title = format(arena, NAME " against " NAME, ARG(comparison->arm->name),
+                           ARG(comparison->reference->name));
+        report_comparison(document_section(document, "comparison", title), comparison);
+    }
+    report_arms(document, analysis);
+    EACH (const Arm, arm, analysis->arms)
+        report_arm(document_section(document, "arm", format(arena, NAME, ARG(arm->name))), analysis,
+                   arm);
+    report_method(document, analysis);
+}

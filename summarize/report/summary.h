@@ -1,0 +1,22 @@
+// The main report: an analysis as a document, whose blocks templates arrange by name.
+#pragma once
+
+#include "summarize/analysis/analysis.h"
+#include "summarize/render/template.h"
+
+// Every name that the document can hold.
+extern const TemplateName SUMMARY_NAMES[];
+
+void report_summary(Document *document, const Analysis *analysis, bool is_strict);
+
+// The parts, each in its own file.
+
+// The verdict, its cause, the gates, and the few rows that a comment shows.
+void report_verdict(Document *document, const Analysis *analysis, bool is_strict);
+void report_comparison(Document *section, const Comparison *comparison);
+void report_focus_changes(Document *document, const Comparison *comparison, size_t rows);
+// The tables that set the arms side by side.
+void report_arms(Document *document, const Analysis *analysis);
+void report_arm(Document *section, const Analysis *analysis, const Arm *arm);
+void report_method(Document *document, const Analysis *analysis);
+void summary_json(Arena *arena, Json *root, const Analysis *analysis);

@@ -1,0 +1,163 @@
+// Functions by cost, and one function's callers and callees.
+#include "summarize/report/amounts.h"
+#include "summarize/report/profile_report.h"
+
+void describe_subject(Document *document, const Subject *subject) {
+    Arena *arena = document->arena;
+    const View *view = subject->ruled.view;
+    const Metric *metric = view->metric;
+    Text line = {.arena = arena};
+    text_printf(&line, NAME ": %s%.*s", ARG(subject->input->path),
+                metric->traits & METRIC_MAXIMUM ? "at most " : "",
+                ARG(amount_phrase(arena, metric->name, metric->unit, view->total)));
+    if (subject->thread_filter.len)
+        text_printf(&line, " in threads matching " NAME, ARG(subject->thread_filter));
+    document_add(document, BLOCK_HEADLINE, "headline", text_cell(text_str(&line)));
+    Str trigger = input_fact(subject->input, "trigger");
+    if (trigger.len && !str_is(trigger, "Program termination"))
+        document_add(document, BLOCK_PARAGRAPH, "trigger",
+                     text_cell(format(arena, "Dumped on the trigger " NAME ".", ARG(trigger))));
+    json_add_text(document->json, "format", str(subject->input->kind->name));
+    json_add_text(document->json, "metric", metric->name);
+    json_add_text(document->json, "unit", str(UNIT_NAMES[metric->unit]));
+    json_add_number(document->json, "total", view->total);
+}
+
+void report_left_out(Document *document, size_t count, size_t limit, const char *what) {
+    size_t left_out = count - limited(count, limit);
+    if (left_out)
+        document_add(document, BLOCK_PARAGRAPH, "left_out",
+                     text_cell(format(document->arena, "%zu more %s%s not shown.", left_out, what,
+                                      plural(left_out))));
+}
+
+static Table *function_table(Document *document, const View *view, const char *name, Str title) {
+    bool counts_allocations = view->metric->events.len > 0;
+    Table *table = document_table(document, name, title, HEADINGS("Self", ""));
+    table_heading(table, amount_heading(document->arena, "Self", view->metric->unit));
+    table_heading(table, S("Inclusive"));
+    table_heading(table, amount_heading(document->arena, "Inclusive", view->metric->unit));
+    if (view->metric->unit == UNIT_COUNT) {
+        table->headings.items[0] = S("Self %");
+        table->headings.items[3] = S("Inclusive %");
+    }
+    table_heading(table, counts_allocations ? S("Allocations") : S("Calls"));
+    table_heading(table, counts_allocations ? S("Average") : S("Per call"));
+    table_heading(table, S(""));
+    table_heading(table, S("Function"));
+    table_heading(table, S("Module"));
+    return table;
+}
+
+static void describe_function(Json *object, const View *view, const Function *function) {
+    json_add_frame(object, function->name);
+    json_add_number(object, "self", function->self);
+    json_add_number(object, "inclusive", function->inclusive);
+    json_add_number(object, "self_pct", view_share_pct(view, function->self));
+    json_add_number(object, "inclusive_pct", view_share_pct(view, function->inclusive));
+    json_add_number(object, "calls", function->calls);
+    json_add_number(object, "per_call", cost_per_call(view, function));
+}
+
+static void add_function(Table *table, Json *list, const View *view, const Function *function,
+                         bool is_flagged) {
+    MetricUnit unit = view->metric->unit;
+    bool has_amounts = unit != UNIT_PERCENT;
+    table_add(table, percent_cell(view_share_pct(view, function->self)));
+    table_add(table, bar_cell(view_share_pct(view, function->self)));
+    table_add(table, amount_cell(unit, has_amounts ? function->self : NAN));
+    table_add(table, percent_cell(view_share_pct(view, function->inclusive)));
+    table_add(table, amount_cell(unit, has_amounts ? function->inclusive : NAN));
+    table_add(table, number_cell(function->calls, 0, NULL));
+    table_add(table, per_call_cell(cost_per_call(view, function)));
+    table_add(table, toned_cell(is_flagged ? S("ABOVE") : S(""), TONE_BAD));
+    table_add(table, name_cell(function->name.symbol));
+    table_add(table, name_cell(path_base(function->name.module)));
+    if (list)
+        describe_function(json_add_object(list, NULL), view, function);
+}
+
+void report_watches(Document *document, const Subject *subject) {
+    const View *view = subject->ruled.view;
+    const Rules *rules = subject->ruled.matcher->rules;
+    Json *watches = rules->watches.len ? json_add_array(document->json, "watches") : NULL;
+    EACH (const Watch, watch, rules->watches) {
+        Ids watched = watched_functions(document->arena, &subject->ruled, watch);
+        Table *table = function_table(document, view, "watch", watch->title);
+        Json *object = json_add_object(watches, NULL);
+        json_add_text(object, "title", watch->title);
+        Json *list = json_add_array(object, "functions");
+        for (size_t i = 0; i < limited(watched.len, watch->top); i++) {
+            const Function *function = &view->functions.items[watched.items[i]];
+            add_function(
+                table, list, view, function,
+                reaches_flag(view_share_pct(view, fmax(function->inclusive, function->self)),
+                             watch->flag_pct));
+        }
+    }
+}
+
+void report_top(Document *document, const Subject *subject, RankOrder order, size_t limit) {
+    const View *view = subject->ruled.view;
+    describe_subject(document, subject);
+    report_watches(document, subject);
+    bool lists_all = limit == 0 && !view->lens.kept_threads && !view->lens.skipped;
+    Ids ranked = rank_functions(document->arena, view, order, lists_all);
+    Table *table =
+        function_table(document, view, "functions",
+                       subject->ruled.matcher->rules->watches.len ? S("All functions") : S(""));
+    Json *list = json_add_array(document->json, "functions");
+    for (size_t i = 0; i < limited(ranked.len, limit); i++)
+        add_function(table, list, view, &view->functions.items[ranked.items[i]], false);
+    if (view->unlisted > 0 && !view->lens.kept_threads)
+        add_function(table, list, view,
+                     &(Function){{.symbol = S("(unlisted)")}, view->unlisted, NAN, NAN}, false);
+    report_left_out(document, ranked.len, limit, "function");
+    document_notes(document, subject->notes);
+}
+
+static void add_links(Document *document, const View *view, uint32_t function, Direction direction,
+                      size_t limit) {
+    const char *name = direction == CALLERS ? "callers" : "callees";
+    RankedLinks links = rank_links(document->arena, view, function, direction);
+    Table *table =
+        document_table(document, name, direction == CALLERS ? S("Callers") : S("Callees"),
+                       HEADINGS("Of the total", ""));
+    table_heading(table, amount_heading(document->arena, "Cost", view->metric->unit));
+    table_heading(table, S("Calls"));
+    table_heading(table, S("Function"));
+    Json *list = json_add_array(document->json, name);
+    for (size_t i = 0; i < limited(links.len, limit); i++) {
+        Link link = links.items[i].link;
+        FrameName other = view->functions.items[links.items[i].function].name;
+        table_add(table, percent_cell(view_share_pct(view, link.cost)));
+        table_add(table, bar_cell(view_share_pct(view, link.cost)));
+        table_add(table, amount_cell(view->metric->unit, link.cost));
+        table_add(table, number_cell(link.calls, 0, NULL));
+        table_add(table, name_cell(function_label(document->arena, other)));
+        Json *object = json_add_object(list, NULL);
+        json_add_frame(object, other);
+        json_add_number(object, "value", link.cost);
+        json_add_number(object, "calls", link.calls);
+    }
+    if (!links.len)
+        document_add(document, BLOCK_PARAGRAPH, "none",
+                     text_cell(format(document->arena, "It has no %s with any cost.", name)));
+    report_left_out(document, links.len, limit, direction == CALLERS ? "caller" : "callee");
+}
+
+void report_show(Document *document, const Subject *subject, Ids matches, size_t limit) {
+    const View *view = subject->ruled.view;
+    const Function *function = &view->functions.items[matches.items[0]];
+    describe_subject(document, subject);
+    add_function(function_table(document, view, "function", S("")), NULL, view, function, false);
+    describe_function(json_add_object(document->json, "function"), view, function);
+    add_links(document, view, matches.items[0], CALLERS, limit);
+    add_links(document, view, matches.items[0], CALLEES, limit);
+    Table *others = function_table(document, view, "other_matches", S("Other matches"));
+    Json *list = json_add_array(document->json, "other_matches");
+    for (size_t i = 0; i < limited(matches.len - 1, limit); i++)
+        add_function(others, list, view, &view->functions.items[matches.items[i + 1]], false);
+    report_left_out(document, matches.len - 1, limit, "matching function");
+    document_notes(document, subject->notes);
+}

@@ -1,0 +1,253 @@
+// The top of the report: the verdict, its cause, and the gates.
+#include "summarize/report/phrases.h"
+#include "summarize/report/summary.h"
+
+enum { FOCUS_ROWS = 5, FOCUS_GATES_BESIDE_CHANGES = 3 };
+
+static const struct {
+    const char *word, *counted;
+    Tone tone;
+} VERDICTS[VERDICT_COUNT] = {
+    [VERDICT_NONE] = {"", "", TONE_PLAIN},
+    [VERDICT_PASS] = {"PASS", "passed", TONE_GOOD},
+    [VERDICT_INCONCLUSIVE] = {"INCONCLUSIVE", "inconclusive", TONE_DOUBTFUL},
+    [VERDICT_NO_DATA] = {"NO DATA", "had no data", TONE_BAD},
+    [VERDICT_FAIL] = {"FAIL", "failed", TONE_BAD},
+};
+
+static bool gates_cost(const GateResult *result) {
+    const Comparison *comparison = result->comparison;
+    if (!comparison || !comparison->cost || result->gate->unit != LIMIT_IN_RATIO)
+        return false;
+    Str name = result->gate->subject == SUBJECT_TOTAL ? result->gate->metric : result->gate->name;
+    return (result->gate->subject == SUBJECT_VALUE || result->gate->subject == SUBJECT_TOTAL) &&
+           str_equal(name, comparison->cost->figure->name);
+}
+
+static double excess(const GateResult *result) {
+    return (result->gate->relation <= BELOW ? 1 : -1) * (result->most.value - result->gate->limit);
+}
+
+// The first gate with the overall verdict, on the arm that fares worst under it.
+static const GateResult *deciding_gate(const Analysis *analysis) {
+    const GateResult *deciding = NULL;
+    EACH (const GateResult, result, analysis->gates)
+        if (!result->gate->only_warns && result->verdict == analysis->verdict &&
+            (!deciding || (result->gate == deciding->gate && excess(result) > excess(deciding))))
+            deciding = result;
+    return deciding;
+}
+
+// That of the deciding gate's arm, else the one whose cost rose most.
+static const Comparison *leading_comparison(const Analysis *analysis, const GateResult *deciding) {
+    if (deciding && deciding->comparison)
+        return deciding->comparison;
+    const Comparison *leading = NULL;
+    for (size_t i = 0; i < analysis->comparisons.len; i++) {
+        const Comparison *comparison = analysis->comparisons.items[i];
+        if (deciding && analysis->verdict != VERDICT_PASS && comparison->arm != deciding->arm)
+            continue;
+        if (!leading ||
+            (comparison->cost && (!leading->cost || comparison->cost->relative.interval.value >
+                                                        leading->cost->relative.interval.value)))
+            leading = comparison;
+    }
+    return leading;
+}
+
+static Str gate_headline(Arena *arena, const GateResult *result) {
+    const Gate *gate = result->gate;
+    Str measured = measured_phrase(arena, result);
+    if (!measured.len)
+        return format(arena, NAME " cannot be judged", ARG(gate->text));
+    if (gates_cost(result))
+        return format(arena, "%.*s; limit %.*s)", ARG(cost_phrase(arena, result->comparison)),
+                      ARG(gate->limit_text));
+    Str against = result->comparison
+                      ? format(arena, " against " NAME, ARG(result->comparison->reference->name))
+                      : S("");
+    if (str_is(gate->name, CORRECTED_COST_NAME))
+        return format(arena,
+                      NAME " costs %.*s CPU per request%.*s once drift is removed (limit %.*s)",
+                      ARG(result->arm->name),
+                      ARG(number_text(arena, change_cell(result->most.value, 1, "%"))),
+                      ARG(against), ARG(gate->limit_text));
+    return format(arena, NAME " has " NAME " at %.*s%.*s (limit %.*s)", ARG(result->arm->name),
+                  ARG(gate->subject_text), ARG(measured), ARG(against), ARG(gate->limit_text));
+}
+
+static Str arms_headline(Arena *arena, const Analysis *analysis) {
+    const Arm *cheapest = NULL, *dearest = NULL;
+    EACH (const Arm, arm, analysis->arms) {
+        double cost = figure_value(arm->figures, COST_NAME);
+        cheapest = !isnan(cost) && (!cheapest || cost < figure_value(cheapest->figures, COST_NAME))
+                       ? arm
+                       : cheapest;
+        dearest = !isnan(cost) && (!dearest || cost >= figure_value(dearest->figures, COST_NAME))
+                      ? arm
+                      : dearest;
+    }
+    if (!cheapest || !dearest)
+        return format(arena, "%zu arm%s, without a CPU time per request", analysis->arms.len,
+                      plural(analysis->arms.len));
+    double least = figure_value(cheapest->figures, COST_NAME),
+           most = figure_value(dearest->figures, COST_NAME);
+    int decimals = cost_decimals(S(COST_NAME), least);
+    if (cheapest == dearest)
+        return format(arena, NAME " costs %.*s us of CPU per request", ARG(cheapest->name),
+                      ARG(format_grouped(arena, least, decimals)));
+    return format(arena, "CPU per request ranges from %.*s us (" NAME ") to %.*s us (" NAME ")",
+                  ARG(format_grouped(arena, least, decimals)), ARG(cheapest->name),
+                  ARG(format_grouped(arena, most, decimals)), ARG(dearest->name));
+}
+
+static Str headline(Arena *arena, const Analysis *analysis, const GateResult *deciding,
+                    const Comparison *leading) {
+    bool gate_tells = deciding && (analysis->verdict != VERDICT_PASS || gates_cost(deciding));
+    Str statement = gate_tells ? gate_headline(arena, deciding)
+                    : leading && leading->cost
+                        ? format(arena, "%.*s)", ARG(cost_phrase(arena, leading)))
+                        : arms_headline(arena, analysis);
+    return format(arena, "%s%s%.*s", VERDICTS[analysis->verdict].word,
+                  analysis->verdict ? ": " : "", ARG(statement));
+}
+
+static Str largest_part(Arena *arena, const Analysis *analysis, const Arm *arm) {
+    const Rules *rules = analysis->settings->rules;
+    if (!arm->split)
+        return S("");
+    size_t largest = 0;
+    for (size_t bucket = 0; bucket < rules->buckets.len; bucket++)
+        largest =
+            arm->buckets[bucket].share_pct > arm->buckets[largest].share_pct ? bucket : largest;
+    return format(arena, "The largest part of " NAME " is %.*s, at %.0f%%.", ARG(arm->name),
+                  ARG(bucket_name(rules, largest)), arm->buckets[largest].share_pct);
+}
+
+static void add_sentence(Text *text, Str sentence) {
+    if (sentence.len)
+        text_add_item(text, " ", sentence);
+}
+
+static Str cause(Arena *arena, const Analysis *analysis, const GateResult *deciding,
+                 const Comparison *leading) {
+    Text text = {.arena = arena};
+    if (deciding && deciding->reason.len)
+        add_sentence(&text, format(arena, "Reason: %.*s.", ARG(deciding->reason)));
+    if (analysis->verdict == VERDICT_NO_DATA)
+        return text_str(&text);
+    if (leading) {
+        add_sentence(&text, cause_sentence(arena, leading));
+        add_sentence(&text, drift_sentence(arena, leading));
+        if (leading->cost && leading->cost->relative.runs == 1 && !leading->cost->figure->is_exact)
+            add_sentence(&text, S("This rests on a single run."));
+        return text_str(&text);
+    }
+    const Arm *dearest = analysis->arms.items;
+    EACH (const Arm, arm, analysis->arms)
+        dearest = arm->cost > dearest->cost || !dearest->split ? arm : dearest;
+    add_sentence(&text, largest_part(arena, analysis,
+                                     deciding && deciding->arm && analysis->verdict != VERDICT_PASS
+                                         ? deciding->arm
+                                         : dearest));
+    return text_str(&text);
+}
+
+static Str tally(Arena *arena, const Analysis *analysis) {
+    size_t counts[VERDICT_COUNT] = {0}, warned = 0, damaged = 0;
+    EACH (const GateResult, result, analysis->gates) {
+        bool warns = result->gate->only_warns && result->verdict != VERDICT_PASS;
+        warned += warns;
+        counts[result->verdict] += !warns;
+    }
+    Text text = {.arena = arena};
+    for (size_t verdict = VERDICT_FAIL; verdict > VERDICT_NONE; verdict--)
+        if (counts[verdict])
+            text_add_item(&text, ", ",
+                          format(arena, "%zu %s%s%s%s", counts[verdict], text.len ? "" : "gate",
+                                 text.len ? "" : plural(counts[verdict]), text.len ? "" : " ",
+                                 VERDICTS[verdict].counted));
+    if (warned)
+        text_add_item(&text, ", ", format(arena, "%zu gate%s warned", warned, plural(warned)));
+    text_repeat(&text, ".", text.len > 0);
+    EACH (const Note, item, analysis->notes)
+        damaged += item->level == NOTE_DAMAGE;
+    if (damaged)
+        add_sentence(&text, S("Some input is damaged; see the notes."));
+    return text_str(&text);
+}
+
+static void add_gate(Table *table, const GateResult *result) {
+    Arena *arena = table->arena;
+    bool warns = result->gate->only_warns && result->verdict != VERDICT_PASS;
+    Str word = str(VERDICTS[result->verdict].word);
+    table_add(table, warns ? toned_cell(format(arena, "WARN (%s)", VERDICT_NAMES[result->verdict]),
+                                        TONE_DOUBTFUL)
+                           : toned_cell(word, VERDICTS[result->verdict].tone));
+    table_add(table, name_cell(result->arm ? result->arm->name : S("")));
+    table_add(table, name_cell(result->gate->text));
+    table_add(table, text_cell(measured_phrase(arena, result)));
+    table_add(table, text_cell(gate_remark(arena, result)));
+}
+
+// Worst first. Returns the number of rows.
+static size_t add_gates(Document *document, const Analysis *analysis, const char *name,
+                        Verdict best, size_t limit) {
+    Table *table = document_table(document, name, S("Gates"),
+                                  HEADINGS("Verdict", "Arm", "Gate", "Measured", "Remark"));
+    LAST(document->blocks)->is_extract = best != VERDICT_PASS;
+    for (int warns = 0; warns < 2; warns++)
+        for (Verdict verdict = VERDICT_FAIL; verdict >= best; verdict--)
+            EACH (const GateResult, result, analysis->gates)
+                if (result->verdict == verdict &&
+                    (result->gate->only_warns || verdict == VERDICT_PASS) == warns &&
+                    table_rows(table) < limit)
+                    add_gate(table, result);
+    return table_rows(table);
+}
+
+static void add_checks(Document *document, const Analysis *analysis, bool is_strict) {
+    EACH (const GateResult, result, analysis->gates) {
+        Text detail = {.arena = document->arena};
+        Str remark = gate_remark(document->arena, result);
+        text_add(&detail, measured_phrase(document->arena, result));
+        if (remark.len)
+            text_add_item(&detail, "; ", remark);
+        bool only_warns = result->gate->only_warns;
+        PUSH(document->arena, &document->checks,
+             (Check){result->gate->text, result->arm ? result->arm->name : S(""), text_str(&detail),
+                     VERDICT_NAMES[result->verdict],
+                     !only_warns && verdict_status(result->verdict, is_strict)});
+    }
+}
+
+void report_verdict(Document *document, const Analysis *analysis, bool is_strict) {
+    Arena *arena = document->arena;
+    const GateResult *deciding = deciding_gate(analysis);
+    const Comparison *leading = leading_comparison(analysis, deciding);
+    document_add(document, BLOCK_VALUE, "verdict",
+                 text_cell(str(VERDICT_NAMES[analysis->verdict])));
+    document_add(document, BLOCK_VALUE, "passed",
+                 text_cell(analysis->verdict == VERDICT_PASS ? S("yes") : S("")));
+    document_add(
+        document, BLOCK_HEADLINE, "headline",
+        toned_cell(headline(arena, analysis, deciding, leading), VERDICTS[analysis->verdict].tone));
+    Text lead = {.arena = arena};
+    add_sentence(&lead, document_add(document, BLOCK_VALUE, "cause",
+                                     text_cell(cause(arena, analysis, deciding, leading)))
+                            ->value.text);
+    add_sentence(&lead,
+                 document_add(document, BLOCK_VALUE, "tally", text_cell(tally(arena, analysis)))
+                     ->value.text);
+    document_add(document, BLOCK_PARAGRAPH, "lead", text_cell(text_str(&lead)));
+
+    add_gates(document, analysis, "gates", VERDICT_PASS, SIZE_MAX);
+    add_gates(document, analysis, "open_gates", VERDICT_INCONCLUSIVE, SIZE_MAX);
+    bool shows_changes = leading && leading->has_rows && analysis->verdict != VERDICT_PASS &&
+                         analysis->verdict != VERDICT_NO_DATA;
+    size_t gates = add_gates(document, analysis, "focus_gates", VERDICT_INCONCLUSIVE,
+                             shows_changes ? FOCUS_GATES_BESIDE_CHANGES : FOCUS_ROWS);
+    if (shows_changes)
+        report_focus_changes(document, leading, FOCUS_ROWS - gates);
+    add_checks(document, analysis, is_strict);
+}

@@ -1,0 +1,55 @@
+// Means and differences of means, with their uncertainty. One value is one run.
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+// The chance of error that intervals, tests and the false discovery rate allow.
+#define SIGNIFICANCE 0.05
+
+typedef struct {
+    const double *values;
+    size_t count;
+} Sample;
+
+// With a single run or no variance, the error is 0 and the value stands by itself.
+typedef struct {
+    double value, standard_error, freedom;
+} Estimate;
+
+typedef struct {
+    double value, low, high;
+} Interval;
+
+// The values that are not NaN.
+Sample sample_present(Arena *arena, Sample sample);
+
+// NaN for an empty sample.
+double sample_mean(Sample sample);
+// NaN for fewer than two values.
+double sample_variance(Sample sample);
+
+Estimate estimate_mean(Sample sample);
+// The mean of `sample` less that of `reference`: by Welch, or by pairs in the same order.
+Estimate estimate_difference(Sample sample, Sample reference, bool is_paired);
+
+// The 95% interval.
+Interval estimate_interval(Estimate estimate);
+// The two-sided p-value against zero.
+double estimate_p(Estimate estimate);
+
+// An interval of logs as one of percent changes.
+Interval interval_in_percent(Interval logs);
+
+// The smallest true difference that as many runs would show four times in five.
+double detectable_difference(Estimate estimate);
+// How many runs would narrow the interval to this half-width, given that it came from `runs`.
+// NaN if more than a thousand.
+double runs_needed(Estimate estimate, size_t runs, double half_width);
+
+// Marks the discoveries among `count` p-values by Benjamini and Hochberg's rule. NaNs take no part.
+void benjamini_hochberg(const double *p_values, size_t count, bool *is_discovery);
+
+// The index of a value that Grubbs's test finds out of line with the others; `count` if none.
+size_t find_outlier(Sample sample);

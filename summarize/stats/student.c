@@ -1,0 +1,59 @@
+#include "summarize/stats/student.h"
+
+#include <math.h>
+
+static double log_gamma(double x) {
+    int sign;
+    return lgamma_r(x, &sign);
+}
+
+// The continued fraction of the incomplete beta function (DLMF 8.17.22), by Lentz's method.
+static double beta_fraction(double x, double a, double b) {
+    enum { MOST_TERMS = 2000 };
+    const double tiny = 1e-300;
+    double value = 1, c = 1, d = 0;
+    for (int term = 1; term < MOST_TERMS; term++) {
+        double m = floor(term / 2.0);
+        double coefficient = term % 2 ? -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
+                                      : m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m));
+        d = 1 + coefficient * d;
+        c = 1 + coefficient / c;
+        d = 1 / (fabs(d) < tiny ? tiny : d);
+        c = fabs(c) < tiny ? tiny : c;
+        value *= c * d;
+        if (fabs(c * d - 1) < 1e-15)
+            break;
+    }
+    return 1 / value;
+}
+
+// The regularized incomplete beta function, given both x and y = 1 - x to keep their precision.
+static double incomplete_beta(double x, double y, double a, double b) {
+    double front = exp(a * log(x) + b * log(y) + log_gamma(a + b) - log_gamma(a) - log_gamma(b));
+    if (x < (a + 1) / (a + b + 2))
+        return front * beta_fraction(x, a, b) / a;
+    return 1 - front * beta_fraction(y, b, a) / b;
+}
+
+double student_two_sided_p(double t, double freedom) {
+    double square = t * t;
+    if (isinf(square))
+        return 0;
+    return incomplete_beta(freedom / (freedom + square), square / (freedom + square), freedom / 2,
+                           0.5);
+}
+
+// The tail is convex, so Newton's steps from zero approach the root from below and never pass it.
+double student_critical(double two_sided_p, double freedom) {
+    enum { MOST_STEPS = 200 };
+    double peak = exp(log_gamma((freedom + 1) / 2) - log_gamma(freedom / 2)) / sqrt(freedom * M_PI);
+    double t = 0;
+    for (int i = 0; i < MOST_STEPS; i++) {
+        double density = peak * pow(1 + t * t / freedom, -(freedom + 1) / 2);
+        double step = (student_two_sided_p(t, freedom) - two_sided_p) / (2 * density);
+        t += step;
+        if (fabs(step) < 1e-11 * t)
+            break;
+    }
+    return t;
+}
