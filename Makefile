@@ -11,11 +11,12 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -W
 LANGUAGE := -std=c17 -D_GNU_SOURCE -DPROFSUM_VERSION='"$(VERSION)"' -I.
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(if $(WERROR),-Werror) -pthread $(CPPFLAGS) $(CFLAGS)
 LIBRARIES := -lcsv -lpcre2-8 -lcjson -lz -liberty -lm
+SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^
 
 BUILD_PACKAGES := gcc libc6-dev libcsv-dev libpcre2-dev libcjson-dev zlib1g-dev libiberty-dev
-TEST_PACKAGES := libcmocka-dev binutils curl jq cmark-gfm python3
-LINT_PACKAGES := clang clang-format clang-tidy cppcheck shellcheck
+TEST_PACKAGES := libcmocka-dev binutils curl jq cmark-gfm python3 procps
+LINT_PACKAGES := clang clang-format clang-tidy cppcheck shellcheck black flake8 mypy
 
 SOURCES := $(sort $(wildcard base/*.c classify/*.c summarize/*/*.c))
 EMBEDDED := $(sort $(wildcard rules/* templates/*))
@@ -30,7 +31,9 @@ NEEDED_PACKAGES := $(BUILD_PACKAGES) \
 	$(if $(filter-out deps all demo install dist deb,$(MAKECMDGOALS)),$(TEST_PACKAGES)) \
 	$(if $(filter lint% format,$(MAKECMDGOALS)),$(LINT_PACKAGES))
 
-.PHONY: all deps demo test test-unit test-cases test-scripts refresh sanitize format clean
+.PHONY: all deps demo test test-unit test-cases test-scripts test-fuzz test-browser test-mcp \
+	test-package refresh sanitize sanitize-threads coverage fuzz bench install uninstall dist deb \
+	format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -69,7 +72,7 @@ $(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c | $(AFTER_DEPS)
 
 CASES := $(wildcard tests/cases/*.md docs/*.md) README.md
 
-test: test-unit test-cases test-scripts
+test: test-unit test-cases test-scripts test-fuzz
 
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(TEST_SUPPORT) $(OBJECTS)
 	@$(LINK) $(LIBRARIES) -lcmocka
@@ -83,22 +86,76 @@ test-cases: $(PROGRAM)
 test-scripts: $(PROGRAM)
 	@for script in tests/scripts/*.sh; do PROFSUM=$(abspath $(PROGRAM)) $$script || exit; done
 
+# Without libFuzzer, a fuzz target replays the files it is given.
+FUZZ_TARGETS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
+FUZZ_MAIN ?= $(BUILD)/tests/fuzz/replay.o
+
+$(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(FUZZ_MAIN) $(OBJECTS)
+	@$(LINK) $(LIBRARIES)
+
+.PHONY: fuzz-targets
+fuzz-targets: $(FUZZ_TARGETS)
+
+test-fuzz: fuzz-targets
+	@tests/fuzz/replay.sh $(BUILD)/tests/fuzz
+
+fuzz: | $(AFTER_DEPS)
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang FUZZ_MAIN= LDFLAGS=-fsanitize=fuzzer fuzz-targets \
+		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
+	tests/fuzz/run.sh $(BUILD)/fuzz/tests/fuzz $(FUZZ)
+
+test-browser: $(PROGRAM)
+	@tests/browser/run.sh $(abspath $(PROGRAM))
+
+test-mcp: $(PROGRAM)
+	@tests/mcp/run.sh $(abspath $(PROGRAM))
+
+test-package:
+	@tests/package/run.sh
+
+bench: $(PROGRAM)
+	@tests/bench/run.sh $(abspath $(PROGRAM)) $(INPUTS)
+
+coverage: | $(AFTER_DEPS)
+	$(MAKE) BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 --coverage -fprofile-update=atomic' test
+	@tools/coverage.sh $(BUILD)/coverage
+
 # Rewrites the expected output of the cases; read the diff before committing it.
 refresh: $(PROGRAM)
 	@tests/run-cases.sh --refresh $(PROGRAM) $(CASES)
 
 sanitize: | $(AFTER_DEPS)
-	$(MAKE) BUILD=$(BUILD)/sanitize test \
-		CFLAGS='-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' test
+
+sanitize-threads: | $(AFTER_DEPS)
+	$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' all
+	@setarch -R tests/run-cases.sh $(BUILD)/threads/profsum tests/cases/parallel.md
+
+# Shipping
+
+PREFIX ?= /usr/local
+
+install: $(PROGRAM)
+	@packaging/install.sh install $(PROGRAM) '$(DESTDIR)' '$(PREFIX)'
+
+uninstall:
+	@packaging/install.sh uninstall $(PROGRAM) '$(DESTDIR)' '$(PREFIX)'
+
+dist:
+	@packaging/dist.sh $(VERSION) $(BUILD)
+
+deb: $(PROGRAM)
+	@packaging/deb.sh $(VERSION) $(PROGRAM) $(BUILD)
 
 # Linting
 
 C_FILES := $(sort $(shell find base classify summarize tests examples -name '*.[ch]' -not -path '*/node_modules/*'))
 SCRIPTS := $(sort $(shell find . -name '*.sh' -not -path './build/*' -not -path '*/node_modules/*') $(wildcard .ci/run))
+PYTHON_FILES := $(sort $(shell find tests examples -name '*.py' -not -path '*/node_modules/*'))
 TIDIED := $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out examples/% tests/fixtures/%,$(filter %.c,$(C_FILES))))
 
-.PHONY: lint lint-format lint-cppcheck lint-shell lint-includes
-lint: lint-format lint-cppcheck lint-shell lint-includes $(TIDIED)
+.PHONY: lint lint-format lint-cppcheck lint-shell lint-python lint-web lint-workflows lint-includes
+lint: lint-format lint-cppcheck lint-shell lint-python lint-includes $(TIDIED)
 
 format: | $(AFTER_DEPS)
 	@clang-format -i $(C_FILES)
@@ -112,6 +169,17 @@ lint-cppcheck: | $(AFTER_DEPS)
 
 lint-shell: | $(AFTER_DEPS)
 	shellcheck -x $(SCRIPTS)
+
+lint-python: | $(AFTER_DEPS)
+	black --quiet --check --line-length 100 $(PYTHON_FILES)
+	flake8 --max-line-length 100 --extend-ignore E203 $(PYTHON_FILES)
+	mypy --cache-dir $(BUILD)/mypy --scripts-are-modules $(PYTHON_FILES)
+
+lint-web:
+	tools/lint-web.sh
+
+lint-workflows:
+	tools/lint-workflows.sh
 
 lint-includes:
 	tools/check-includes.sh
