@@ -15,7 +15,7 @@ SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitiz
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^
 
 BUILD_PACKAGES := gcc libc6-dev libcsv-dev libpcre2-dev libcjson-dev zlib1g-dev libiberty-dev
-TEST_PACKAGES := libcmocka-dev binutils curl jq cmark-gfm python3 procps
+TEST_PACKAGES := libcmocka-dev binutils curl gh jq cmark-gfm python3 procps
 LINT_PACKAGES := clang clang-format clang-tidy cppcheck shellcheck black flake8 mypy
 
 SOURCES := $(sort $(wildcard base/*.c classify/*.c summarize/*/*.c))
@@ -54,7 +54,7 @@ $(PROGRAM): $(BUILD)/summarize/main.o $(OBJECTS)
 	@echo "LD $@"
 	@$(LINK) $(LIBRARIES)
 
-$(BUILD)/%.o: %.c Makefile | $(AFTER_DEPS)
+$(BUILD)/%.o: %.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
@@ -70,7 +70,7 @@ $(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c | $(AFTER_DEPS)
 
 # Testing
 
-CASES := $(wildcard tests/cases/*.md docs/*.md) README.md
+CASES := $(wildcard tests/cases/*.md docs/*.md README.md)
 
 test: test-unit test-cases test-scripts test-fuzz
 

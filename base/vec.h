@@ -42,8 +42,10 @@ vec_reserve(Arena *arena, void *items, size_t *cap, size_t wanted, size_t size) 
 #define LAST(vec) (&(vec).items[(vec).len - 1])
 
 // Loops over pointers to the items. The vector must not grow meanwhile.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses
 #define EACH(Type, item, vec)                                                                      \
     for (Type *item = (vec).items; (item) && (item) < (vec).items + (vec).len; (item)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define SORT(vec, compare)                                                                         \
     ((vec).len > 1 ? qsort((vec).items, (vec).len, sizeof *(vec).items, compare) : (void)0)
