@@ -24,6 +24,10 @@ bool output_is(const OutputOptions *options, const char *format) {
     return strcmp(options->format ? options->format : "markdown", format) == 0;
 }
 
+bool output_wants_html(const OutputOptions *options) {
+    return options->html || output_is(options, "html");
+}
+
 Document *output_document(Invocation *invocation, const OutputOptions *options) {
     Document *document =
         invocation_document(invocation, options->json || output_is(options, "json"));
@@ -52,7 +56,7 @@ bool output_deliver(Invocation *invocation, const OutputOptions *options, const 
     if (document->json)
         deliver(invocation, options, "json", options->json,
                 json_write(arena, document->json, true));
-    if (options->html || output_is(options, "html"))
+    if (output_wants_html(options))
         deliver(invocation, options, "html", options->html, html_document(arena, document));
     return !failed(&invocation->error);
 }

@@ -16,6 +16,8 @@ typedef struct {
 extern const Flag FORMAT_FLAGS[], OUTPUT_FLAGS[];
 
 bool output_is(const OutputOptions *options, const char *format);
+// Only then are charts, and the stacks behind them, worth their time and memory.
+bool output_wants_html(const OutputOptions *options);
 
 Document *output_document(Invocation *invocation, const OutputOptions *options);
 // `markdown` is the document as a template has written it, or NULL for its own order.

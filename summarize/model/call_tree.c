@@ -15,13 +15,17 @@ static uint32_t child_of(Builder *builder, uint32_t parent, uint32_t function) {
     return *id;
 }
 
+static bool is_skipped(const View *view, Node node) {
+    return view->lens.skipped && view->lens.skipped[node.frame];
+}
+
 static void merge_nodes(Builder *builder, const View *view) {
     const Profile *profile = view->profile;
-    uint32_t *merged = NEW_ARRAY(builder->scratch, uint32_t, profile->nodes.len);
+    uint32_t *merged = NEW_ARRAY(builder->arena, uint32_t, profile->nodes.len);
     for (size_t i = 0; i < profile->nodes.len; i++) {
         Node node = profile->nodes.items[i];
         merged[i] = node.parent == NO_ID ? NO_ID : merged[node.parent];
-        if (!view->lens.skipped || !view->lens.skipped[node.frame])
+        if (!is_skipped(view, node))
             merged[i] = child_of(builder, merged[i], view->function_of_frame[node.frame]);
     }
     uint32_t *of_row = NEW_ARRAY(builder->arena, uint32_t, profile->rows.len);
@@ -32,6 +36,7 @@ static void merge_nodes(Builder *builder, const View *view) {
             of_row[i] = child_of(builder, NO_ID, view->function_of_frame[frame]);
     }
     builder->tree.node_of_row = of_row;
+    builder->tree.node_of_node = merged;
 }
 
 double *call_tree_self(Arena *arena, const CallTree *tree, const Metric *metric) {
@@ -60,4 +65,41 @@ CallTree call_tree_new(Arena *arena, const View *view) {
     }
     arena_free(&scratch);
     return builder.tree;
+}
+
+typedef struct {
+    Row place;
+    double cost;
+} Heaviest;
+
+static void offer(Heaviest *heaviest, Row place, double cost) {
+    if (cost > heaviest->cost)
+        *heaviest = (Heaviest){place, cost};
+}
+
+Row *call_tree_places(Arena *arena, const CallTree *tree, const View *view) {
+    const Profile *profile = view->profile;
+    Arena scratch = {0};
+    Heaviest *below = NEW_ARRAY(&scratch, Heaviest, profile->nodes.len),
+             *through = NEW_ARRAY(&scratch, Heaviest, tree->nodes.len);
+    for (size_t i = 0; i < view->metric->self.len; i++) {
+        Row row = profile->rows.items[i];
+        if (tree->node_of_row[i] == NO_ID)
+            continue;
+        bool is_all_skipped = tree->node_of_node[row.node] == NO_ID;
+        offer(is_all_skipped ? &through[tree->node_of_row[i]] : &below[row.node], row,
+              view->metric->self.items[i]);
+    }
+    for (uint32_t i = (uint32_t)profile->nodes.len; i-- > 0;) {
+        Node node = profile->nodes.items[i];
+        if (node.parent != NO_ID)
+            offer(&below[node.parent], below[i].place, below[i].cost);
+        if (!is_skipped(view, node))
+            offer(&through[tree->node_of_node[i]], (Row){i, below[i].place.thread}, below[i].cost);
+    }
+    Row *places = NEW_ARRAY(arena, Row, tree->nodes.len);
+    for (size_t i = 0; i < tree->nodes.len; i++)
+        places[i] = through[i].place;
+    arena_free(&scratch);
+    return places;
 }
