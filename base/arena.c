@@ -2,6 +2,7 @@
 
 #include <sanitizer/asan_interface.h>
 #include <stdalign.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,10 +44,11 @@ static char *link_block(Arena *arena, ArenaBlock *block) {
     return block->bytes;
 }
 
-static char *new_block(Arena *arena, size_t bytes) {
-    ArenaBlock *block = calloc(1, sizeof *block + bytes);
+static char *new_block(Arena *arena, size_t bytes, bool is_zeroed) {
+    ArenaBlock *block =
+        is_zeroed ? calloc(1, sizeof *block + bytes) : malloc(sizeof *block + bytes);
     if (block)
-        block->next = arena->blocks;
+        *block = (ArenaBlock){.next = arena->blocks};
     return link_block(arena, block);
 }
 
@@ -57,7 +59,7 @@ static ArenaBlock *block_of(void *items) {
 static void start_chunk(Arena *arena) {
     if (arena->chunk_size < LARGEST_CHUNK_SIZE)
         arena->chunk_size = arena->chunk_size ? arena->chunk_size * 2 : FIRST_CHUNK_SIZE;
-    arena->cursor = new_block(arena, arena->chunk_size);
+    arena->cursor = new_block(arena, arena->chunk_size, true);
     arena->room = arena->chunk_size;
     ASAN_POISON_MEMORY_REGION(arena->cursor, arena->room);
 }
@@ -65,7 +67,7 @@ static void start_chunk(Arena *arena) {
 void *arena_alloc(Arena *arena, size_t count, size_t size) {
     size_t bytes = checked_size(count, size);
     if (bytes >= OWN_BLOCK_SIZE)
-        return new_block(arena, bytes);
+        return new_block(arena, bytes, true);
     size_t padded = (bytes + GAP_SIZE + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (padded > arena->room)
         start_chunk(arena);
@@ -77,12 +79,11 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
 }
 
 void *arena_grow(Arena *arena, void *items, size_t old_count, size_t new_count, size_t size) {
-    size_t old_bytes = checked_size(old_count, size);
-    if (old_bytes >= OWN_BLOCK_SIZE) {
-        size_t new_bytes = sizeof(ArenaBlock) + checked_size(new_count, size);
-        return link_block(arena, realloc(block_of(items), new_bytes));
-    }
-    void *grown = arena_alloc(arena, new_count, size);
+    size_t old_bytes = checked_size(old_count, size), new_bytes = checked_size(new_count, size);
+    if (old_bytes >= OWN_BLOCK_SIZE)
+        return link_block(arena, realloc(block_of(items), sizeof(ArenaBlock) + new_bytes));
+    void *grown = new_bytes >= OWN_BLOCK_SIZE ? new_block(arena, new_bytes, false)
+                                              : arena_alloc(arena, new_count, size);
     return old_bytes ? memcpy(grown, items, old_bytes) : grown;
 }
 

@@ -33,4 +33,5 @@ _Noreturn void out_of_memory(void);
 
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, 1, sizeof(Type)))
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))
+#define NEW_BUFFER(arena, size) ((char *)arena_grow(arena, NULL, 0, size, 1)) // not zeroed
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -1,6 +1,9 @@
 #include "base/map.h"
 
-enum { FIRST_CAPACITY = 16 };
+// Rehashing costs more than a small table's spare room does.
+static size_t next_capacity(size_t cap) {
+    return cap == 0 ? 32 : cap < 8192 ? cap * 4 : cap * 2;
+}
 
 struct IdSlot {
     uint64_t key;
@@ -22,7 +25,7 @@ uint32_t map_get(const IdMap *map, uint64_t key) {
 
 static void grow_map(Arena *arena, IdMap *map) {
     IdMap old = *map;
-    map->cap = old.cap ? old.cap * 2 : FIRST_CAPACITY;
+    map->cap = next_capacity(old.cap);
     map->slots = NEW_ARRAY(arena, IdSlot, map->cap);
     for (size_t i = 0; i < old.cap; i++)
         if (old.slots[i].used)
@@ -41,7 +44,7 @@ uint32_t *map_slot(Arena *arena, IdMap *map, uint64_t key) {
     return &slot->value;
 }
 
-static uint32_t hash_str(Str text) {
+static inline uint32_t hash_str(Str text) {
     uint64_t hash = text.len, word = 0;
     if (text.len < sizeof word) {
         for (size_t i = 0; i < text.len; i++)
@@ -56,7 +59,7 @@ static uint32_t hash_str(Str text) {
     return (uint32_t)(hash_u64(hash_u64(hash) ^ word) >> 32);
 }
 
-static uint64_t *find_string(const Interner *interner, Str text, uint32_t hash) {
+static inline uint64_t *find_string(const Interner *interner, Str text, uint32_t hash) {
     for (size_t at = hash;; at++) {
         uint64_t *slot = &interner->slots[at & (interner->cap - 1)];
         if (!*slot ||
@@ -66,13 +69,15 @@ static uint64_t *find_string(const Interner *interner, Str text, uint32_t hash) 
 }
 
 static void grow_interner(Arena *arena, Interner *interner) {
-    size_t cap = interner->cap ? interner->cap * 2 : FIRST_CAPACITY;
+    size_t cap = next_capacity(interner->cap);
     uint64_t *slots = NEW_ARRAY(arena, uint64_t, cap);
     for (size_t i = 0; i < interner->cap; i++) {
+        if (!interner->slots[i])
+            continue;
         size_t at = interner->slots[i] >> 32;
-        while (interner->slots[i] && slots[at & (cap - 1)])
+        while (slots[at & (cap - 1)])
             at++;
-        slots[at & (cap - 1)] |= interner->slots[i];
+        slots[at & (cap - 1)] = interner->slots[i];
     }
     arena_release(arena, interner->slots, interner->cap, sizeof *slots);
     interner->slots = slots;

@@ -4,6 +4,19 @@
 
 enum { LONGEST_NUMBER = 400, EXACT_DIGITS = 15 };
 
+const unsigned char DIGITS_PLUS_ONE[256] = {
+    ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['a'] = 11,
+    12,        13, 14, 15, 16, ['A'] = 11, 12, 13, 14, 15, 16};
+
+bool digits_fit_u64(Str digits, unsigned base) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < digits.len; i++)
+        if (__builtin_mul_overflow(sum, base, &sum) ||
+            __builtin_add_overflow(sum, digit_value(digits.data[i]), &sum))
+            return false;
+    return true;
+}
+
 bool parse_u64(Str text, unsigned base, uint64_t *value) {
     return take_u64(&text, base, value) && text.len == 0;
 }

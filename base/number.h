@@ -4,23 +4,27 @@
 
 #include "base/str.h"
 
-// The value of a hexadecimal digit; 16 for any other byte.
+// By byte: its value as a hexadecimal digit, plus one; 0 if it is none.
+extern const unsigned char DIGITS_PLUS_ONE[256];
+
+// Above 15 for a byte that is no digit.
 static inline unsigned digit_value(char c) {
-    unsigned decimal = (unsigned)(c - '0'), letter = (unsigned)((c | 0x20) - 'a');
-    return decimal < 10 ? decimal : letter < 6 ? letter + 10 : 16;
+    return DIGITS_PLUS_ONE[(unsigned char)c] - 1U;
 }
+
+bool digits_fit_u64(Str digits, unsigned base);
 
 // Digits in base 10 or 16, without sign or prefix. Fails on overflow.
 static inline bool take_u64(Str *text, unsigned base, uint64_t *value) {
+    enum { ALWAYS_FITS = 16 };
     uint64_t sum = 0;
     size_t len = 0;
     for (unsigned digit; len < text->len && (digit = digit_value(text->data[len])) < base; len++)
-        if (__builtin_mul_overflow(sum, base, &sum) || __builtin_add_overflow(sum, digit, &sum))
-            return false;
-    if (len == 0)
+        sum = sum * base + digit;
+    if (len == 0 || (len > ALWAYS_FITS && !digits_fit_u64((Str){text->data, len}, base)))
         return false;
     *value = sum;
-    *text = str_from(*text, len);
+    *text = (Str){text->data + len, text->len - len};
     return true;
 }
 

@@ -1,6 +1,8 @@
 #include "base/str.h"
 
 Str trim_end(Str text) {
+    while (take_suffix(&text, "        ")) // perf pads its rows by the hundred
+        continue;
     while (is_space(str_last(text)))
         text.len--;
     return text;
@@ -13,6 +15,18 @@ Str trim(Str text) {
 size_t str_find(Str text, Str needle) {
     if (needle.len == 0 || needle.len > text.len)
         return needle.len ? NOT_FOUND : 0;
+    // On a name or a row, memmem's preparations take longer than its search.
+    enum { SHORT_TEXT = 256 };
+    size_t starts = text.len - needle.len + 1;
+    for (size_t at = 0; text.len <= SHORT_TEXT; at++) {
+        const char *first = memchr(text.data + at, needle.data[0], starts - at);
+        if (!first)
+            return NOT_FOUND;
+        at = (size_t)(first - text.data);
+        if (first[needle.len - 1] == str_last(needle) &&
+            memcmp(first, needle.data, needle.len) == 0)
+            return at;
+    }
     const char *found = memmem(text.data, text.len, needle.data, needle.len);
     return found ? (size_t)(found - text.data) : NOT_FOUND;
 }
@@ -24,10 +38,6 @@ size_t str_find_last(Str text, Str needle) {
         if (text.data[at] == needle.data[0] && memcmp(text.data + at, needle.data, needle.len) == 0)
             return at;
     return NOT_FOUND;
-}
-
-bool str_has(Str text, const char *needle) {
-    return str_find(text, str(needle)) != NOT_FOUND;
 }
 
 static int fold(int c) {

@@ -61,6 +61,7 @@ static inline char str_last(Str text) {
 }
 
 static inline bool str_equal(Str a, Str b) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a slice with a length has data
     return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
 }
 
@@ -69,7 +70,8 @@ static inline bool str_is(Str text, const char *other) {
 }
 
 static inline bool str_starts(Str text, const char *prefix) {
-    return str_is(str_head(text, strlen(prefix)), prefix);
+    size_t len = strlen(prefix);
+    return text.len >= len && str_equal((Str){text.data, len}, (Str){prefix, len});
 }
 
 static inline bool str_ends(Str text, const char *suffix) {
@@ -81,7 +83,9 @@ static inline bool str_ends(Str text, const char *suffix) {
 static inline bool take_prefix(Str *text, const char *prefix) {
     if (!str_starts(*text, prefix))
         return false;
-    *text = str_from(*text, strlen(prefix));
+    size_t len = strlen(prefix);
+    if (len)
+        *text = (Str){text->data + len, text->len - len};
     return true;
 }
 
@@ -106,7 +110,10 @@ Str trim(Str text);
 size_t str_find(Str text, Str needle);
 size_t str_find_last(Str text, Str needle);
 
-bool str_has(Str text, const char *needle);
+static inline bool str_has(Str text, const char *needle) {
+    return str_find(text, str(needle)) != NOT_FOUND;
+}
+
 bool str_equal_fold(Str a, Str b);
 // `words` ends with NULL.
 bool str_among(Str text, const char *const *words);

@@ -17,8 +17,13 @@ void text_add_char(Text *text, char c) {
 }
 
 void text_repeat(Text *text, const char *piece, size_t count) {
-    for (Str repeated = str(piece); count > 0; count--)
-        text_add(text, repeated);
+    if (count == 0)
+        return;
+    Str repeated = str(piece);
+    RESERVE(text->arena, text, text->len + count * repeated.len);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < repeated.len; j++)
+            text->items[text->len++] = repeated.data[j];
 }
 
 void text_vprintf(Text *text, const char *format, va_list arguments) {

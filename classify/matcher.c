@@ -105,9 +105,17 @@ bool matcher_any(Matcher *matcher, Whens whens, const Facts *facts) {
     return false;
 }
 
-uint32_t matcher_bucket_rule(Matcher *matcher, const Facts *facts) {
+static uint32_t first_bucket_rule(Matcher *matcher, const Facts *facts) {
     for (uint32_t i = 0; i < matcher->rules->bucket_rules.len; i++)
         if (holds(matcher, &matcher->rules->bucket_rules.items[i].when, facts))
             return i;
     return NO_ID;
+}
+
+uint32_t matcher_bucket_rule(Matcher *matcher, const Facts *facts) {
+    uint32_t id =
+        intern(&matcher->arena, &matcher->judged, (Str){(const char *)facts, sizeof *facts});
+    if (id == matcher->winners.len)
+        PUSH(&matcher->arena, &matcher->winners, first_bucket_rule(matcher, facts));
+    return matcher->winners.items[id];
 }

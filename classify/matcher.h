@@ -14,6 +14,8 @@ typedef struct {
     Interner stack_states;         // sets of stack tests that hold, as bit strings
     uint8_t *state_draft;
     IdMap joined_states;
+    Interner judged; // facts, as bytes
+    Ids winners;     // by those: the bucket rule
 } Matcher;
 
 // What `when` can ask about: an id of text for each field, and for FIELD_STACK a stack state.

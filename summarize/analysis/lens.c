@@ -1,30 +1,35 @@
 #include "summarize/analysis/lens.h"
 
-static uint32_t kind_text(Matcher *matcher, FrameName name) {
-    bool is_unresolved = name.kind != FRAME_KERNEL && symbol_is_unresolved(name.symbol);
-    return matcher_text(matcher,
-                        is_unresolved ? S("unresolved") : str(FRAME_KIND_NAMES[name.kind]));
-}
+// Many frames share a module, and all share a few kinds, so those are looked up once.
+typedef struct {
+    uint32_t *modules; // by name: its text after renaming, plus one
+    uint32_t kinds[FRAME_KIND_COUNT], unresolved;
+} KnownTexts;
 
-Facts function_facts(Matcher *matcher, FrameName name) {
-    Facts facts = {0};
-    facts.of[FIELD_SYMBOL] = matcher_text(matcher, name.symbol);
-    facts.of[FIELD_MODULE] = matcher_text(matcher, name.module);
-    facts.of[FIELD_KIND] = kind_text(matcher, name);
-    return facts;
+static KnownTexts known_texts(Arena *arena, Matcher *matcher, const Profile *profile) {
+    KnownTexts known = {NEW_ARRAY(arena, uint32_t, profile->names.strings.len),
+                        .unresolved = matcher_text(matcher, S("unresolved"))};
+    for (size_t kind = 0; kind < FRAME_KIND_COUNT; kind++)
+        known.kinds[kind] = matcher_text(matcher, str(FRAME_KIND_NAMES[kind]));
+    return known;
 }
 
 static void rule_frames(Arena *arena, RuledView *ruled, const Profile *profile, Lens *lens) {
     Matcher *matcher = ruled->matcher;
+    KnownTexts known = known_texts(arena, matcher, profile);
     FrameName *names = NEW_ARRAY(arena, FrameName, profile->frames.len);
     bool *skipped = NEW_ARRAY(arena, bool, profile->frames.len);
     ruled->facts = NEW_ARRAY(arena, Facts, profile->frames.len);
     for (uint32_t frame = 0; frame < profile->frames.len; frame++) {
         FrameName name = profile_frame_name(profile, frame);
+        uint32_t *module = &known.modules[profile->frames.items[frame].module];
+        if (!*module)
+            *module = matcher_renamed(matcher, FIELD_MODULE, name.module) + 1;
+        bool is_unresolved = name.kind != FRAME_KERNEL && symbol_is_unresolved(name.symbol);
         Facts *facts = &ruled->facts[frame];
         facts->of[FIELD_SYMBOL] = matcher_renamed(matcher, FIELD_SYMBOL, name.symbol);
-        facts->of[FIELD_MODULE] = matcher_renamed(matcher, FIELD_MODULE, name.module);
-        facts->of[FIELD_KIND] = kind_text(matcher, name);
+        facts->of[FIELD_MODULE] = *module - 1;
+        facts->of[FIELD_KIND] = is_unresolved ? known.unresolved : known.kinds[name.kind];
         names[frame] = (FrameName){matcher_string(matcher, facts->of[FIELD_SYMBOL]),
                                    matcher_string(matcher, facts->of[FIELD_MODULE]), name.kind,
                                    name.from_sidecar};

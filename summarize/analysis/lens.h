@@ -15,9 +15,6 @@ typedef struct {
 RuledView ruled_view(Arena *arena, Matcher *matcher, const Profile *profile, const Metric *metric,
                      const Pattern *thread, bool split_modules);
 
-// What rules can ask about one function.
-Facts function_facts(Matcher *matcher, FrameName name);
-
 // By function: whether its name matches. Counts those that do in `count`.
 bool *matching_functions(Arena *arena, const RuledView *ruled, const Pattern *pattern,
                          size_t *count);

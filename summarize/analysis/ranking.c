@@ -35,9 +35,9 @@ Ids watched_functions(Arena *arena, const RuledView *ruled, const Watch *watch) 
     const View *view = ruled->view;
     Ids watched = {0};
     for (uint32_t i = 0; i < view->functions.len; i++) {
-        Facts facts = function_facts(ruled->matcher, view->functions.items[i].name);
-        if (function_is_present(&view->functions.items[i]) &&
-            matcher_any(ruled->matcher, watch->whens, &facts))
+        const Function *function = &view->functions.items[i];
+        if (function_is_present(function) &&
+            matcher_any(ruled->matcher, watch->whens, &ruled->facts[function->frame]))
             PUSH(arena, &watched, i);
     }
     SORT_WITH(watched, compare_functions, (&(Ranking){view, BY_INCLUSIVE, NULL}));

@@ -65,9 +65,10 @@ static bool list_below(Arena *arena, RunPlace *place, Error *error) {
 
 typedef enum { HOLDS_NOTHING, HOLDS_SHEETS, HOLDS_MEASUREMENTS, HOLDS_PROFILE } Holding;
 
+// Looks from the last name back, since "perf" and "profile" come late in the alphabet.
 static Holding holding_of(Arena *arena, Str directory, Strs files) {
     Holding most = HOLDS_NOTHING;
-    for (size_t i = 0; i < files.len && most != HOLDS_PROFILE; i++) {
+    for (size_t i = files.len; i-- > 0 && most != HOLDS_PROFILE;) {
         const Format *format = sniff_file(path_join(arena, directory, files.items[i]).data);
         Role role = format ? format->kind.role : ROLE_STRANGER;
         Holding holding = role == ROLE_PROFILE ? HOLDS_PROFILE

@@ -75,6 +75,10 @@ static void read_column(Parser *parser, FirefoxTables *tables, const Column *col
         json_indexes(json, parser->arena, column_in(tables, column));
         return;
     }
+    if (column->type == AS_NUMBERS) {
+        json_numbers(json, parser->arena, column_in(tables, column));
+        return;
+    }
     for (json_array(json); json_element(json);) {
         bool is_flag = column->type == AS_FLAGS && json_peek(json) == JSON_BOOLEAN;
         add_cell(parser, tables, column, is_flag ? json_boolean(json) : json_number(json));
@@ -85,8 +89,8 @@ static void read_column(Parser *parser, FirefoxTables *tables, const Column *col
 typedef struct {
     Doubles cells;
     Ids row_ends;
-    uint32_t
-        positions[COUNT_OF(COLUMNS)]; // one more than each column's place in a row; 0 if absent
+    // One more than each column's place in a row; 0 if it is absent.
+    uint32_t positions[COUNT_OF(COLUMNS)];
 } GeckoTable;
 
 static void read_gecko_rows(Parser *parser, GeckoTable *table) {
@@ -146,8 +150,8 @@ static void read_table(Parser *parser, FirefoxTables *tables, Str name) {
 
 static void read_libraries(Parser *parser, FirefoxLibraries *libraries) {
     JsonScan *json = parser->json;
-    if (json_peek(json) ==
-        JSON_STRING) { // the oldest gecko versions; their frames carry no library
+    // The oldest gecko versions have a string here; their frames carry no library.
+    if (json_peek(json) == JSON_STRING) {
         json_skip(json);
         return;
     }

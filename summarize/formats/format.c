@@ -52,16 +52,30 @@ static bool may_be_noise(Str line) {
            str_find(line, S("\0")) == NOT_FOUND;
 }
 
-static const Format *sniff_past_noise(Stream *stream, Str head) {
-    for (size_t noise = 0; head.len && noise <= LIMIT_NOISE_LINES; noise++) {
+static size_t count_commas(Str line) {
+    size_t count = 0;
+    for (size_t i = 0; i < line.len; i++)
+        count += line.data[i] == ',';
+    return count;
+}
+
+// In a file that is named as a CSV, a dozen lines in a row with as many commas are the data.
+static const Format *sniff_past_noise(Stream *stream, Str head, bool is_named_csv) {
+    enum { TABLE_LINES = 12 };
+    size_t commas = 0, alike = 0;
+    for (size_t noise = 0; head.len && noise <= LIMIT_NOISE_LINES && alike < TABLE_LINES; noise++) {
         const Format *found = sniff_all(DISTINCT, COUNT_OF(DISTINCT), head);
         if (found) {
-            for (Str line; stream->line < noise && stream_line(stream, &line);)
+            for (Str passed; stream->line < noise && stream_line(stream, &passed);)
                 continue;
             return found;
         }
-        if (!may_be_noise(take_until(&head, '\n')))
+        Str line = take_until(&head, '\n');
+        if (!may_be_noise(line))
             break;
+        size_t previous = commas;
+        commas = is_named_csv ? count_commas(line) : 0;
+        alike = commas && commas == previous ? alike + 1 : 0;
     }
     return NULL;
 }
@@ -110,8 +124,8 @@ const Format *format_detect(Arena *arena, Stream *stream, Str *problem) {
         trim(head).len ? conversion_advice(arena, stream->path, head) : S("the file is empty");
     if (problem->len)
         return NULL;
-    const Format *found = sniff_past_noise(stream, head);
     const Format *named = guess_from_name(stream->path);
+    const Format *found = sniff_past_noise(stream, head, named == &CSV_FORMAT);
     if (!found && named != &CSV_FORMAT)
         found = named;
     if (!found)

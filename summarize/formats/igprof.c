@@ -43,7 +43,7 @@ static bool sniff(Str head) {
     return str_starts(head, "P=(HEX ID=") || str_starts(head, "P=(ID=");
 }
 
-static bool take_id(const Dump *dump, Str *line, const char *prefix, uint64_t *id) {
+static inline bool take_id(const Dump *dump, Str *line, const char *prefix, uint64_t *id) {
     return take_prefix(line, prefix) && take_u64(line, dump->base, id) && *id < LIMIT_ID;
 }
 
@@ -99,19 +99,21 @@ static bool define_site(Dump *dump, Str *line, uint64_t id) {
     return true;
 }
 
+static Metric *counter_metric(Profile *profile, Str name) {
+    for (size_t i = 0; i < COUNT_OF(COUNTERS); i++) {
+        if (!str_is(name, COUNTERS[i].name))
+            continue;
+        Metric *metric = profile_metric(profile, name, COUNTERS[i].unit, COUNTERS[i].traits);
+        metric->meaning = str(COUNTERS[i].meaning);
+        return metric;
+    }
+    return profile_metric(profile, name, UNIT_COUNT, str_ends(name, "_MAX") ? METRIC_MAXIMUM : 0);
+}
+
 // Each live thread defines the counters again under new ids, so they are matched by name.
 static bool define_counter(Dump *dump, Str *line, uint64_t id) {
     Str name = take_until(line, ')');
-    Metric *metric = NULL;
-    for (size_t i = 0; i < COUNT_OF(COUNTERS) && !metric; i++) {
-        if (!str_is(name, COUNTERS[i].name))
-            continue;
-        metric = profile_metric(dump->profile, name, COUNTERS[i].unit, COUNTERS[i].traits);
-        metric->meaning = str(COUNTERS[i].meaning);
-    }
-    if (!metric)
-        metric = profile_metric(dump->profile, name, UNIT_COUNT,
-                                str_ends(name, "_MAX") ? METRIC_MAXIMUM : 0);
+    Metric *metric = counter_metric(dump->profile, name);
     EXTEND(&dump->reader->scratch, &dump->counters, id + 1, NULL);
     dump->counters.items[id] = metric;
     return dump->profile->metrics.len <= LIMIT_METRICS;

@@ -131,7 +131,7 @@ static void add_row(Report *report, const ReportRow *row) {
         name.symbol = S("[unknown]");
     uint32_t node = profile_node(profile, NO_ID, profile_frame(profile, name));
     uint32_t id = profile_row(profile, node, profile_thread(profile, row->thread));
-    for (size_t i = 0; i < MOST_GROUP_EVENTS && report->metrics[i]; i++) {
+    for (size_t i = 0; i < max_size(report->layout.events, 1) && report->metrics[i]; i++) {
         double self = !isnan(row->period[i]) ? row->period[i] : row->self_pct[i];
         report->counts_samples = isnan(self);
         profile_add(profile, report->metrics[i], id, isnan(self) ? row->samples[i] : self);

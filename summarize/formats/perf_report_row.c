@@ -159,15 +159,15 @@ static Str take_padded(Str *line, size_t width) {
     return field;
 }
 
-static ReportRow empty_row(void) {
-    ReportRow row = {0};
-    for (size_t i = 0; i < MOST_GROUP_EVENTS; i++)
-        row.self_pct[i] = row.children_pct[i] = row.samples[i] = row.period[i] = NAN;
-    return row;
+static void clear_row(ReportRow *row, size_t events) {
+    row->thread = row->module = row->symbol = S("");
+    row->is_kernel = false;
+    for (size_t i = 0; i < events; i++)
+        row->self_pct[i] = row->children_pct[i] = row->samples[i] = row->period[i] = NAN;
 }
 
 bool report_row(const ReportLayout *layout, Str line, ReportRow *row) {
-    *row = empty_row();
+    clear_row(row, layout->events);
     bool is_padded = layout->separator.len == 0;
     if (is_padded && !str_starts(line, "  "))
         return false;
@@ -197,7 +197,7 @@ size_t bare_row_percentages(Str line) {
 }
 
 bool bare_report_row(Str line, size_t percentages, ReportRow *row) {
-    *row = empty_row();
+    clear_row(row, MOST_GROUP_EVENTS);
     if (!bare_row_percentages(line) ||
         (percentages == 2 && !take_figures(&line, COLUMN_CHILDREN, 1, row)) ||
         !take_figures(&line, COLUMN_SELF, 1, row) || !set_symbol(row, line))

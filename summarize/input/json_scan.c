@@ -245,6 +245,35 @@ bool json_boolean(JsonScan *json) {
     return false;
 }
 
+// Most of a profile is arrays of short integers and nulls, written without spaces. This takes one
+// of those and the comma after it, or else nothing; the zero after the window stops it.
+static inline bool take_listed(const char **at, uint32_t *value) {
+    const char *end = *at;
+    uint32_t sum = 0;
+    while (is_digit(*end))
+        sum = sum * 10 + (uint32_t)(*end++ - '0');
+    if (end == *at && end[0] == 'n' && end[1] == 'u' && end[2] == 'l' && end[3] == 'l') {
+        sum = NO_ID;
+        end += 4;
+    }
+    if (*end != ',' || end == *at || end - *at > 9)
+        return false;
+    *value = sum;
+    *at = end + 1;
+    return true;
+}
+
+static void advance_to(JsonScan *json, const char *at) {
+    advance(json, (size_t)(at - json->stream->unread.data));
+}
+
+static void skip_listed(JsonScan *json) {
+    const char *at = json->stream->unread.data;
+    for (uint32_t value; take_listed(&at, &value);)
+        continue;
+    advance_to(json, at);
+}
+
 static void skip_scalar(JsonScan *json, JsonType type) {
     if (type == JSON_STRING)
         json_string(json);
@@ -268,17 +297,29 @@ void json_skip(JsonScan *json) {
         Str key;
         while (open > 0 && !(is_object[open - 1] ? json_member(json, &key) : json_element(json)))
             open--;
+        if (open > 0 && !is_object[open - 1])
+            skip_listed(json);
     } while (open > 0);
 }
 
 void json_numbers(JsonScan *json, Arena *arena, Doubles *numbers) {
-    for (json_array(json); json_element(json);)
+    for (json_array(json); json_element(json);) {
+        const char *at = json->stream->unread.data;
+        for (uint32_t value; take_listed(&at, &value);)
+            PUSH(arena, numbers, value == NO_ID ? NAN : (double)value);
+        advance_to(json, at);
         PUSH(arena, numbers, json_number(json));
+    }
 }
 
 void json_indexes(JsonScan *json, Arena *arena, Ids *indexes) {
-    for (json_array(json); json_element(json);)
+    for (json_array(json); json_element(json);) {
+        const char *at = json->stream->unread.data;
+        for (uint32_t value; take_listed(&at, &value);)
+            PUSH(arena, indexes, value);
+        advance_to(json, at);
         PUSH(arena, indexes, json_index(json));
+    }
 }
 
 void json_strings(JsonScan *json, Arena *arena, Strs *strings) {

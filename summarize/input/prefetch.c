@@ -25,7 +25,7 @@ Prefetch *prefetch_new(Arena *arena, Source *source) {
     Prefetch *prefetch = NEW(arena, Prefetch);
     *prefetch = (Prefetch){.arena = arena,
                            .source = source,
-                           .small_buffer = NEW_ARRAY(arena, char, SMALL_CHUNK),
+                           .small_buffer = NEW_BUFFER(arena, SMALL_CHUNK),
                            .lock = PTHREAD_MUTEX_INITIALIZER,
                            .changed = PTHREAD_COND_INITIALIZER};
     return prefetch;
@@ -67,7 +67,7 @@ Str prefetch_next(Prefetch *prefetch) {
     if (prefetch->ended)
         return S("");
     if (prefetch->small_reads++ == SMALL_CHUNKS) {
-        prefetch->ring = arena_alloc(prefetch->arena, RING_SIZE, LARGE_CHUNK);
+        prefetch->ring = NEW_BUFFER(prefetch->arena, (size_t)RING_SIZE * LARGE_CHUNK);
         prefetch->threaded = pthread_create(&prefetch->thread, NULL, read_ahead, prefetch) == 0;
     }
     char *small = prefetch->small_buffer;

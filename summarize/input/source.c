@@ -55,7 +55,7 @@ Source *source_open(Arena *arena, const char *path, Error *error) {
         return NULL;
     }
     Source *source = NEW(arena, Source);
-    *source = (Source){.descriptor = descriptor, .buffer = NEW_ARRAY(arena, char, READ_SIZE)};
+    *source = (Source){.descriptor = descriptor, .buffer = NEW_BUFFER(arena, READ_SIZE)};
     return start(source);
 }
 

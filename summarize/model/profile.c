@@ -33,9 +33,20 @@ uint32_t profile_name(Profile *profile, Str name) {
     return intern(profile->arena, &profile->names, name);
 }
 
-uint32_t profile_frame_of_ids(Profile *profile, Frame frame) {
+static uint32_t *shortcut(Profile *profile, Ids *shortcuts, uint32_t index) {
+    EXTEND(profile->arena, shortcuts, (size_t)index + 1, NO_ID);
+    return &shortcuts->items[index];
+}
+
+static uint64_t frame_key(Frame frame) {
     uint32_t place = (frame.module * FRAME_KIND_COUNT + frame.kind) * 2 + frame.from_sidecar;
-    uint32_t *id = map_slot(profile->arena, &profile->frame_ids, id_pair(frame.symbol, place));
+    return id_pair(frame.symbol, place);
+}
+
+uint32_t profile_frame_of_ids(Profile *profile, Frame frame) {
+    uint32_t *id = shortcut(profile, &profile->first_frames, frame.symbol);
+    if (*id != NO_ID && frame_key(profile->frames.items[*id]) != frame_key(frame))
+        id = map_slot(profile->arena, &profile->frame_ids, frame_key(frame));
     if (*id == NO_ID) {
         *id = (uint32_t)profile->frames.len;
         PUSH(profile->arena, &profile->frames, frame);
@@ -51,8 +62,9 @@ uint32_t profile_frame(Profile *profile, FrameName name) {
 
 // Most nodes have one child and one row, which therefore never reach a hash table.
 uint32_t profile_node(Profile *profile, uint32_t parent, uint32_t frame) {
-    uint32_t *id = parent == NO_ID ? NULL : &profile->nodes.items[parent].first_child;
-    if (!id || (*id != NO_ID && profile->nodes.items[*id].frame != frame))
+    uint32_t *id = parent == NO_ID ? shortcut(profile, &profile->roots, frame)
+                                   : &profile->nodes.items[parent].first_child;
+    if (*id != NO_ID && profile->nodes.items[*id].frame != frame)
         id = map_slot(profile->arena, &profile->node_ids, id_pair(parent, frame));
     if (*id != NO_ID)
         return *id;
@@ -181,7 +193,7 @@ bool profile_validate(const Profile *profile, Str path, Error *error) {
         if (!metric_is_countable(profile->metrics.items[i]))
             return FAIL_AT(error, path, 0, NAME " adds up past the limit of 2^53",
                            ARG(profile->metrics.items[i]->name));
-    if (deepest_stack(profile) > LIMIT_STACK_DEPTH)
+    if (profile->nodes.len > LIMIT_STACK_DEPTH && deepest_stack(profile) > LIMIT_STACK_DEPTH)
         return FAIL_AT(error, path, 0, "a stack is deeper than the limit of %d frames",
                        LIMIT_STACK_DEPTH);
     return true;

@@ -77,6 +77,7 @@ typedef struct {
     Doubles edge_calls; // by edge
     VEC(Metric *) metrics;
 
+    Ids first_frames, roots; // by name and by frame: more shortcuts past the hash tables
     IdMap frame_ids, node_ids, row_ids, edge_ids;
 } Profile;
 

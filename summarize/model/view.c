@@ -90,12 +90,13 @@ static void group_frames(View *view, Arena *scratch, const double *frame_costs) 
     for (uint32_t frame = 0; frame < frame_count; frame++) {
         FrameName name = view_frame_name(view, frame);
         uint32_t id = intern(scratch, &keys, function_key(&buffer, name, view->lens.split_modules));
-        EXTEND(view->arena, &view->functions, (size_t)id + 1, (Function){name, 0, NAN, NAN});
+        EXTEND(view->arena, &view->functions, (size_t)id + 1, (Function){name, 0, NAN, NAN, frame});
         Function *function = &view->functions.items[id];
         function->self = metric_combine(view->metric, function->self, frame_costs[frame]);
         if (represents_better(name, frame_costs[frame], function->name, heaviest[id])) {
             heaviest[id] = frame_costs[frame];
             function->name = name;
+            function->frame = frame;
         }
         view->function_of_frame[frame] = id;
     }

@@ -26,6 +26,7 @@ typedef struct {
     double self;
     double inclusive; // NaN if the profile has none
     double calls;     // calls or allocations; NaN if the profile has none
+    uint32_t frame;   // the heaviest
 } Function;
 
 // False for a function that is skipped, or that only other threads or other metrics have.
