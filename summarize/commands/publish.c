@@ -13,11 +13,11 @@ const Flag PUBLISH_FLAGS[] = {
     {"--comment", FLAG_TEXT, offsetof(PublishOptions, comment), "FILE",
      "also write a pull-request comment to FILE"},
     {"--comment-id", FLAG_TEXT, offsetof(PublishOptions, comment_id), "ID",
-     "the name in its hidden marker (default: default)"},
+     "the name in the comment's hidden marker (default: default)"},
     {"--comment-template", FLAG_TEXT, offsetof(PublishOptions, comment_template), "NAME|FILE",
-     "its layout (default: comment)"},
+     "the comment's layout (default: comment)"},
     {"--max-bytes", FLAG_COUNT, offsetof(PublishOptions, most_bytes), "N",
-     "its largest size (default: 65000)"},
+     "the comment's largest size (default: 65000)"},
     {"--junit", FLAG_TEXT, offsetof(PublishOptions, junit), "FILE",
      "also write the gates as JUnit XML to FILE"},
     {"--github", FLAG_SWITCH, offsetof(PublishOptions, github), NULL,
@@ -51,7 +51,7 @@ bool publisher_open(Invocation *invocation, const PublishOptions *options, Publi
     publisher->options = options;
     if (!is_valid_id(str(options->comment_id)))
         return FAIL(&invocation->error,
-                    "--comment-id takes up to 100 letters, digits, and single _ . - or /");
+                    "--comment-id takes up to 100 letters, digits and _ . / -, without `--`");
     return load_template(invocation, options->template, &publisher->report) &&
            load_template(invocation, options->comment_template, &publisher->comment) &&
            load_template(invocation, "brief", &publisher->brief);
@@ -89,31 +89,40 @@ static const char *environment(const char *name) {
     return value && *value ? value : NULL;
 }
 
+// GitHub drops a step's whole summary if it is too long, with what others wrote in it.
+static bool append_summary(Invocation *invocation, const Publisher *publisher,
+                           const Document *document, const char *path) {
+    Arena *arena = &invocation->arena;
+    struct stat status;
+    size_t used = stat(path, &status) == 0 ? (size_t)status.st_size : 0;
+    const char *gap = used ? "\n\n" : ""; // ends an open line, and any HTML block that it is in
+    used += strlen(gap);
+    Str text;
+    if (used >= GITHUB_SUMMARY_BYTES ||
+        !render_to_fit(arena, publisher, &publisher->report, document, GITHUB_SUMMARY_BYTES - used,
+                       &text))
+        return false;
+    PUSH(arena, &invocation->outcome.appends,
+         (FileContent){path, format(arena, "%s%.*s", gap, ARG(text))});
+    return true;
+}
+
 // Annotations go to standard error, which the runner reads too, so that the report can be piped.
 static void write_for_github(Invocation *invocation, const Publisher *publisher,
                              const Document *document) {
     Arena *arena = &invocation->arena;
     Outcome *outcome = &invocation->outcome;
-    const char *summary = environment("GITHUB_STEP_SUMMARY"),
-               *outputs = environment("GITHUB_OUTPUT");
-    outcome->remarks = github_annotations(arena, document);
+    const char *summary = environment("GITHUB_STEP_SUMMARY");
+    const char *outputs = environment("GITHUB_OUTPUT");
+    Text remarks = {.arena = arena};
+    if (summary && !append_summary(invocation, publisher, document, summary))
+        text_add(&remarks, S("::notice title=profsum::The step summary is full, so the report is "
+                             "not in it\n"));
+    text_add(&remarks, github_annotations(arena, document));
+    outcome->remarks = text_str(&remarks);
     if (outputs)
         PUSH(arena, &outcome->appends,
              (FileContent){outputs, github_outputs(arena, document, outcome->status)});
-    if (!summary)
-        return;
-    struct stat status;
-    size_t used = stat(summary, &status) == 0 ? (size_t)status.st_size : 0;
-    Str text;
-    if (used < GITHUB_SUMMARY_BYTES && render_to_fit(arena, publisher, &publisher->report, document,
-                                                     GITHUB_SUMMARY_BYTES - used - 1, &text))
-        PUSH(arena, &outcome->appends,
-             (FileContent){summary, format(arena, "%s%.*s", used ? "\n" : "", ARG(text))});
-    else
-        outcome->remarks = format(
-            arena,
-            "%.*s::warning title=profsum::The step summary is full, so the report is not in it\n",
-            ARG(outcome->remarks));
 }
 
 bool publish(Invocation *invocation, const Publisher *publisher, const Document *document) {

@@ -1,38 +1,45 @@
 #include "summarize/render/github.h"
 
-enum { MOST_ANNOTATIONS = 10, LONGEST_TITLE = 200, LONGEST_MESSAGE = 1000 };
+// GitHub shows ten annotations of a level for each step, and 4,096 characters of each.
+enum { MOST_ANNOTATIONS = 10, LONGEST_MESSAGE = 1000 };
 
-// Plain text is one line already, so line ends need no escape.
-static void add_escaped(Text *out, Str marked, size_t longest, const char *special) {
-    Str text = without_log_commands(
-        out->arena, utf8_shorten(out->arena, unmarked(out->arena, marked), longest));
-    for (size_t i = 0; i < text.len; i++)
-        text_printf(out, strchr(special, text.data[i]) ? "%%%02X" : "%c", text.data[i]);
+// Gravest first, so that a failure is never among those left out.
+static const struct {
+    const char *verdict, *title;
+} OPEN_VERDICTS[] = {{"fail", "Gate failed"},
+                     {"no_data", "Gate had no data"},
+                     {"inconclusive", "Gate inconclusive"}};
+
+// The log shows the message without its title, so the message is complete in itself. Plain text is
+// one line already, which leaves only "%" to escape.
+static void add_annotation(Text *out, const char *level, const char *title, const Check *check) {
+    Arena *arena = out->arena;
+    Str message =
+        unmarked(arena, format(arena, "%.*s%s" NAME ": %.*s", ARG(check->arm),
+                               check->arm.len ? ": " : "", ARG(check->gate), ARG(check->detail)));
+    message = without_log_commands(arena, utf8_shorten(arena, message, LONGEST_MESSAGE));
+    text_printf(out, "::%s title=%s::", level, title);
+    text_add_replacing(out, message, "%", "%25");
+    text_add_char(out, '\n');
 }
 
 static void add_annotations(Text *out, const Document *document, const char *level, bool blocking) {
-    size_t count = 0;
+    size_t count = 0, shown = 0;
     EACH (const Check, check, document->checks)
         count += check->blocks == blocking && strcmp(check->verdict, "pass") != 0;
     size_t room = count > MOST_ANNOTATIONS ? MOST_ANNOTATIONS - 1 : count;
-    EACH (const Check, check, document->checks) {
-        if (check->blocks != blocking || strcmp(check->verdict, "pass") == 0 || room == 0)
-            continue;
-        text_printf(out, "::%s title=", level);
-        add_escaped(out, format(out->arena, "profsum %s: %.*s", check->verdict, ARG(check->gate)),
-                    LONGEST_TITLE, "%:,");
-        text_add(out, S("::"));
-        add_escaped(out,
-                    format(out->arena, "%.*s%s%.*s", ARG(check->arm), check->arm.len ? ": " : "",
-                           ARG(check->detail)),
-                    LONGEST_MESSAGE, "%");
-        text_add_char(out, '\n');
-        room--;
-        count--;
+    for (size_t i = 0; i < COUNT_OF(OPEN_VERDICTS); i++) {
+        EACH (const Check, check, document->checks) {
+            if (shown < room && check->blocks == blocking &&
+                strcmp(check->verdict, OPEN_VERDICTS[i].verdict) == 0) {
+                add_annotation(out, level, OPEN_VERDICTS[i].title, check);
+                shown++;
+            }
+        }
     }
-    if (count)
+    if (shown < count)
         text_printf(out, "::%s title=profsum::%zu more gates did not pass; see the summary\n",
-                    level, count);
+                    level, count - shown);
 }
 
 Str github_annotations(Arena *arena, const Document *document) {

@@ -18,11 +18,11 @@ static void add_attribute(Text *out, const char *name, Str value) {
     text_add_char(out, '"');
 }
 
-// GitLab drops a case whose name it has seen.
+// GitLab drops a case whose name it has seen, so names are compared as they will be written.
 static Str unique_name(Arena *arena, Interner *seen, const Check *check) {
-    Str name = check->arm.len ? format(arena, "%.*s: %.*s", ARG(check->arm), ARG(check->gate))
-                              : check->gate,
-        unique = name;
+    Str name = printable(arena, format(arena, "%.*s%s%.*s", ARG(check->arm),
+                                       check->arm.len ? ": " : "", ARG(check->gate)));
+    Str unique = name;
     for (size_t again = 2; interned_id(seen, unique) != NO_ID; again++)
         unique = format(arena, "%.*s (%zu)", ARG(name), again);
     intern(arena, seen, unique);

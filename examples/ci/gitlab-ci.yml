@@ -1,0 +1,25 @@
+# Measures a merge request and its base in turns. The gates show among the merge request's tests,
+# and the page is linked from it. Set PROFSUM_REPOSITORY and PROFSUM_REF to a source that you trust.
+# The runner must let the job use perf; a container needs CAP_PERFMON for that.
+performance:
+  image: debian:12
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  interruptible: true
+  before_script:
+    - apt-get update -qq
+    - apt-get install -y -qq --no-install-recommends ca-certificates curl git linux-perf make procps wrk
+    - git clone "$PROFSUM_REPOSITORY" /tmp/profsum
+    - git -C /tmp/profsum checkout "$PROFSUM_REF"
+    - make -C /tmp/profsum -j "$(nproc)" deps install
+  script:
+    - git fetch origin "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+    - git worktree add --force /tmp/base "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+    - bench/bench.sh baseline=/tmp/base candidate=.
+    - profsum captures --rules bench/gates.rules --paired --junit junit.xml --html report.html
+  artifacts:
+    when: always
+    expose_as: Performance report
+    paths: [report.html]
+    reports:
+      junit: junit.xml

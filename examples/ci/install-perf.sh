@@ -1,0 +1,6 @@
+#!/bin/sh
+# Prepares one of GitHub's Ubuntu runners for capture.sh. Not for a machine that outlives the job.
+set -eu
+sudo apt-get update -qq
+sudo apt-get install -y -qq wrk linux-tools-common "linux-tools-$(uname -r)"
+sudo sysctl kernel.perf_event_paranoid=1 kernel.kptr_restrict=0
