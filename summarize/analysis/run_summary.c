@@ -209,6 +209,8 @@ static void split_run(RunStudy *study, const MetricViews *views) {
                    .buckets = NEW_ARRAY(arena, double, bucket_count(study->settings->rules))};
     for (size_t i = 0; i < bucket_count(study->settings->rules); i++)
         summary->split.buckets[i] = split.buckets[i] / split.whole;
+    if (study->settings->keeps_stacks)
+        summary->split.stacks = stack_tree_new(arena, view, &views->self, true);
     Keeper keeper = {study, .buffer = {.arena = study->scratch}};
     EACH (const Portion, portion, split.portions)
         PUSH(arena, &summary->split.portions,

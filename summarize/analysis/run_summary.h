@@ -3,6 +3,7 @@
 #pragma once
 
 #include "summarize/analysis/split.h"
+#include "summarize/analysis/stack_tree.h"
 #include "summarize/model/run.h"
 
 #define COST_NAME "cpu_us_per_req"
@@ -17,6 +18,7 @@ typedef struct {
     double gate_pct;       // overrides every watch's flag; NaN unless given
     Str baseline;          // an arm's name; empty for the rules' or the conventional one
     bool is_paired;
+    bool keeps_stacks; // for flame graphs
 } Settings;
 
 typedef enum {
@@ -70,7 +72,8 @@ typedef struct {
     double *buckets; // shares
     VEC(FunctionShare) functions;
     VEC(PortionShare) portions;
-    Ids *watched; // by watch: functions
+    Ids *watched;            // by watch: functions
+    const StackTree *stacks; // NULL unless the settings keep them
 } RunSplit;
 
 // A gate's subject in one run, in each form that a limit can take.

@@ -113,3 +113,16 @@ Split split_view(Arena *arena, const RuledView *ruled) {
     }
     return split;
 }
+
+uint32_t *buckets_of_places(Arena *arena, const RuledView *ruled, const Row *places, size_t count) {
+    Sorter sorter = {.arena = arena, .ruled = ruled};
+    const uint32_t *states = stack_states(&sorter.scratch, ruled);
+    uint32_t *buckets = NEW_ARRAY(arena, uint32_t, count);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t node = places[i].node, frame = ruled->view->profile->nodes.items[node].frame;
+        buckets[i] =
+            portion_of(&sorter, frame, ruled->threads[places[i].thread], states[node])->bucket;
+    }
+    arena_free(&sorter.scratch);
+    return buckets;
+}

@@ -34,3 +34,6 @@ typedef struct {
 
 // The metric must be one that adds up.
 Split split_view(Arena *arena, const RuledView *ruled);
+
+// By place, which is a node in a thread: the bucket that self cost there would go to.
+uint32_t *buckets_of_places(Arena *arena, const RuledView *ruled, const Row *places, size_t count);

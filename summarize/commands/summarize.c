@@ -98,6 +98,7 @@ static bool make_settings(Invocation *invocation, const Options *options, Settin
                            str(options->metric),      options->cpus,
                            (double)processor_count(), options->gate_pct,
                            str(options->baseline),    options->is_paired};
+    settings->keeps_stacks = output_wants_html(&options->publish.output);
     if (options->cpus == 0)
         return FAIL(&invocation->error, "--cpus must be above 0");
     if (!load_rules(invocation, options->rules, RULES_WITH_BUCKETS))
