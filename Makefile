@@ -77,6 +77,8 @@ test: test-unit test-cases test-scripts test-fuzz
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(TEST_SUPPORT) $(OBJECTS)
 	@$(LINK) $(LIBRARIES) -lcmocka
 
+$(BUILD)/tests/unit/simulation_test: $(BUILD)/tests/unit/simulation.o
+
 test-unit: $(UNIT_TESTS)
 	@for test in $^; do $$test || exit; done
 

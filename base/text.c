@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { REPLACEMENT_CHARACTER = 0xfffd };
+enum { REPLACEMENT_CHARACTER = 0xfffd, LONGEST_COMPARED = 200 };
 
 void text_add(Text *text, Str more) {
     if (more.len == 0)
@@ -188,28 +188,35 @@ Str take_span(Str *marked, bool *is_name) {
     return plain;
 }
 
-static size_t edit_distance(Arena *arena, Str a, Str b) {
-    size_t *row = NEW_ARRAY(arena, size_t, b.len + 1);
-    for (size_t j = 0; j <= b.len; j++)
-        row[j] = j;
-    for (size_t i = 0; i < a.len; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 0; j < b.len; j++) {
-            size_t replaced = diagonal + ((a.data[i] | 0x20) != (b.data[j] | 0x20));
-            diagonal = row[j + 1];
-            row[j + 1] = min_size(replaced, min_size(row[j], row[j + 1]) + 1);
+static bool same_letter(char a, char b) {
+    return (a | 0x20) == (b | 0x20);
+}
+
+// Two neighbours that changed places count as one edit.
+static size_t edit_distance(Str a, Str b) {
+    size_t rows[3][LONGEST_COMPARED + 1] = {0};
+    for (size_t i = 0; i <= a.len; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i + 2) % 3], *above_that = rows[(i + 1) % 3];
+        for (size_t j = 0; j <= b.len; j++) {
+            row[j] = i + j;
+            if (i > 0 && j > 0)
+                row[j] = min_size(above[j - 1] + !same_letter(a.data[i - 1], b.data[j - 1]),
+                                  min_size(above[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(a.data[i - 1], b.data[j - 2]) &&
+                same_letter(a.data[i - 2], b.data[j - 1]))
+                row[j] = min_size(row[j], above_that[j - 2] + 1);
         }
     }
-    return row[b.len];
+    return rows[a.len % 3][b.len];
 }
 
 Str did_you_mean(Arena *arena, Str word, Strs candidates) {
-    enum { LONGEST_COMPARED = 200 };
     const Str *nearest = NULL;
     size_t best = word.len < 4 ? 2 : word.len / 8 + 3;
     EACH (const Str, candidate, candidates) {
-        size_t distance = edit_distance(arena, str_head(word, LONGEST_COMPARED),
-                                        str_head(*candidate, LONGEST_COMPARED));
+        size_t distance =
+            edit_distance(str_head(word, LONGEST_COMPARED), str_head(*candidate, LONGEST_COMPARED));
         if (distance < best) {
             best = distance;
             nearest = candidate;

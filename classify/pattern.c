@@ -39,6 +39,13 @@ bool pattern_from_flag(Arena *arena, Pattern *pattern, const char *flag, Str sou
                 ARG(source), offset + 1, ARG(problem));
 }
 
+size_t pattern_group_count(const Pattern *pattern) {
+    uint32_t count = 0;
+    if (pattern->regex)
+        pcre2_pattern_info(pattern->regex, PCRE2_INFO_CAPTURECOUNT, &count);
+    return count;
+}
+
 void pattern_free(Pattern *pattern) {
     pcre2_code_free(pattern->regex);
     pattern->regex = NULL;

@@ -32,6 +32,8 @@ bool pattern_compile(Arena *arena, Pattern *pattern, Str source, bool ignores_ca
                      size_t *offset);
 // A regular expression that was given as the value of a command-line flag.
 bool pattern_from_flag(Arena *arena, Pattern *pattern, const char *flag, Str source, Error *error);
+// Its capturing groups; a substring has none.
+size_t pattern_group_count(const Pattern *pattern);
 void pattern_free(Pattern *pattern);
 
 Searcher searcher_new(Error *error);

@@ -133,7 +133,7 @@ static void checksum_body(const Buffer *body, uint32_t checksum[CHECKSUM_WORDS])
 
 // Leaves the body as it is, and returns false, if the result would not fit.
 static bool compress_body(z_stream *deflater, Buffer *body) {
-    unsigned char packed[MAX_BODY_BYTES];
+    static unsigned char packed[MAX_BODY_BYTES];
     deflateReset(deflater);
     deflater->next_in = (const unsigned char *)body->bytes;
     deflater->avail_in = (unsigned)body->length;

@@ -129,7 +129,9 @@ static void note_comparison(Arena *arena, Analysis *analysis, const Comparison *
         note(arena, &analysis->notes, NOTE_WARNING,
              "The runs of " NAME " and " NAME " do not have the same names, so they are not paired",
              ARG(arm->name), ARG(reference->name));
-    if (arm->split && reference->split && !comparison->has_rows)
+    if (!arm->split || !reference->split)
+        return;
+    if (!comparison->has_rows)
         note(arena, &analysis->notes, NOTE_WARNING,
              "The profiles of " NAME " and " NAME
              " measure different things, so they are not compared",

@@ -257,12 +257,12 @@ static Str cost_problem(const Account *account) {
 
 static void add_figures(Account *account, double cost_us) {
     static const struct {
-        ValueId id;
         const char *title;
+        ValueId id;
         int decimals;
-    } shown[] = {{VALUE_RPS, "Requests/s", 0}, {VALUE_P50_MS, "p50 ms", 2},
-                 {VALUE_P90_MS, "p90 ms", 2},  {VALUE_P99_MS, "p99 ms", 2},
-                 {VALUE_ERRORS, "Errors", 0},  {VALUE_RSS_PEAK_BYTES, "Peak RSS bytes", 0}};
+    } shown[] = {{"Requests/s", VALUE_RPS, 0}, {"p50 ms", VALUE_P50_MS, 2},
+                 {"p90 ms", VALUE_P90_MS, 2},  {"p99 ms", VALUE_P99_MS, 2},
+                 {"Errors", VALUE_ERRORS, 0},  {"Peak RSS bytes", VALUE_RSS_PEAK_BYTES, 0}};
     RunSummary *summary = account->summary;
     const double *of = account->values.of;
     summary_add_figure(summary, (Figure){S(COST_NAME), S("CPU us/req"), cost_us,

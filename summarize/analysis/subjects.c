@@ -55,6 +55,14 @@ static Reading from_amount(RunStudy *study, const Metric *metric, Bounds amount)
     return reading;
 }
 
+// `order` alone can name a bucket, and a mistake there must not read as a share of zero.
+static bool can_be_filled(const Rules *rules, size_t bucket) {
+    EACH (const BucketRule, rule, rules->bucket_rules)
+        if (rule->bucket == bucket)
+            return true;
+    return bucket == rules->default_bucket || bucket >= rules->buckets.len;
+}
+
 static Reading read_bucket(RunStudy *study, const Gate *gate, const Metric *metric) {
     const Rules *rules = study->settings->rules;
     const RunSplit *split = &study->summary->split;
@@ -63,6 +71,9 @@ static Reading read_bucket(RunStudy *study, const Gate *gate, const Metric *metr
         PUSH(study->scratch, &names, bucket_name(rules, bucket));
         if (!str_equal(gate->name, bucket_name(rules, bucket)))
             continue;
+        if (!can_be_filled(rules, bucket))
+            return missing(
+                format(&study->summary->arena, "no rule fills the bucket " NAME, ARG(gate->name)));
         double listed = split->buckets[bucket] * split->whole;
         bool may_hide = bucket != rules->buckets.len + BUCKET_UNLISTED;
         return from_amount(study, metric,

@@ -112,9 +112,18 @@ static Str headline(Arena *arena, const Analysis *analysis, const GateResult *de
                   analysis->verdict ? ": " : "", ARG(statement));
 }
 
+// NULL if no arm has a profile.
+static const Arm *dearest_profiled(const Analysis *analysis) {
+    const Arm *dearest = NULL;
+    EACH (const Arm, arm, analysis->arms)
+        if (arm->split && (!dearest || arm->cost > dearest->cost))
+            dearest = arm;
+    return dearest;
+}
+
 static Str largest_part(Arena *arena, const Analysis *analysis, const Arm *arm) {
     const Rules *rules = analysis->settings->rules;
-    if (!arm->split)
+    if (!arm || !arm->split)
         return S("");
     size_t largest = 0;
     for (size_t bucket = 0; bucket < rules->buckets.len; bucket++)
@@ -133,7 +142,8 @@ static Str cause(Arena *arena, const Analysis *analysis, const GateResult *decid
                  const Comparison *leading) {
     Text text = {.arena = arena};
     if (deciding && deciding->reason.len)
-        add_sentence(&text, format(arena, "Reason: %.*s.", ARG(deciding->reason)));
+        add_sentence(&text, format(arena, "Reason: %.*s%s", ARG(deciding->reason),
+                                   str_last(deciding->reason) == '?' ? "" : "."));
     if (analysis->verdict == VERDICT_NO_DATA)
         return text_str(&text);
     if (leading) {
@@ -143,13 +153,9 @@ static Str cause(Arena *arena, const Analysis *analysis, const GateResult *decid
             add_sentence(&text, S("This rests on a single run."));
         return text_str(&text);
     }
-    const Arm *dearest = analysis->arms.items;
-    EACH (const Arm, arm, analysis->arms)
-        dearest = arm->cost > dearest->cost || !dearest->split ? arm : dearest;
+    bool blames_arm = deciding && deciding->arm && analysis->verdict != VERDICT_PASS;
     add_sentence(&text, largest_part(arena, analysis,
-                                     deciding && deciding->arm && analysis->verdict != VERDICT_PASS
-                                         ? deciding->arm
-                                         : dearest));
+                                     blames_arm ? deciding->arm : dearest_profiled(analysis)));
     return text_str(&text);
 }
 

@@ -66,7 +66,7 @@ Interval estimate_interval(Estimate estimate) {
 double estimate_p(Estimate estimate) {
     if (estimate.standard_error > 0)
         return student_two_sided_p(estimate.value / estimate.standard_error, estimate.freedom);
-    return isnan(estimate.value) ? NAN : estimate.value == 0;
+    return isnan(estimate.value) ? NAN : estimate.value == 0 ? 1.0 : 0.0;
 }
 
 Interval interval_in_percent(Interval logs) {
