@@ -4,9 +4,13 @@
 #include "summarize/commands/help.h"
 
 const Command *const COMMANDS[] = {
-    &SUMMARIZE_COMMAND, &TOP_COMMAND,       &SHOW_COMMAND,    &STACKS_COMMAND,
-    &DIFF_COMMAND,      &CLASSIFY_COMMAND,  &INSPECT_COMMAND, &SNAPSHOT_COMMAND,
-    &RULES_COMMAND,     &TEMPLATES_COMMAND, &SAMPLY_COMMAND,  NULL,
+    &SUMMARIZE_COMMAND, &TOP_COMMAND,
+    &SHOW_COMMAND,      &STACKS_COMMAND,
+    &DIFF_COMMAND,      &CLASSIFY_COMMAND,
+    &INSPECT_COMMAND,   &SNAPSHOT_COMMAND,
+    &RULES_COMMAND,     &TEMPLATES_COMMAND,
+    &SAMPLY_COMMAND,    &FETCH_COMMAND,
+    &MCP_COMMAND,       NULL,
 };
 
 void invocation_free(Invocation *invocation) {
@@ -54,20 +58,32 @@ static const Command *command_named(Str name) {
     return *command;
 }
 
-// A first word that is neither a command nor a path is most likely a mistyped command.
-static bool check_first_word(Invocation *invocation, Str word) {
-    if (str_first(word) == '-' || path_kind(word.data) != PATH_MISSING)
-        return true;
+static Str nearest_command(Arena *arena, Str word) {
     Strs names = {0};
     for (const Command *const *command = COMMANDS; *command; command++)
-        PUSH(&invocation->arena, &names, str((*command)->name));
-    return FAIL(&invocation->error, NAME " is neither a command nor a capture directory%.*s",
-                ARG(word), ARG(did_you_mean(&invocation->arena, word, names)));
+        PUSH(arena, &names, str((*command)->name));
+    return did_you_mean(arena, word, names);
+}
+
+// A first word that is neither a command nor a path is most likely a mistyped command.
+static bool check_first_word(Invocation *invocation, Str word) {
+    return str_first(word) == '-' || path_kind(word.data) != PATH_MISSING ||
+           FAIL(&invocation->error, NAME " is neither a command nor a capture directory%.*s",
+                ARG(word), ARG(nearest_command(&invocation->arena, word)));
 }
 
 static bool print(Invocation *invocation, Str text) {
     invocation->outcome.output = text;
     return true;
+}
+
+static bool print_help(Invocation *invocation, Str topic) {
+    Arena *arena = &invocation->arena;
+    const Command *command = command_named(topic);
+    if (!command && topic.len && str_first(topic) != '-')
+        return FAIL(&invocation->error, "no command is named " NAME "%.*s", ARG(topic),
+                    ARG(nearest_command(arena, topic)));
+    return print(invocation, command ? command_help(arena, command) : program_help(arena));
 }
 
 bool invoke(Invocation *invocation, Strs arguments) {
@@ -78,10 +94,8 @@ bool invoke(Invocation *invocation, Strs arguments) {
     Str first = arguments.items[0];
     if (str_is(first, "--version"))
         return print(invocation, S("profsum " PROFSUM_VERSION "\n"));
-    if (str_is(first, "help") || is_help_flag(first)) {
-        const Command *topic = arguments.len > 1 ? command_named(arguments.items[1]) : NULL;
-        return print(invocation, topic ? command_help(arena, topic) : program_help(arena));
-    }
+    if (str_is(first, "help") || is_help_flag(first))
+        return print_help(invocation, arguments.len > 1 ? arguments.items[1] : S(""));
     const Command *command = command_named(first);
     if (command)
         arguments = (Strs){arguments.items + 1, arguments.len - 1, 0};

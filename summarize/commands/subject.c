@@ -58,8 +58,8 @@ static Str listed(Arena *arena, Strs names) {
     return text_str(&list);
 }
 
-static bool choose_metric(Invocation *invocation, const Input *input, const char *name,
-                          const Metric **metric) {
+bool choose_metric(Invocation *invocation, const Input *input, const char *name,
+                   const Metric **metric) {
     const Profile *profile = input->profile;
     *metric = name ? profile_find_metric(profile, str(name)) : profile_default_metric(profile);
     Strs names = {0};

@@ -31,6 +31,10 @@ bool load_rules(Invocation *invocation, Strs names, RuleUse use);
 bool load_profile(Invocation *invocation, const char *path, const SubjectOptions *options,
                   const Input **input);
 
+// The metric of that name, or the profile's default if `name` is NULL.
+bool choose_metric(Invocation *invocation, const Input *input, const char *name,
+                   const Metric **metric);
+
 // The rules must be loaded.
 bool open_subject(Invocation *invocation, const Input *input, const SubjectOptions *options,
                   bool split_modules, Subject *subject);

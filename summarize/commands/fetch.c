@@ -1,0 +1,163 @@
+// profsum fetch
+#include "summarize/commands/fetch.h"
+
+#include "summarize/commands/output.h"
+#include "summarize/render/markdown.h"
+#include "summarize/report/amounts.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#define SECONDS_NOT_GIVEN SIZE_MAX
+
+enum { DEFAULT_SECONDS = 20 };
+
+typedef struct {
+    HeapRequest heap;
+    const char *sidecar_url, *output;
+    DownloadLimits limits;
+} Options;
+
+static const Flag FLAGS[] = {
+    {"--profile_url", FLAG_TEXT, offsetof(Options, heap.url), "URL",
+     "take a heap profile from URL/heap and URL/symbol"},
+    {"--output_file_prefix", FLAG_TEXT, offsetof(Options, heap.prefix), "PREFIX",
+     "write it to PREFIX.raw.txt, with a map and two pages"},
+    {"--seconds", FLAG_COUNT, offsetof(Options, heap.seconds), "N",
+     "how long the server is to profile (default: 20)"},
+    {"--no-symbols", FLAG_SWITCH, offsetof(Options, heap.skips_symbols), NULL,
+     "do not ask URL/symbol"},
+    {"--sidecar_url", FLAG_TEXT, offsetof(Options, sidecar_url), "URL",
+     "with a dump's URL: also download its sidecar"},
+    {"-o", FLAG_TEXT, offsetof(Options, output), "FILE",
+     "where to save the dump (default: its name in the URL)"},
+    {"--output", FLAG_TEXT, offsetof(Options, output), "FILE", "the same"},
+    {0},
+};
+
+void fetch_announce(Fetch *fetch, const Answer *answer, const Input *input) {
+    Text line = {.arena = fetch->receipt->arena};
+    text_printf(&line, NAME ": %s", ARG(answer->source), input->kind->name);
+    const Metric *metric = input->profile ? profile_default_metric(input->profile) : NULL;
+    if (metric)
+        text_printf(
+            &line, ", %.*s",
+            ARG(amount_phrase(line.arena, metric->name, metric->unit, metric_total(metric))));
+    document_add(fetch->receipt, BLOCK_HEADLINE, "headline", text_cell(text_str(&line)));
+    fetch->files = document_table(fetch->receipt, "files", S(""), HEADINGS("Saved", "Content"));
+}
+
+void fetch_save(Fetch *fetch, Str path, Str bytes, Str content) {
+    output_file(fetch->invocation, str_copy(fetch->receipt->arena, path).data, bytes);
+    table_add(fetch->files, name_cell(path));
+    table_add(fetch->files, text_cell(content));
+}
+
+// Checked first, since the server may be kept busy for a long time.
+static bool check_directory(const Client *client, Str path) {
+    Str directory = path_parent(path);
+    return access(directory.len ? str_copy(client->arena, directory).data : ".", W_OK) == 0 ||
+           FAIL_AT(client->error, path, 0, "cannot write: %s", strerror(errno));
+}
+
+// Where the other commands would look for a profile's sidecar, in their order.
+static Strs sidecar_paths(Arena *arena, const Input *input, Str path) {
+    const Format *sidecar = format_named(str(input->kind->name))->sidecar;
+    Strs plain = {0}, paths = {0};
+    if (sidecar)
+        sidecar->default_paths(arena, path, &plain);
+    EACH (const Str, place, plain) {
+        PUSH(arena, &paths, *place);
+        PUSH(arena, &paths, format(arena, "%.*s.gz", ARG(*place)));
+    }
+    return paths;
+}
+
+// An earlier dump's sidecar would give the new one wrong names.
+static bool check_no_stale_sidecar(const Client *client, Str path, Strs sidecars) {
+    EACH (const Str, sidecar, sidecars)
+        if (path_kind(sidecar->data) == PATH_FILE && path_kind(path.data) == PATH_FILE)
+            return FAIL_AT(client->error, *sidecar, 0,
+                           "this sidecar fits only the earlier dump; give --sidecar_url, or "
+                           "remove it");
+    return true;
+}
+
+static bool name_dump(const Client *client, Str url, const char *output, Str *path) {
+    Str shown = shown_url(client, url), host_and_path = shown;
+    cut(shown, "://", NULL, &host_and_path);
+    *path = output ? str(output) : str_copy(client->arena, path_base(shown));
+    return output || (str_has(host_and_path, "/") && path->len && !strchr(".-", path->data[0])) ||
+           FAIL_AT(client->error, shown, 0, "the URL ends in no plain file name; give -o FILE");
+}
+
+static bool fetch_dump(Fetch *fetch, Str url, const Options *options) {
+    const Client *client = &fetch->client;
+    Arena *arena = client->arena;
+    Str path, sidecar_url = str(options->sidecar_url);
+    Answer dump, sidecar;
+    Loaded loaded;
+    if (!name_dump(client, url, options->output, &path) || !check_directory(client, path) ||
+        !download(client, url, S(""), &dump) ||
+        (sidecar_url.len && !download(client, sidecar_url, S(""), &sidecar)) ||
+        !load_answer(arena, client, &dump, sidecar_url.len ? &sidecar : NULL, &loaded))
+        return false;
+    Strs places = sidecar_paths(arena, &loaded.input, path);
+    fetch_announce(fetch, &dump, &loaded.input);
+    fetch_save(fetch, path, dump.body, S("the dump as it came"));
+    document_notes(fetch->receipt, loaded.input.notes);
+    if (!sidecar_url.len || !places.len)
+        return check_no_stale_sidecar(client, path, places);
+    // A file at the first place, the plain one, would hide a sidecar at the second.
+    bool takes_suffix = is_gzipped(sidecar.body) && path_kind(places.items[0].data) == PATH_MISSING;
+    fetch_save(fetch, places.items[takes_suffix], sidecar.body, S("its sidecar"));
+    return true;
+}
+
+static bool check_usage(const Options *options, Strs operands, Error *error) {
+    const HeapRequest *heap = &options->heap;
+    bool asks_for_heap =
+        heap->url || heap->prefix || heap->seconds != SECONDS_NOT_GIVEN || heap->skips_symbols;
+    bool asks_for_dump = operands.len || options->sidecar_url || options->output;
+    if (asks_for_heap && asks_for_dump)
+        return FAIL(error, "fetch takes a heap profile (--profile_url, --output_file_prefix, "
+                           "--seconds) or a dump (URL, --sidecar_url, -o), not both");
+    if (str_is(str(options->output), "-"))
+        return FAIL(error, "fetch saves a dump to a file, where its sidecar can lie beside it");
+    return (operands.len || (heap->url && heap->prefix) ||
+            FAIL(error, "fetch needs a dump's URL, or --profile_url and --output_file_prefix")) &&
+           check_download_limits(options->limits, error);
+}
+
+static bool run(Invocation *invocation, const void *given, Strs operands) {
+    const Options *options = given;
+    Fetch fetch = {invocation,
+                   {&invocation->arena, options->limits, bearer_token(S("")), &invocation->error},
+                   invocation_document(invocation, false),
+                   NULL};
+    HeapRequest heap = options->heap;
+    heap.seconds = heap.seconds == SECONDS_NOT_GIVEN ? DEFAULT_SECONDS : heap.seconds;
+    if (!check_usage(options, operands, &invocation->error))
+        return false;
+    bool ok = operands.len
+                  ? fetch_dump(&fetch, operands.items[0], options)
+                  : check_directory(&fetch.client, str(heap.prefix)) && fetch_heap(&fetch, &heap);
+    if (ok)
+        invocation->outcome.output = markdown_document(&invocation->arena, fetch.receipt);
+    return ok;
+}
+
+const Command FETCH_COMMAND = {
+    .name = "fetch",
+    .operands = "[URL]",
+    .fewest_operands = 0,
+    .most_operands = 1,
+    .summary = "Take a heap profile from a running server, or download a dump",
+    .examples =
+        "profsum fetch --profile_url http://localhost:9000/pprof --output_file_prefix db\n"
+        "profsum fetch https://ci.example/a.mp.gz --sidecar_url https://ci.example/a.syms.gz",
+    .groups = {{FLAGS, 0}, {DOWNLOAD_FLAGS, offsetof(Options, limits)}},
+    .defaults = &(Options){{.seconds = SECONDS_NOT_GIVEN}, .limits = DOWNLOAD_DEFAULTS},
+    .options_size = sizeof(Options),
+    .run = run,
+};

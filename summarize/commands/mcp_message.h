@@ -1,0 +1,34 @@
+// A line of JSON-RPC, read into the few members that the server acts on.
+#pragma once
+
+#include "summarize/input/json_scan.h"
+
+// A member that is absent has the type JSON_INVALID. Texts are C strings too.
+typedef struct {
+    Str key;
+    JsonType type;
+    Str text;
+    double number; // 1 or 0 for a boolean
+    Strs texts;    // an array's strings
+    bool has_only_texts;
+} Member;
+
+typedef VEC(Member) Members;
+
+typedef struct {
+    bool is_response;
+    Member version, id, method;
+    Member protocol_version, tool; // within params
+    JsonType params, arguments;
+    Members argument_list;
+} Message;
+
+typedef struct {
+    bool is_batch;
+    VEC(Message) messages;
+} Delivery;
+
+enum { MOST_BATCHED = 100 };
+
+// Fails only if the line is not JSON. Of a longer batch, keeps one message more than MOST_BATCHED.
+bool read_delivery(Arena *arena, Str line, Delivery *delivery, Error *error);
