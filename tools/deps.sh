@@ -23,6 +23,7 @@ if [ "$(id -u)" -ne 0 ]; then
     as_root=sudo
 fi
 
-$as_root apt-get update -qq
+# One source that does not answer fails the update, though the others may have all that is needed.
+$as_root apt-get update -qq || true
 # shellcheck disable=SC2086 # one word for each package
 $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing

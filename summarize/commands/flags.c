@@ -13,24 +13,37 @@ bool is_help_flag(Str argument) {
     return str_is(argument, "--help") || str_is(argument, "-h");
 }
 
-static const Flag *find_flag(const Parser *parser, Str name, void **target) {
-    Strs names = {0};
-    for (size_t i = 0; i < MOST_FLAG_GROUPS && parser->command->groups[i].flags; i++) {
-        FlagGroup group = parser->command->groups[i];
-        for (const Flag *flag = group.flags; flag->name; flag++) {
-            *target = parser->options + group.offset + flag->offset;
+// Sets `offset` to the flag's place in the command's options.
+static const Flag *find_flag(const Command *command, Str name, size_t *offset) {
+    for (size_t i = 0; i < MOST_FLAG_GROUPS && command->groups[i].flags; i++) {
+        for (const Flag *flag = command->groups[i].flags; flag->name; flag++) {
+            *offset = command->groups[i].offset + flag->offset;
             if (str_is(name, flag->name))
                 return flag;
-            PUSH(parser->arena, &names, str(flag->name));
         }
     }
-    Str advice = did_you_mean(parser->arena, name, names);
-    error_set(parser->error, S(""), 0, "%s has no flag " NAME "%.*s", parser->command->name,
-              ARG(name),
-              ARG(advice.len
-                      ? advice
-                      : format(parser->arena, "; see `profsum %s --help`", parser->command->name)));
     return NULL;
+}
+
+// A flag that another command has is more likely misplaced than mistyped.
+static Str advice_on(Arena *arena, const Command *command, Str name) {
+    Text owners = {.arena = arena};
+    size_t offset;
+    for (const Command *const *other = COMMANDS; *other; other++)
+        if (find_flag(*other, name, &offset))
+            text_add_item(&owners, ", ", str((*other)->name));
+    if (owners.len)
+        return format(arena, "; it belongs to %.*s", ARG(text_str(&owners)));
+    if (str_is(name, "--version"))
+        return S("; run `profsum --version`");
+    Strs names = {0};
+    for (size_t i = 0; i < MOST_FLAG_GROUPS && command->groups[i].flags; i++)
+        for (const Flag *flag = command->groups[i].flags; flag->name; flag++)
+            PUSH(arena, &names, str(flag->name));
+    PUSH(arena, &names, S("--help"));
+    PUSH(arena, &names, S("--version"));
+    Str nearest = did_you_mean(arena, name, names);
+    return nearest.len ? nearest : format(arena, "; see `profsum %s --help`", command->name);
 }
 
 // Choices are in lower case, and the names of free values in capitals.
@@ -54,13 +67,14 @@ static bool set_value(const Parser *parser, const Flag *flag, Str value, void *t
         return true;
     case FLAG_COUNT:
         if (!parse_u64(value, 10, &count) || count > INT32_MAX)
-            return FAIL(parser->error, "%s needs a whole number, not " NAME, flag->name,
-                        ARG(value));
+            return FAIL(parser->error, "%s needs a whole number from 0 to %d, not " NAME,
+                        flag->name, INT32_MAX, ARG(value));
         *(size_t *)target = count;
         return true;
     case FLAG_NUMBER:
         return (parse_double(value, target) && *(double *)target >= 0) ||
-               FAIL(parser->error, "%s needs a number, not " NAME, flag->name, ARG(value));
+               FAIL(parser->error, "%s needs a number of 0 or more, not " NAME, flag->name,
+                    ARG(value));
     default:
         *(const char **)target = value.data;
         return is_allowed(flag, value) ||
@@ -72,10 +86,12 @@ static bool set_value(const Parser *parser, const Flag *flag, Str value, void *t
 static bool parse_flag(const Parser *parser, Strs arguments, size_t *index) {
     Str name = arguments.items[*index], value = S("");
     bool has_value = cut(name, "=", &name, &value);
-    void *target;
-    const Flag *flag = find_flag(parser, name, &target);
+    size_t offset;
+    const Flag *flag = find_flag(parser->command, name, &offset);
     if (!flag)
-        return false;
+        return FAIL(parser->error, "%s has no flag " NAME "%.*s", parser->command->name, ARG(name),
+                    ARG(advice_on(parser->arena, parser->command, name)));
+    void *target = parser->options + offset;
     if (flag->kind == FLAG_SWITCH) {
         *(bool *)target = true;
         return !has_value || FAIL(parser->error, "%s takes no value", flag->name);

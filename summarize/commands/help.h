@@ -1,4 +1,5 @@
-// The text of --help, made from the table of commands.
+// The text of --help, made from the table of commands. The man page and the bash completion are
+// made from this text in turn (see packaging/), so they depend on its layout.
 #pragma once
 
 #include "summarize/commands/command.h"
