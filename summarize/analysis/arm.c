@@ -14,7 +14,10 @@ Sample arm_figure_sample(Arena *arena, const Arm *arm, Str name) {
 static void average_figures(Arena *arena, Arm *arm) {
     for (size_t i = 0; i < arm->runs.len; i++) {
         EACH (const Figure, figure, arm->runs.items[i]->figures) {
-            if (find_figure(arm->figures, figure->name))
+            const Figure *known = find_figure(arm->figures, figure->name);
+            if (known && known->decimals < figure->decimals)
+                arm->figures.items[known - arm->figures.items].decimals = figure->decimals;
+            if (known)
                 continue;
             PUSH(arena, &arm->figures, *figure);
             LAST(arm->figures)->value =

@@ -22,7 +22,10 @@ static void compare_figures(Arena *arena, Comparison *comparison) {
                             arm_figure_sample(arena, comparison->reference, figure->name),
                             (Design){comparison->is_paired, figure->is_exact});
         PUSH(arena, &comparison->figures,
-             (FigureChange){figure, before->value, figure->value, relative, false});
+             (FigureChange){figure, before->value, figure->value,
+                            figure->decimals > before->decimals ? figure->decimals
+                                                                : before->decimals,
+                            relative, false});
         PUSH(arena, &p_values, relative.p);
     }
     bool *changed = NEW_ARRAY(arena, bool, p_values.len);

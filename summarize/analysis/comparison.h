@@ -20,6 +20,7 @@ typedef VEC(RowChange) RowChanges;
 typedef struct {
     const Figure *figure; // the arm's
     double from, to;      // arithmetic means
+    int decimals;         // that suit both
     Change relative;
     bool is_changed;
 } FigureChange;

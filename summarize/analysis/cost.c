@@ -276,6 +276,11 @@ static void add_figures(Account *account, double cost_us) {
                                              id == VALUE_REQUESTS ? 0 : 2, FIGURE_DETAIL, false});
 }
 
+// At least two significant digits, since some events are rare.
+static int counter_decimals(double value) {
+    return value >= 100 ? 0 : value > 0 ? (int)fmin(fmax(1 - floor(log10(value)), 2), 9) : 2;
+}
+
 static void add_counters(Account *account) {
     RunSummary *summary = account->summary;
     EACH (const Input, input, account->run->inputs) {
@@ -286,10 +291,7 @@ static void add_counters(Account *account) {
                                : per_request(account, counter->count, counter->window_s);
             Str name = format(&summary->arena, "%.*s_per_req", ARG(counter->name));
             Str title = input->kind->role == ROLE_ALLOCATIONS ? S("Alloc B/req (ticks)") : name;
-            summary_add_figure(summary, (Figure){name, title, value,
-                                                 value >= 100   ? 0
-                                                 : value >= 0.1 ? 2
-                                                                : 4,
+            summary_add_figure(summary, (Figure){name, title, value, counter_decimals(value),
                                                  FIGURE_MEASURE, false});
         }
     }

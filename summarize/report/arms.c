@@ -19,7 +19,8 @@ static Figures figures_in(Arena *arena, const Analysis *analysis, FigureGroup gr
 
 static Cell figure_cell(const Arm *arm, const Figure *like) {
     const Figure *own = find_figure(arm->figures, like->name);
-    return number_cell(own ? own->value : NAN, like->decimals, NULL);
+    bool needs_more = own && own->decimals > like->decimals;
+    return number_cell(own ? own->value : NAN, (needs_more ? own : like)->decimals, NULL);
 }
 
 static const Comparison *baseline_comparison(const Analysis *analysis, const Arm *arm) {

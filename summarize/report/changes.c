@@ -23,12 +23,16 @@ static void add_relative(Table *table, Interval interval, bool is_changed) {
 }
 
 static void add_figures(Document *section, const Comparison *comparison) {
-    Table *table = change_table(section, comparison, "figure_changes", S(""), "Figure");
+    bool has_repeats = comparison->arm->runs.len > 1 || comparison->reference->runs.len > 1;
+    Table *table = change_table(section, comparison, "figure_changes", S(""),
+                                has_repeats ? "Geometric mean" : "Figure");
     const Correction *correction = &comparison->correction;
     EACH (const FigureChange, row, comparison->figures) {
+        if (row->from == 0 && row->to == 0)
+            continue;
         table_add(table, text_cell(row->figure->title));
-        table_add(table, number_cell(row->relative.from, row->figure->decimals, NULL));
-        table_add(table, number_cell(row->relative.to, row->figure->decimals, NULL));
+        table_add(table, number_cell(row->relative.from, row->decimals, NULL));
+        table_add(table, number_cell(row->relative.to, row->decimals, NULL));
         add_relative(table, row->relative.interval, row->is_changed);
         if (row != comparison->cost || !correction->is_possible ||
             correction->outcome != DRIFT_CORRECTED)
@@ -61,6 +65,12 @@ static void add_function(Table *table, const Comparison *comparison, const RowCh
     add_row(table, comparison, row, name_cell(function_label(table->arena, row->name)));
 }
 
+// A change can be real and yet too small a part of the largest one to earn one of five rows.
+static bool is_notable(const Comparison *comparison, const RowChange *row) {
+    return row->change != 0 &&
+           fabs(row->change) * 50 >= fabs(comparison->functions.items[0].change);
+}
+
 // The functions that really changed; where one run cannot tell, the largest changes.
 void report_focus_changes(Document *document, const Comparison *comparison, size_t rows) {
     Table *table = change_table(document, comparison, "focus_changes", S(""), "Function");
@@ -68,8 +78,8 @@ void report_focus_changes(Document *document, const Comparison *comparison, size
     bool can_tell =
         min_size(comparison->arm->profiled.len, comparison->reference->profiled.len) > 1;
     EACH (const RowChange, row, comparison->functions)
-        if (table_rows(table) < rows && row->change != 0 &&
-            (row->is_changed || row->has_moved || !can_tell))
+        if (table_rows(table) < rows &&
+            (row->has_moved || (is_notable(comparison, row) && (row->is_changed || !can_tell))))
             add_function(table, comparison, row);
 }
 

@@ -30,21 +30,33 @@ static Str estimate_phrase(Arena *arena, Interval interval, Cell style) {
                   range.len ? " " : "", ARG(range));
 }
 
-Str cost_phrase(Arena *arena, const Comparison *comparison) {
+// "`a` costs 8.2% more CPU per request than `b`"
+static Str claim(Arena *arena, const Comparison *comparison, double percent) {
     const Figure *figure = comparison->cost->figure;
-    const Change *change = &comparison->cost->relative;
-    double percent = change->interval.value;
-    Cell style = number_cell(0, cost_decimals(figure->name, change->to), NULL);
     Str what = str_is(figure->name, COST_NAME) ? S("CPU per request") : figure->title;
     Str size = number_text(arena, number_cell(fabs(percent), fabs(percent) < 1 ? 2 : 1, "% "));
     Str amount = percent == 0
                      ? format(arena, "the same %.*s as", ARG(what))
                      : format(arena, "%.*s%s %.*s than", ARG(isnan(percent) ? S("") : size),
                               percent < 0 ? "less" : "more", ARG(what));
-    return format(arena, NAME " %s %.*s " NAME " (%.*s -> %.*s%s", ARG(comparison->arm->name),
+    return format(arena, NAME " %s %.*s " NAME, ARG(comparison->arm->name),
                   figure->group == FIGURE_LOAD ? "costs" : "has", ARG(amount),
-                  ARG(comparison->reference->name), ARG(styled(arena, change->from, style)),
-                  ARG(styled(arena, change->to, style)), cost_unit(figure->name));
+                  ARG(comparison->reference->name));
+}
+
+Str cost_phrase(Arena *arena, const Comparison *comparison) {
+    Str name = comparison->cost->figure->name;
+    const Change *change = &comparison->cost->relative;
+    Cell style = number_cell(0, cost_decimals(name, change->to), NULL);
+    return format(arena, "%.*s (%.*s -> %.*s%s",
+                  ARG(claim(arena, comparison, change->interval.value)),
+                  ARG(styled(arena, change->from, style)), ARG(styled(arena, change->to, style)),
+                  cost_unit(name));
+}
+
+Str corrected_cost_phrase(Arena *arena, const Comparison *comparison) {
+    return format(arena, "%.*s (drift removed",
+                  ARG(claim(arena, comparison, comparison->correction.change.interval.value)));
 }
 
 static Str short_label(Arena *arena, FrameName name) {
@@ -78,23 +90,23 @@ static Str attribution(Arena *arena, const Comparison *comparison) {
     return text_str(&sentence);
 }
 
-static bool is_within_noise(const Comparison *comparison) {
+bool is_within_noise(const Comparison *comparison) {
     return comparison->cost && comparison->cost->relative.p > SIGNIFICANCE &&
            !comparison->cost->figure->is_exact;
 }
 
 Str cause_sentence(Arena *arena, const Comparison *comparison) {
     if (is_within_noise(comparison) && !comparison->correction.moved.len)
-        return format(arena, "The difference is within the noise of these runs %.*s.",
-                      ARG(interval_phrase(arena, comparison->cost->relative.interval,
+        return format(arena, "The difference is within the noise of these runs: %.*s.",
+                      ARG(estimate_phrase(arena, comparison->cost->relative.interval,
                                           change_cell(0, 1, "%"))));
     if (!comparison->cause.bucket)
         return S("");
     if (!is_within_noise(comparison))
         return attribution(arena, comparison);
     return format(
-        arena, "The totals alone are too noisy to tell %.*s.",
-        ARG(interval_phrase(arena, comparison->cost->relative.interval, change_cell(0, 1, "%"))));
+        arena, "The totals alone are too noisy to tell: %.*s.",
+        ARG(estimate_phrase(arena, comparison->cost->relative.interval, change_cell(0, 1, "%"))));
 }
 
 Str drift_sentence(Arena *arena, const Comparison *comparison) {

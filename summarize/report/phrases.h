@@ -15,6 +15,10 @@ Str interval_phrase(Arena *arena, Interval interval, Cell style);
 // "`candidate` costs 8.2% more CPU per request than `main` (41.3 -> 44.7 us", for the caller to
 // close.
 Str cost_phrase(Arena *arena, const Comparison *comparison);
+// The same with the drift correction's figure.
+Str corrected_cost_phrase(Arena *arena, const Comparison *comparison);
+// Whether the raw change in cost could be chance.
+bool is_within_noise(const Comparison *comparison);
 // Where the change lies, or that none stands out from the noise. Empty without profiles.
 Str cause_sentence(Arena *arena, const Comparison *comparison);
 // Empty unless there were enough runs for a correction.

@@ -66,12 +66,9 @@ static Str gate_headline(Arena *arena, const GateResult *result) {
     Str against = result->comparison
                       ? format(arena, " against " NAME, ARG(result->comparison->reference->name))
                       : S("");
-    if (str_is(gate->name, CORRECTED_COST_NAME))
-        return format(arena,
-                      NAME " costs %.*s CPU per request%.*s once drift is removed (limit %.*s)",
-                      ARG(result->arm->name),
-                      ARG(number_text(arena, change_cell(result->most.value, 1, "%"))),
-                      ARG(against), ARG(gate->limit_text));
+    if (result->comparison && str_is(gate->name, CORRECTED_COST_NAME))
+        return format(arena, "%.*s; limit %.*s)",
+                      ARG(corrected_cost_phrase(arena, result->comparison)), ARG(gate->limit_text));
     return format(arena, NAME " has " NAME " at %.*s%.*s (limit %.*s)", ARG(result->arm->name),
                   ARG(gate->subject_text), ARG(measured), ARG(against), ARG(gate->limit_text));
 }
@@ -147,8 +144,10 @@ static Str cause(Arena *arena, const Analysis *analysis, const GateResult *decid
     if (analysis->verdict == VERDICT_NO_DATA)
         return text_str(&text);
     if (leading) {
-        add_sentence(&text, cause_sentence(arena, leading));
-        add_sentence(&text, drift_sentence(arena, leading));
+        // Where only the correction can see a change, it leads.
+        bool drift_leads = is_within_noise(leading) && leading->correction.moved.len;
+        add_sentence(&text, (drift_leads ? drift_sentence : cause_sentence)(arena, leading));
+        add_sentence(&text, (drift_leads ? cause_sentence : drift_sentence)(arena, leading));
         if (leading->cost && leading->cost->relative.runs == 1 && !leading->cost->figure->is_exact)
             add_sentence(&text, S("This rests on a single run."));
         return text_str(&text);
