@@ -1,22 +1,25 @@
 // The report of ApacheBench.
 #include "summarize/formats/reading.h"
 
+typedef struct {
+    double errors, other_lengths;
+} Failures;
+
 static bool sniff(Str head) {
     return str_starts(head, "This is ApacheBench");
 }
 
 // "(Connect: 0, Receive: 0, Length: 351, Exceptions: 0)". A response of another length is no error
 // in itself, and where it is one it is counted again under Non-2xx.
-static double sum_socket_failures(Str list) {
-    double sum = 0;
+static void count_failures(Failures *failures, Str list) {
     while (list.len) {
         Str item = take_until(&list, ','), kind = take_until(&item, ':');
-        sum += str_has(kind, "Length") ? 0 : leading_number(item);
+        *(str_has(kind, "Length") ? &failures->other_lengths : &failures->errors) +=
+            leading_number(item);
     }
-    return sum;
 }
 
-static bool read_line(Reader *reader, Str line, double *errors) {
+static bool read_line(Reader *reader, Str line, Failures *failures) {
     Values *values = &reader->input->values;
     Str rest = line, level = take_word(&rest);
     if (take_label(line, "Complete requests:", &rest))
@@ -26,9 +29,9 @@ static bool read_line(Reader *reader, Str line, double *errors) {
     if (take_label(line, "Requests per second:", &rest))
         return reader_set_once(reader, VALUE_RPS, leading_number(rest));
     if (take_label(line, "Non-2xx responses:", &rest) || take_label(line, "Write errors:", &rest))
-        *errors += leading_number(rest);
+        failures->errors += leading_number(rest);
     else if (str_starts(trim_start(line), "(Connect:"))
-        *errors += sum_socket_failures(line);
+        count_failures(failures, line);
     else if (take_label(line, "Concurrency Level:", &rest))
         reader_fact(reader, "load", format(&reader->scratch, "%.*s connections", ARG(rest)));
     else if (str_is(level, "100%") && cut(line, "%", NULL, &rest))
@@ -39,12 +42,17 @@ static bool read_line(Reader *reader, Str line, double *errors) {
 }
 
 static bool read_ab(Reader *reader) {
-    double errors = 0;
+    Failures failures = {0};
     for (Str line; stream_line(reader->stream, &line);)
         if ((str_ends(line, "(longest request)") || !reader_line_is_cut(reader)) &&
-            !read_line(reader, line, &errors))
+            !read_line(reader, line, &failures))
             return false;
-    reader->input->values.of[VALUE_ERRORS] = errors;
+    reader->input->values.of[VALUE_ERRORS] = failures.errors;
+    if (failures.other_lengths > failures.errors)
+        READER_NOTE(reader, NOTE_WARNING,
+                    "%.0f responses differ in length from the first; they do not count as errors, "
+                    "but ab reports a dropped connection in this way too",
+                    failures.other_lengths);
     return reader_require(reader, VALUE_REQUESTS, "its request count") &&
            reader_require(reader, VALUE_RPS, "its requests per second");
 }

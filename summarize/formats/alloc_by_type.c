@@ -19,6 +19,7 @@ static bool read_types(Reader *reader) {
         (cut(line, "span_s=", NULL, &span) && !parse_decimal(trim(span), &span_s)))
         return LINE_FAIL(
             reader, "expected TOTAL, bytes, ticks, percent and span_s=SECONDS, separated by tabs");
+    reader_line_is_cut(reader);
     Profile *profile = reader_profile(reader, false);
     Metric *metric = profile_metric(profile, S("bytes"), UNIT_BYTES, 0);
     profile->sample_count = (double)ticks;

@@ -13,10 +13,9 @@ static bool sniff(Str head) {
     return true;
 }
 
-static bool read_word(Reader *reader, Str word) {
-    Str key, text;
-    if (!cut(word, "=", &key, &text))
-        return true;
+static bool read_setting(Reader *reader, Str key, Str text) {
+    if (text.len > 1 && str_first(text) == str_last(text) && strchr("\"'", str_first(text)))
+        text = (Str){text.data + 1, text.len - 2};
     if (is_fact(key))
         reader_fact(reader, str_is(key, "host") ? "host" : "commit", text);
     ValueId id = value_named(key);
@@ -26,20 +25,36 @@ static bool read_word(Reader *reader, Str word) {
     if (id == VALUE_DURATION_S || id == VALUE_CPU_S)
         take_suffix(&text, "s");
     if (!parse_double(text, &value) || value < 0 || (id == VALUE_CPUS && value == 0))
-        return LINE_FAIL(reader, NAME " needs a plain number, such as %.*s=12", ARG(word),
-                         ARG(key));
+        return LINE_FAIL(reader, "%.*s needs a plain number, such as 12, not " NAME, ARG(key), ARG(text));
     if (!isnan(*slot) && *slot != value)
         return LINE_FAIL(reader, "%.*s is set twice, to different values", ARG(key));
     *slot = value;
     return true;
 }
 
+// Takes the next key=value word, or the three words `key = value`. False at the end of the line.
+static bool take_setting(Str *line, Str *key, Str *value) {
+    for (Str word; (word = take_word(line)).len && str_first(word) != '#';) {
+        Str rest = trim_start(*line);
+        if (cut(word, "=", key, value))
+            return true;
+        if (take_prefix(&rest, "=")) {
+            *key = word;
+            *value = take_word(&rest);
+            *line = rest;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool read_capture(Reader *reader) {
-    for (Str line, word; stream_line(reader->stream, &line);)
-        while ((word = take_word(&line)).len && str_first(word) != '#')
-            if (!read_word(reader, word))
+    size_t settings = 0;
+    for (Str line, key, value; stream_line(reader->stream, &line);)
+        for (; take_setting(&line, &key, &value); settings++)
+            if (!read_setting(reader, key, value))
                 return false;
-    return true;
+    return settings || FILE_FAIL(reader, "holds no setting of the form key=value");
 }
 
 const Format CAPTURE_TXT_FORMAT = {

@@ -25,10 +25,11 @@ static bool read_brief(Reader *reader, Str line) {
     cpu_s += leading_number(take_word(&line));
     Str elapsed = take_word(&line);
     take_suffix(&elapsed, "elapsed");
+    Str memory = take_last_word(&line);
     return reader_set_once(reader, VALUE_CPU_S, cpu_s) &&
            reader_set_once(reader, VALUE_DURATION_S, clock_seconds(elapsed)) &&
            reader_set_once(reader, VALUE_RSS_PEAK_BYTES,
-                           leading_number(take_last_word(&line)) * 1024);
+                           str_has(memory, "maxresident") ? leading_number(memory) * 1024 : NAN);
 }
 
 static bool read_time(Reader *reader) {

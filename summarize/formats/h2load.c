@@ -29,16 +29,22 @@ static bool read_line(Reader *reader, Str line) {
         return reader_set_once(reader, VALUE_REQUESTS,
                                listed_count(rest, "2xx") + listed_count(rest, "3xx") +
                                    listed_count(rest, "4xx") + listed_count(rest, "5xx"));
-    if (take_label(line, "time for request:", &rest) && take_word(&rest).len &&
-        values->of[VALUE_REQUESTS] > 0)
+    bool has_times = take_label(line, "time for request:", &rest) ||
+                     (take_label(line, "request ", &rest) && take_prefix(&rest, ":"));
+    if (has_times && take_word(&rest).len && values->of[VALUE_REQUESTS] > 0)
         values->of[VALUE_MAX_MS] = seconds_of(take_word(&rest)) * 1000;
     return true;
 }
 
 static bool read_h2load(Reader *reader) {
     for (Str line; stream_line(reader->stream, &line);)
-        if (!read_line(reader, line))
+        if ((str_ends(line, "%") || !reader_line_is_cut(reader)) && !read_line(reader, line))
             return false;
+    const double *of = reader->input->values.of;
+    if (of[VALUE_RPS] * of[VALUE_DURATION_S] > of[VALUE_REQUESTS] * 1.02 + 1)
+        READER_NOTE(reader, NOTE_WARNING,
+                    "the duration includes a warm-up whose requests are not counted; measure CPU "
+                    "after it, or warm up in a separate run");
     return reader_require(reader, VALUE_REQUESTS, "its status codes") &&
            reader_require(reader, VALUE_RPS, "its request rate");
 }

@@ -1,6 +1,9 @@
 // hey's summary, and its CSV of one row for each response.
 #include "summarize/formats/csv.h"
 
+// hey keeps the status and the latency of no more responses than this.
+enum { MOST_KEPT = 1000000 };
+
 static bool is_success(double status) {
     return status >= 200 && status < 400;
 }
@@ -12,43 +15,76 @@ static bool sniff_summary(Str head) {
 
 typedef enum { IN_FIGURES, IN_STATUSES, IN_ERRORS } Section;
 
+typedef struct {
+    Section section;
+    double attempts_per_s; // hey's own rate counts failed attempts as well
+    double responses, bad_statuses, failed_attempts;
+} Summary;
+
 // "[200] 3721 responses" under the statuses, "[12] Get ...: refused" under the errors.
-static void count_responses(Values *values, Section section, Str line) {
+static void count_responses(Summary *summary, Str line) {
     double bracketed = leading_number(take_until(&line, ']'));
-    if (section == IN_STATUSES)
-        values->of[VALUE_REQUESTS] += leading_number(line);
-    if (section == IN_ERRORS || !is_success(bracketed))
-        values->of[VALUE_ERRORS] += section == IN_ERRORS ? bracketed : leading_number(line);
+    if (summary->section == IN_ERRORS) {
+        summary->failed_attempts += bracketed;
+    } else {
+        summary->responses += leading_number(line);
+        summary->bad_statuses += is_success(bracketed) ? 0 : leading_number(line);
+    }
+}
+
+static void note_unkept(Reader *reader) {
+    reader->input->values.of[VALUE_ERRORS] = NAN;
+    READER_NOTE(reader, NOTE_WARNING,
+                "hey keeps only the first million responses, so the number of errors is unknown "
+                "and the latencies are theirs");
+}
+
+// The rate and the duration, both rounded to four decimals, tell how many attempts there were.
+static bool settle_counts(Reader *reader, const Summary *summary) {
+    double *of = reader->input->values.of;
+    double attempts = summary->attempts_per_s * of[VALUE_DURATION_S];
+    double listed = summary->responses + summary->failed_attempts;
+    bool lists_all = attempts - listed <= (summary->attempts_per_s + of[VALUE_DURATION_S]) * 6e-5;
+    if (!(listed > 0))
+        return LINE_FAIL(reader, "the hey report ends without its status codes; did it finish?");
+    of[VALUE_REQUESTS] = summary->responses;
+    of[VALUE_ERRORS] = summary->bad_statuses + summary->failed_attempts;
+    if (!lists_all && summary->responses == MOST_KEPT) {
+        of[VALUE_REQUESTS] = round(attempts) - summary->failed_attempts;
+        note_unkept(reader);
+    } else if (!lists_all) {
+        READER_NOTE(reader, NOTE_DAMAGE,
+                    "the report lists %.0f of about %.0f requests, so it looks cut off", listed,
+                    attempts);
+    }
+    if (of[VALUE_DURATION_S] > 0)
+        of[VALUE_RPS] = of[VALUE_REQUESTS] / of[VALUE_DURATION_S];
+    return true;
 }
 
 static bool read_summary(Reader *reader) {
     Values *values = &reader->input->values;
-    Section section = IN_FIGURES;
+    Summary summary = {IN_FIGURES};
     for (Str line, before, rest; stream_line(reader->stream, &line);) {
         if (take_label(line, "Total:", &rest) &&
             !reader_set_once(reader, VALUE_DURATION_S, seconds_of(rest)))
             return false;
-        if (take_label(line, "Slowest:", &rest) && seconds_of(rest) > 0) {
+        if (!str_ends(line, "responses") && reader_line_is_cut(reader))
+            break;
+        if (take_label(line, "Slowest:", &rest) && seconds_of(rest) > 0)
             values->of[VALUE_MAX_MS] = seconds_of(rest) * 1000;
-        } else if (section == IN_FIGURES && cut(line, "% in ", &before, &rest)) {
+        else if (take_label(line, "Requests/sec:", &rest))
+            summary.attempts_per_s = leading_number(rest);
+        else if (summary.section == IN_FIGURES && cut(line, "% in ", &before, &rest))
             set_percentile(values, leading_number(before), seconds_of(rest) * 1000);
-        } else if (take_label(line, "Status code distribution:", &rest)) {
-            section = IN_STATUSES;
-            values->of[VALUE_REQUESTS] = values->of[VALUE_ERRORS] = 0;
-        } else if (take_label(line, "Error distribution:", &rest)) {
-            section = IN_ERRORS;
-        } else if (section != IN_FIGURES && take_label(line, "[", &rest)) {
-            if (!str_ends(rest, "responses"))
-                reader_line_is_cut(reader);
-            count_responses(values, section, rest);
-        }
+        else if (take_label(line, "Status code distribution:", &rest))
+            summary.section = IN_STATUSES;
+        else if (take_label(line, "Error distribution:", &rest))
+            summary.section = IN_ERRORS;
+        else if (summary.section != IN_FIGURES && take_label(line, "[", &rest))
+            count_responses(&summary, rest);
     }
-    // hey's own rate counts failed attempts as well.
-    if (values->of[VALUE_DURATION_S] > 0)
-        values->of[VALUE_RPS] = values->of[VALUE_REQUESTS] / values->of[VALUE_DURATION_S];
-    if (values->of[VALUE_REQUESTS] + values->of[VALUE_ERRORS] == 0)
-        values->of[VALUE_REQUESTS] = NAN;
-    return reader_require(reader, VALUE_REQUESTS, "its status codes");
+    return settle_counts(reader, &summary);
 }
 
 static bool sniff_csv(Str head) {
@@ -58,11 +94,20 @@ static bool sniff_csv(Str head) {
 
 static void set_latencies(Values *values, Doubles times_s) {
     static const size_t levels[] = {50, 90, 99};
+    if (times_s.len == 0)
+        return;
     SORT(times_s, compare_doubles);
     for (size_t i = 0; i < COUNT_OF(levels); i++)
         set_percentile(values, (double)levels[i],
                        times_s.items[(times_s.len * levels[i] + 99) / 100 - 1] * 1000);
     values->of[VALUE_MAX_MS] = *LAST(times_s) * 1000;
+}
+
+// hey's columns keep their width, so a last cell without a line end is whole unless it is shorter.
+static void check_ending(Reader *reader, const Sheet *sheet) {
+    const SheetRow *last = LAST(sheet->rows);
+    if (sheet->rows.len == 1 || LAST(last->cells)->len < LAST(last[-1].cells)->len)
+        reader_line_is_cut(reader);
 }
 
 static bool read_csv(Reader *reader) {
@@ -95,7 +140,12 @@ static bool read_csv(Reader *reader) {
     values->of[VALUE_REQUESTS] = (double)times_s.len;
     if (values->of[VALUE_DURATION_S] > 0)
         values->of[VALUE_RPS] = values->of[VALUE_REQUESTS] / values->of[VALUE_DURATION_S];
+    if (times_s.len == MOST_KEPT) {
+        values->of[VALUE_REQUESTS] = values->of[VALUE_DURATION_S] = NAN;
+        note_unkept(reader);
+    }
     set_latencies(values, times_s);
+    check_ending(reader, sheet);
     return true;
 }
 

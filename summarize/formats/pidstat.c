@@ -1,17 +1,24 @@
 // pidstat: the mean CPU use of the listed processes together, and their peak resident memory.
 #include "summarize/formats/reading.h"
 
-// Readings with the same clock time belong together, whichever table they stand in.
-typedef struct {
-    double cpu_pct, rss_kib;
-} Reading;
+typedef enum { PROCESS, USER_PCT, SYSTEM_PCT, CPU_PCT, RESIDENT, FIGURE_COUNT } Figure;
 
+static const char *const TITLES[FIGURE_COUNT] = {"PID", "%usr", "%system", "%CPU", "RSS"};
+
+// An interval's rows follow their own heading, or else begin again with the same process.
 typedef struct {
     Reader *reader;
-    size_t cpu_column, rss_column, process_column; // after the clock; NOT_FOUND if absent
-    size_t figure_columns;
-    Interner clocks;
-    VEC(Reading) readings;
+
+    // The current table. Columns count from after the clock; NOT_FOUND if absent.
+    size_t columns[FIGURE_COUNT], column_count;
+    size_t clock_words; // 0 where the heading has "# Time" instead
+    Str heading_clock;
+    bool is_average;
+    double first_process, resident_kib;
+
+    double sums_pct[FIGURE_COUNT], cpu_intervals, peak_kib;
+    size_t rows;
+    bool spans_no_time;
 } Pidstat;
 
 static bool is_title(Str line) {
@@ -28,76 +35,128 @@ static bool sniff(Str head) {
     return is_title(line) && is_heading(first_line(trim_start(head)));
 }
 
-// A 24-hour or epoch clock, a 12-hour clock with its AM or PM, or "# Time" in a heading.
-static Str take_clock(Str *line) {
-    take_label(*line, "#", line);
-    Str clock = take_word(line), rest = *line, next = take_word(&rest);
-    if (str_is(next, "AM") || str_is(next, "PM"))
+// "Average:" is translated, and French puts a blank before the colon.
+static bool is_average(Str line) {
+    return str_last(take_word(&line)) == ':' || str_is(take_word(&line), ":");
+}
+
+// Depending on the locale, a clock is one word or several: "04:10:18 AM", "07시 27분 58초".
+static Str take_clock(Str *line, size_t words) {
+    Str whole = *line = trim_start(*line);
+    take_word(line);
+    for (size_t taken = 1;; taken++) {
+        Str rest = *line, word = take_word(&rest);
+        double number;
+        bool goes_on = str_equal_fold(word, S("AM")) || str_equal_fold(word, S("PM")) ||
+                       (is_digit(str_first(word)) && !parse_double(word, &number));
+        if (words ? taken == words : !goes_on)
+            return str_head(whole, whole.len - line->len);
         *line = rest;
-    return clock;
-}
-
-static void read_heading(Pidstat *pidstat, Str titles) {
-    pidstat->cpu_column = pidstat->rss_column = pidstat->process_column = NOT_FOUND;
-    size_t column = 0;
-    for (Str title; !str_is(title = take_word(&titles), "Command") && title.len; column++)
-        if (str_is(title, "%CPU"))
-            pidstat->cpu_column = column;
-        else if (str_is(title, "RSS"))
-            pidstat->rss_column = column;
-        else if (str_is(title, "PID") || str_is(title, "TGID"))
-            pidstat->process_column = column;
-    pidstat->figure_columns = column;
-}
-
-static bool read_row(Pidstat *pidstat, Str clock, Str cells) {
-    Reading row = {NAN, NAN};
-    bool is_thread = false;
-    for (size_t column = 0; column < pidstat->figure_columns; column++) {
-        Str cell = take_word(&cells);
-        is_thread |= column == pidstat->process_column && (str_is(cell, "-") || str_is(cell, "0"));
-        if ((column == pidstat->cpu_column && !parse_decimal(cell, &row.cpu_pct)) ||
-            (column == pidstat->rss_column && !parse_decimal(cell, &row.rss_kib)))
-            return false;
     }
-    if (!trim(cells).len)
+}
+
+static void begin_interval(Pidstat *pidstat) {
+    pidstat->cpu_intervals += pidstat->columns[CPU_PCT] != NOT_FOUND && !pidstat->is_average;
+    pidstat->first_process = NAN;
+    pidstat->resident_kib = 0;
+}
+
+// An interval in which no process ran has a heading and no rows; it counts, as in pidstat's average.
+static void read_heading(Pidstat *pidstat, Str line) {
+    static const char *const first_titles[] = {"UID", "USER", "PID", "TGID", "", NULL};
+    Str titles = line;
+    pidstat->clock_words = pidstat->column_count = 0;
+    for (Str rest = line; !str_among(take_word(&rest), first_titles); titles = rest)
+        pidstat->clock_words++;
+    pidstat->heading_clock =
+        str_copy(&pidstat->reader->scratch, trim(str_head(line, line.len - titles.len)));
+    pidstat->clock_words *= str_first(line) != '#';
+    pidstat->is_average = is_average(line);
+    for (size_t i = 0; i < FIGURE_COUNT; i++)
+        pidstat->columns[i] = NOT_FOUND;
+    for (Str title; (title = take_word(&titles)).len && !str_is(title, "Command");) {
+        size_t figure = str_is(title, "TGID") ? PROCESS : str_index(title, TITLES, FIGURE_COUNT);
+        if (figure < FIGURE_COUNT)
+            pidstat->columns[figure] = pidstat->column_count;
+        pidstat->column_count++;
+    }
+    begin_interval(pidstat);
+}
+
+// With --human, shares end in "%" and sizes in a unit; plain sizes are in KiB.
+static bool parse_cell(Str cell, double *value) {
+    static const char *const endings[] = {"%", "k", "M", "G", "T"};
+    static const double scales[] = {1, 1, 1 << 10, 1 << 20, 1 << 30};
+    size_t ending = 0;
+    while (ending < COUNT_OF(endings) && !take_suffix(&cell, endings[ending]))
+        ending++;
+    if (!parse_decimal(str_is(cell, "-") ? S("0") : cell, value))
         return false;
-    if (is_thread) // repeats a part of its process's row
-        return true;
-    Arena *scratch = &pidstat->reader->scratch;
-    uint32_t id = intern(scratch, &pidstat->clocks, clock);
-    EXTEND(scratch, &pidstat->readings, (size_t)id + 1, (Reading){NAN, NAN});
-    Reading *sum = &pidstat->readings.items[id];
-    sum->cpu_pct = isnan(row.cpu_pct) ? sum->cpu_pct : fmax(sum->cpu_pct, 0) + row.cpu_pct;
-    sum->rss_kib = isnan(row.rss_kib) ? sum->rss_kib : fmax(sum->rss_kib, 0) + row.rss_kib;
+    *value *= ending < COUNT_OF(scales) ? scales[ending] : 1;
     return true;
 }
 
+static bool read_row(Pidstat *pidstat, Str cells) {
+    Str clock = take_clock(&cells, pidstat->clock_words);
+    double row[FIGURE_COUNT] = {0};
+    for (size_t column = 0; column < pidstat->column_count; column++) {
+        Str cell = take_word(&cells);
+        for (size_t i = 0; i < FIGURE_COUNT; i++)
+            if (pidstat->columns[i] == column && !parse_cell(cell, &row[i]))
+                return false;
+    }
+    if (!trim(cells).len || pidstat->is_average)
+        return false;
+    if (row[PROCESS] == 0) // a thread, which repeats a part of its process's row
+        return true;
+    if (row[PROCESS] == pidstat->first_process)
+        begin_interval(pidstat);
+    if (isnan(pidstat->first_process))
+        pidstat->first_process = row[PROCESS];
+    for (size_t i = USER_PCT; i <= CPU_PCT; i++)
+        pidstat->sums_pct[i] += row[i];
+    pidstat->resident_kib += row[RESIDENT];
+    if (pidstat->columns[RESIDENT] != NOT_FOUND)
+        pidstat->peak_kib = fmax(pidstat->peak_kib, pidstat->resident_kib);
+    pidstat->spans_no_time &= str_equal(clock, pidstat->heading_clock);
+    pidstat->rows++;
+    return true;
+}
+
+// With -I, %CPU is a share of the machine, which shows in that %usr and %system are not.
+static double mean_cores(const Pidstat *pidstat, double cpus) {
+    const double *sums = pidstat->sums_pct;
+    bool is_of_machine = sums[USER_PCT] + sums[SYSTEM_PCT] > sums[CPU_PCT] * 1.5;
+    return pidstat->cpu_intervals > 0
+               ? sums[CPU_PCT] * (is_of_machine ? cpus : 1) / pidstat->cpu_intervals / 100
+               : NAN;
+}
+
 static bool read_pidstat(Reader *reader) {
-    Pidstat pidstat = {.reader = reader};
+    Pidstat pidstat = {.reader = reader, .peak_kib = NAN, .spans_no_time = true};
     Values *values = &reader->input->values;
     for (Str line, rest; stream_line(reader->stream, &line);) {
         if (is_title(line) && cut_last(line, "(", NULL, &rest)) {
             if (!reader_set_once(reader, VALUE_CPUS, leading_number(rest)))
                 return false;
-            continue;
-        }
-        rest = line;
-        Str clock = take_clock(&rest);
-        if (is_heading(line))
-            read_heading(&pidstat, rest);
-        else if (is_digit(str_first(clock)) && !read_row(&pidstat, clock, rest)) // not an average
+        } else if (is_heading(line)) {
+            read_heading(&pidstat, line);
+        } else if (!is_average(line) && !reader_line_is_cut(reader) && trim(line).len &&
+                   !read_row(&pidstat, line)) {
             reader_strange_line(reader);
+        }
     }
-    double sum_pct = 0, count = 0;
-    EACH (const Reading, reading, pidstat.readings) {
-        sum_pct += fmax(reading->cpu_pct, 0);
-        count += !isnan(reading->cpu_pct);
-        values->of[VALUE_RSS_PEAK_BYTES] =
-            fmax(values->of[VALUE_RSS_PEAK_BYTES], reading->rss_kib * 1024);
+    if (pidstat.rows == 0)
+        return FILE_FAIL(reader, "pidstat listed no process");
+    values->of[VALUE_CPU_CORES] = mean_cores(&pidstat, values->of[VALUE_CPUS]);
+    values->of[VALUE_RSS_PEAK_BYTES] = pidstat.peak_kib * 1024;
+    if (pidstat.spans_no_time && pidstat.cpu_intervals > 0) {
+        values->of[VALUE_CPU_CORES] = NAN;
+        READER_NOTE(reader, NOTE_WARNING,
+                    "without an interval, pidstat averages since boot, so its CPU figure is not "
+                    "used; run it as `pidstat -p PID 1`");
     }
-    values->of[VALUE_CPU_CORES] = count > 0 ? sum_pct / count / 100 : NAN;
-    return pidstat.readings.len || FILE_FAIL(reader, "pidstat listed no process");
+    return true;
 }
 
 const Format PIDSTAT_FORMAT = {

@@ -98,11 +98,9 @@ double seconds_of(Str text) {
 
 double nanoseconds_per(Str unit) {
     static const char *const units[] = {"nanoseconds", "microseconds", "milliseconds", "seconds"};
-    double nanoseconds = 1;
-    for (size_t i = 0; i < COUNT_OF(units); i++, nanoseconds *= 1000)
-        if (str_is(unit, units[i]))
-            return nanoseconds;
-    return 0;
+    static const double scales[] = {1, 1e3, 1e6, 1e9};
+    size_t index = str_index(unit, units, COUNT_OF(units));
+    return index < COUNT_OF(scales) ? scales[index] : 0;
 }
 
 FrameName native_frame(Str symbol, Str module_path) {
