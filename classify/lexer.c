@@ -35,31 +35,58 @@ static bool scan_string(Lexer *lexer, Str *rest, Token *token) {
     return TOKEN_FAIL(lexer, *token, "the string lacks its closing quote");
 }
 
-static Str take_while(Str *rest, const char *also) {
-    size_t len = 0;
-    while (len < rest->len &&
-           (is_word(rest->data[len]) || (rest->data[len] && strchr(also, rest->data[len]))))
-        len++;
-    Str taken = str_head(*rest, len);
-    *rest = str_from(*rest, len);
-    return taken;
+static Str taken_before(Str whole, Str rest) {
+    return str_head(whole, whole.len - rest.len);
+}
+
+// Letters, digits, underscores, and the character `also`, unless that is 0.
+static Str take_letters(Str *rest, char also) {
+    Str start = *rest;
+    while (is_word(str_first(*rest)) || (also && str_first(*rest) == also))
+        *rest = str_from(*rest, 1);
+    return taken_before(start, *rest);
+}
+
+// Keyboards give either the micro sign or the Greek letter.
+static Str take_unit(Str *rest) {
+    if (take_prefix(rest, "\u00b5s") || take_prefix(rest, "\u03bcs"))
+        return S("us");
+    return take_letters(rest, '%');
+}
+
+// One character of a regex, or an escaped one.
+static void skip_character(Str *rest) {
+    *rest = str_from(*rest, str_first(*rest) == '\\' ? 2 : 1);
+}
+
+// Starts after the bracket. Neither a leading ] nor that of [:alpha:] closes the class.
+static void skip_class(Str *rest) {
+    take_prefix(rest, "^");
+    take_prefix(rest, "]");
+    while (rest->len && !take_prefix(rest, "]")) {
+        Str named = *rest;
+        if (take_prefix(&named, "[:") && take_letters(&named, '^').len && take_prefix(&named, ":]"))
+            *rest = named;
+        else
+            skip_character(rest);
+    }
 }
 
 // A slash ends it unless it is escaped or in a character class.
 static bool scan_regex(Lexer *lexer, Str *rest, Token *token) {
-    bool in_class = false;
-    for (size_t i = 1; i < rest->len; i++) {
-        char c = rest->data[i];
-        if (c == '/' && !in_class) {
-            token->text = str_from(str_head(*rest, i), 1);
-            *rest = str_from(*rest, i + 1);
-            token->suffix = take_while(rest, "");
-            return true;
-        }
-        in_class = c == '[' || (in_class && c != ']');
-        i += c == '\\';
-    }
-    return TOKEN_FAIL(lexer, *token, "the regular expression lacks its closing slash");
+    Str start = *rest = str_from(*rest, 1);
+    while (rest->len && str_first(*rest) != '/')
+        if (take_prefix(rest, "["))
+            skip_class(rest);
+        else
+            skip_character(rest);
+    token->text = taken_before(start, *rest);
+    if (!take_prefix(rest, "/"))
+        return TOKEN_FAIL(lexer, *token, "the regular expression lacks its closing %s",
+                          str_has(start, "[") && str_has(start, "/") ? "slash, or a [ its ]"
+                                                                     : "slash");
+    token->suffix = take_letters(rest, 0);
+    return true;
 }
 
 static bool take_mark(Str *rest) {
@@ -68,6 +95,16 @@ static bool take_mark(Str *rest) {
         if (take_prefix(rest, marks[i]))
             return true;
     return false;
+}
+
+static const char *advice_on(uint32_t stray) {
+    bool is_curly_quote = stray >= 0x2018 && stray <= 0x201f;
+    if (is_curly_quote || stray == '\'')
+        return "; strings take straight double quotes";
+    if (stray == '.' || stray == '*')
+        return "; paths and names go in double quotes";
+    bool is_like_relation = stray == '=' || stray == '!' || stray == 0x2264 || stray == 0x2265;
+    return is_like_relation ? "; the relations are <=, <, >=, > and ==" : "";
 }
 
 static TokenKind scan_kind(Lexer *lexer, Str *rest, Token *token) {
@@ -79,17 +116,16 @@ static TokenKind scan_kind(Lexer *lexer, Str *rest, Token *token) {
     if (first == '/')
         return scan_regex(lexer, rest, token) ? TOKEN_REGEX : TOKEN_END;
     if (take_double(rest, &token->number)) {
-        token->suffix = take_while(rest, "%\u00b5");
+        token->suffix = take_unit(rest);
         return TOKEN_NUMBER;
     }
-    if (is_word(first) && take_while(rest, "-").len)
+    if (is_word(first) && take_letters(rest, '-').len)
         return TOKEN_WORD;
     if (take_mark(rest))
         return TOKEN_MARK;
     Str after = *rest;
-    bool is_quote = take_code_point(&after) >> 3 == 0x2018 >> 3 || first == '\'';
-    lexer_error(lexer, *token, "unexpected " NAME "%s", ARG(str_head(*rest, rest->len - after.len)),
-                is_quote ? "; strings take straight double quotes" : "");
+    const char *advice = advice_on(take_code_point(&after));
+    lexer_error(lexer, *token, "unexpected " NAME "%s", ARG(taken_before(*rest, after)), advice);
     return TOKEN_END;
 }
 
@@ -159,8 +195,10 @@ bool expect(Lexer *lexer, TokenKind kind, const char *what, Token *token) {
 }
 
 bool expect_text(Lexer *lexer, const char *what, Str *text) {
-    if (lexer->token.kind != TOKEN_STRING || !lexer->token.text.len)
+    if (lexer->token.kind != TOKEN_STRING)
         return unexpected(lexer, format(lexer->arena, "%s in double quotes", what), S(""));
+    if (!trim(lexer->token.text).len)
+        return TOKEN_FAIL(lexer, lexer->token, "%s cannot be empty", what);
     *text = take_token(lexer).text;
     return true;
 }
@@ -172,6 +210,12 @@ bool expect_number(Lexer *lexer, const char *what, const char *unit, double *num
         return unexpected(lexer, str(what), S(""));
     *number = take_token(lexer).number;
     return true;
+}
+
+bool expect_factor(Lexer *lexer, double *factor) {
+    const char *what = "a factor above 0";
+    return lexer->token.number > 0 ? expect_number(lexer, what, "", factor)
+                                   : unexpected(lexer, str(what), S(""));
 }
 
 bool expect_count(Lexer *lexer, const char *what, size_t *count) {
@@ -205,6 +249,16 @@ bool expect_one_of(Lexer *lexer, const char *const *keywords, size_t count, size
     return unexpected(lexer, text_str(&list),
                       may_be_typo ? did_you_mean(lexer->arena, lexer->token.text, candidates)
                                   : S(""));
+}
+
+bool expect_clause(Lexer *lexer, Clauses *clauses, size_t *index) {
+    Token at = lexer->token;
+    if (!expect_one_of(lexer, clauses->keywords, clauses->count, index))
+        return false;
+    bool is_repeated = *index >= clauses->repeatable && clauses->seen >> *index & 1;
+    clauses->seen |= 1U << *index;
+    return !is_repeated ||
+           TOKEN_FAIL(lexer, at, "this statement already has its " NAME, ARG(at.text));
 }
 
 bool expect_end(Lexer *lexer) {

@@ -49,6 +49,16 @@ bool expect(Lexer *lexer, TokenKind kind, const char *what, Token *token);
 bool expect_text(Lexer *lexer, const char *what, Str *text); // a quoted string that is not empty
 bool expect_count(Lexer *lexer, const char *what, size_t *count);
 bool expect_number(Lexer *lexer, const char *what, const char *unit, double *number);
+bool expect_factor(Lexer *lexer, double *factor);
 bool expect_keyword(Lexer *lexer, const char *keyword);
 bool expect_one_of(Lexer *lexer, const char *const *keywords, size_t count, size_t *index);
 bool expect_end(Lexer *lexer);
+
+// The clauses of one statement. Only the first `repeatable` keywords may come more than once.
+typedef struct {
+    const char *const *keywords;
+    size_t count, repeatable;
+    unsigned seen; // a bit for each keyword
+} Clauses;
+
+bool expect_clause(Lexer *lexer, Clauses *clauses, size_t *index);

@@ -1,6 +1,8 @@
 // The `gate` statement: SUBJECT RELATION LIMIT [vs REFERENCE] [for PATTERN] [warn]
 #include "classify/parser.h"
 
+#include <math.h>
+
 typedef enum { NO_DIMENSION, TIME, SIZE, PERCENTAGE } Dimension;
 
 typedef struct {
@@ -10,12 +12,10 @@ typedef struct {
 } Unit;
 
 static const Unit UNITS[] = {
-    {"ns", TIME, 1e-3},     {"us", TIME, 1},        {"\u00b5s", TIME, 1},
-    {"ms", TIME, 1e3},      {"s", TIME, 1e6},       {"B", SIZE, 1},
-    {"bytes", SIZE, 1},     {"kB", SIZE, 1e3},      {"KB", SIZE, 1e3},
-    {"MB", SIZE, 1e6},      {"GB", SIZE, 1e9},      {"KiB", SIZE, 1 << 10},
-    {"MiB", SIZE, 1 << 20}, {"GiB", SIZE, 1 << 30}, {"%", PERCENTAGE, 1},
-    {"pp", PERCENTAGE, 1},  {"pct", PERCENTAGE, 1}, {"unresolved", PERCENTAGE, 1},
+    {"ns", TIME, 1e-3},     {"us", TIME, 1},      {"ms", TIME, 1e3},      {"s", TIME, 1e6},
+    {"B", SIZE, 1},         {"bytes", SIZE, 1},   {"kB", SIZE, 1e3},      {"KB", SIZE, 1e3},
+    {"MB", SIZE, 1e6},      {"GB", SIZE, 1e9},    {"KiB", SIZE, 1 << 10}, {"MiB", SIZE, 1 << 20},
+    {"GiB", SIZE, 1 << 30}, {"%", PERCENTAGE, 1}, {"pp", PERCENTAGE, 1},  {"pct", PERCENTAGE, 1},
 };
 
 static Unit unit_named(Str name) {
@@ -27,7 +27,7 @@ static Unit unit_named(Str name) {
 
 // A value's name holds its unit, ahead of any "per": p99_ms, alloc_bytes_per_req.
 static Unit unit_of_value(Str name) {
-    Unit unit = unit_named(S(""));
+    Unit unit = unit_named(str_is(name, "unresolved") ? S("%") : S(""));
     for (Str word; name.len && !str_is(word = take_until(&name, '_'), "per");)
         unit = unit_named(word).dimension ? unit_named(word) : unit;
     return unit;
@@ -57,16 +57,12 @@ static bool parse_subject(Parser *parser, Gate *gate) {
     return ok && expect_keyword(lexer, ")");
 }
 
-static bool parse_clause(Parser *parser, Gate *gate) {
-    static const char *const clauses[] = {"vs", "for", "warn"}, *const references[] = {"baseline",
-                                                                                       "arm"};
+static bool parse_clause(Parser *parser, Clauses *clauses, Gate *gate) {
+    static const char *const references[] = {"baseline", "arm"};
     Lexer *lexer = &parser->lexer;
-    Token at = lexer->token;
     size_t clause, reference;
-    if (!expect_one_of(lexer, clauses, COUNT_OF(clauses), &clause))
+    if (!expect_clause(lexer, clauses, &clause))
         return false;
-    if ((clause == 0 && gate->has_reference) || (clause == 1 && gate->arms))
-        return TOKEN_FAIL(lexer, at, "a gate takes only one " NAME, ARG(at.text));
     gate->has_reference |= clause == 0;
     gate->only_warns |= clause == 2;
     if (clause == 0)
@@ -75,9 +71,28 @@ static bool parse_clause(Parser *parser, Gate *gate) {
     return clause == 2 || parse_pattern(parser, &gate->arms);
 }
 
+// The slips that split a limit in two: "4 us" and "10,000".
+static bool check_limit_is_whole(Lexer *lexer) {
+    Token next = lexer->token;
+    if (str_is(next.spelled, ","))
+        return TOKEN_FAIL(lexer, next, "a limit has no commas; write 10000 or 1.5");
+    return !unit_named(next.spelled).dimension ||
+           TOKEN_FAIL(lexer, next, "a unit follows its number without a space");
+}
+
+static bool is_cost_of_functions(const Gate *gate) {
+    return gate->subject >= SUBJECT_SELF && gate->subject <= SUBJECT_MAX_INCLUSIVE;
+}
+
+static const char *unit_advice(const Gate *gate) {
+    return is_cost_of_functions(gate) && !gate->metric.len
+               ? "; use % for a share or us for a cost, or name a metric after the pattern"
+               : "";
+}
+
 // Whether the limit's unit suits the subject. If so, converts the limit.
 static bool convert_limit(Gate *gate, Unit unit) {
-    bool is_function = gate->subject >= SUBJECT_SELF && gate->subject <= SUBJECT_MAX_INCLUSIVE;
+    bool is_function = is_cost_of_functions(gate);
     Unit own = gate->subject == SUBJECT_VALUE ? unit_of_value(gate->name) : unit_named(S(""));
     gate->limit *= unit.size;
     if (gate->subject == SUBJECT_SHARE || (is_function && unit.dimension == PERCENTAGE)) {
@@ -116,13 +131,16 @@ static bool settle_limit(Lexer *lexer, Gate *gate, Token limit) {
                           "this subject is a relative change; write, say, <= +2%% vs baseline");
     if (!is_signed && str_is(limit.suffix, "pp"))
         return TOKEN_FAIL(lexer, limit, "pp measures a change; for a share itself write %%");
-    return convert_limit(gate, unit) ||
-           TOKEN_FAIL(lexer, limit, "the limit " NAME " is not in a unit of " NAME,
-                      ARG(limit.spelled), ARG(gate->subject_text));
+    if (!convert_limit(gate, unit))
+        return TOKEN_FAIL(lexer, limit, "the limit " NAME " is not in a unit of " NAME "%s",
+                          ARG(limit.spelled), ARG(gate->subject_text), unit_advice(gate));
+    return isfinite(gate->limit) || TOKEN_FAIL(lexer, limit, "the limit is too large");
 }
 
 bool parse_gate(Parser *parser) {
     static const char *const relations[] = {"<=", "<", ">=", ">", "=="};
+    static const char *const keywords[] = {"vs", "for", "warn"};
+    Clauses clauses = {keywords, COUNT_OF(keywords), .repeatable = 0};
     Lexer *lexer = &parser->lexer;
     const char *start = lexer->token.spelled.data;
     Gate gate = {.origin = lexer->origin};
@@ -132,12 +150,13 @@ bool parse_gate(Parser *parser) {
         return false;
     gate.subject_text = lexer_since(lexer, start);
     if (!expect_one_of(lexer, relations, COUNT_OF(relations), &relation) ||
-        !expect(lexer, TOKEN_NUMBER, "a limit, such as 50us or +5%", &limit))
+        !expect(lexer, TOKEN_NUMBER, "a limit, such as 50us or +5%", &limit) ||
+        !check_limit_is_whole(lexer))
         return false;
     gate.relation = (Relation)relation;
     gate.limit_text = limit.spelled;
     while (lexer->token.kind != TOKEN_END)
-        if (!parse_clause(parser, &gate))
+        if (!parse_clause(parser, &clauses, &gate))
             return false;
     gate.text = lexer_since(lexer, start);
     if (!settle_limit(lexer, &gate, limit))

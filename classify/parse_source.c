@@ -31,7 +31,7 @@ static bool parse_take(Parser *parser, SourceRule *source) {
         if (!parse_column(parser, &take.columns))
             return false;
     } while (take_keyword(lexer, "+"));
-    if (take_keyword(lexer, "scale") && !expect_number(lexer, "a factor", "", &take.scale))
+    if (take_keyword(lexer, "scale") && !expect_factor(lexer, &take.scale))
         return false;
     take.is_optional = take_keyword(lexer, "optional");
     PUSH(&parser->rules->arena, &source->takes, take);
@@ -52,7 +52,10 @@ static bool parse_trim(Parser *parser, SourceRule *source) {
 }
 
 static bool parse_interval(Parser *parser, SourceRule *source) {
-    return parse_pattern(parser, &source->interval);
+    return parser->lexer.token.kind == TOKEN_REGEX
+               ? parse_pattern(parser, &source->interval)
+               : TOKEN_FAIL(&parser->lexer, parser->lexer.token,
+                            "expected a /regex/ that captures the seconds in a counter's name");
 }
 
 static bool parse_columns(Parser *parser, SourceRule *source) {
@@ -64,28 +67,27 @@ static bool parse_columns(Parser *parser, SourceRule *source) {
 }
 
 bool parse_source(Parser *parser) {
-    static const char *const clauses[] = {"row", "take", "series", "trim", "interval", "columns"};
-    static bool (*const parsers[COUNT_OF(clauses)])(Parser *, SourceRule *) = {
-        parse_row, parse_take, parse_series, parse_trim, parse_interval, parse_columns};
+    static const char *const keywords[] = {"take", "row", "series", "trim", "interval", "columns"};
+    static bool (*const parsers[COUNT_OF(keywords)])(Parser *, SourceRule *) = {
+        parse_take, parse_row, parse_series, parse_trim, parse_interval, parse_columns};
+    Clauses clauses = {keywords, COUNT_OF(keywords), .repeatable = 1};
     Lexer *lexer = &parser->lexer;
     SourceRule source = {.origin = lexer->origin, .is_built_in = parser->is_built_in};
     bool ok = expect_text(lexer, "a file name or a glob", &source.glob);
     for (size_t clause; ok && next_clause(parser);)
-        ok = expect_one_of(lexer, clauses, COUNT_OF(clauses), &clause) &&
-             parsers[clause](parser, &source);
+        ok = expect_clause(lexer, &clauses, &clause) && parsers[clause](parser, &source);
     PUSH(&parser->rules->arena, &parser->rules->sources, source);
     return !failed(lexer->error);
 }
 
-static bool parse_measure_option(Lexer *lexer, Measure *measure) {
-    static const char *const options[] = {"per", "scale", "digits"}, *const pers[] = {"request",
-                                                                                      "second"};
+static bool parse_measure_option(Lexer *lexer, Clauses *options, Measure *measure) {
+    static const char *const pers[] = {"request", "second"};
     size_t option, per;
-    if (!expect_one_of(lexer, options, COUNT_OF(options), &option))
+    if (!expect_clause(lexer, options, &option))
         return false;
     Token at = lexer->token;
     if (option == 1)
-        return expect_number(lexer, "a factor", "", &measure->scale);
+        return expect_factor(lexer, &measure->scale);
     if (option == 2)
         return expect_count(lexer, "a number of decimals", &measure->digits) &&
                (measure->digits <= MOST_DIGITS ||
@@ -97,6 +99,8 @@ static bool parse_measure_option(Lexer *lexer, Measure *measure) {
 
 bool parse_measure(Parser *parser) {
     static const char *const reductions[] = {"mean", "max", "min", "sum", "last"};
+    static const char *const keywords[] = {"per", "scale", "digits"};
+    Clauses options = {keywords, COUNT_OF(keywords), .repeatable = 0};
     Lexer *lexer = &parser->lexer;
     Measure measure = {.scale = 1,
                        .digits = DEFAULT_DIGITS,
@@ -112,7 +116,7 @@ bool parse_measure(Parser *parser) {
     measure.name = name.text;
     measure.reduction = (Reduction)reduction;
     while (lexer->token.kind != TOKEN_END || next_clause(parser))
-        if (!parse_measure_option(lexer, &measure))
+        if (!parse_measure_option(lexer, &options, &measure))
             return false;
     PUSH(&parser->rules->arena, &parser->rules->measures, measure);
     return true;

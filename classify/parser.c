@@ -41,6 +41,20 @@ bool parse_pattern(Parser *parser, const Pattern **pattern) {
     return TOKEN_FAIL(lexer, token, "bad regular expression: %.*s", ARG(problem));
 }
 
+// A mistyped kind would match nothing, in silence.
+static bool check_kind(Lexer *lexer, Token at, const Pattern *pattern) {
+    static const char *const kinds[] = {"user", "kernel", "script", "unresolved"};
+    Searcher searcher = searcher_new(lexer->error);
+    bool matches = false;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        matches |= pattern_matches(pattern, &searcher, str(kinds[i]));
+    searcher_free(&searcher);
+    return matches ||
+           TOKEN_FAIL(lexer, at,
+                      NAME " matches none of the kinds user, kernel, script and unresolved",
+                      ARG(at.spelled));
+}
+
 static bool parse_test(Parser *parser, bool sees_samples, Test *test) {
     Lexer *lexer = &parser->lexer;
     Rules *rules = parser->rules;
@@ -56,7 +70,9 @@ static bool parse_test(Parser *parser, bool sees_samples, Test *test) {
             "skip and watch choose frames, so they can test only symbol, module and kind");
     Field in_stack =
         field == FIELD_STACK && take_keyword(lexer, "module") ? FIELD_MODULE : FIELD_SYMBOL;
-    if (!parse_pattern(parser, &test->pattern))
+    at = lexer->token;
+    if (!parse_pattern(parser, &test->pattern) ||
+        (field == FIELD_KIND && !check_kind(lexer, at, test->pattern)))
         return false;
     test->stack_test = (uint32_t)rules->stack_tests.len;
     if (field == FIELD_STACK)
@@ -165,13 +181,14 @@ static bool parse_order(Parser *parser) {
 }
 
 static bool parse_watch(Parser *parser) {
-    static const char *const clauses[] = {"when", "top", "flag"};
+    static const char *const keywords[] = {"when", "top", "flag"};
+    Clauses clauses = {keywords, COUNT_OF(keywords), .repeatable = 1};
     Lexer *lexer = &parser->lexer;
     Origin statement = lexer->origin;
     Watch watch = {.top = DEFAULT_WATCH_ROWS, .flag_pct = NAN};
     bool ok = expect_text(lexer, "the table's title", &watch.title);
     for (size_t clause; ok && next_clause(parser);)
-        ok = expect_one_of(lexer, clauses, COUNT_OF(clauses), &clause) &&
+        ok = expect_clause(lexer, &clauses, &clause) &&
              (clause == 0   ? parse_when(parser, false, &watch.whens)
               : clause == 1 ? expect_count(lexer, "a number of rows", &watch.top)
                             : expect_number(lexer, "a percentage", "%", &watch.flag_pct));

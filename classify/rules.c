@@ -20,6 +20,14 @@ static bool is_new(Rules *rules, Str file) {
     return true;
 }
 
+// The same for every path to one file.
+static Str file_identity(Arena *arena, Str path) {
+    char *real = realpath(path.data, NULL);
+    Str identity = real ? str_copy(arena, str(real)) : path;
+    free(real);
+    return identity;
+}
+
 // A file whose rules are still being read, and those that included it.
 typedef VEC(Parser) Parsers;
 
@@ -41,10 +49,12 @@ static bool open_file(Rules *rules, Parsers *open, Str path, Origin from, Error 
                                   : path_join(&rules->arena, path_parent(from.file), path);
     if (from.file.len && (!rules->load_text || path_kind(path.data) != PATH_FILE))
         return FAIL_AT(error, from.file, from.line, "cannot include %.*s: no such file", ARG(path));
-    if (!is_new(rules, path))
+    if (!is_new(rules, file_identity(&rules->arena, path)))
         return true;
     if (!rules->load_text(&rules->arena, path.data, &text, error))
         return false;
+    if (!trim(text).len) // as a failed step leaves it; its gates would be gone
+        return FAIL_AT(error, path, 0, "the rule file is empty");
     PUSH(&rules->arena, open, (Parser){rules, lexer_new(&rules->arena, text, path, error), false});
     return true;
 }
@@ -88,6 +98,7 @@ bool rules_add_gate(Rules *rules, Str text, Error *error) {
                      false};
     if (!lexer_next_line(&parser.lexer))
         return FAIL(error, "--gate is empty");
+    take_keyword(&parser.lexer, "gate"); // as pasted from a rule file
     return parse_gate(&parser) && expect_end(&parser.lexer) &&
            (!lexer_next_line(&parser.lexer) ||
             FAIL(error, "--gate takes one gate; repeat it for more"));

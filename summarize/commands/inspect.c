@@ -4,17 +4,30 @@
 #include "summarize/capture/run_files.h"
 #include "summarize/commands/output.h"
 
+// A file's row names it already.
+static Str without_path(Arena *arena, Str message, Str path) {
+    Str rest = message;
+    if (!take_prefix(&rest, path.data) || !take_prefix(&rest, ":"))
+        return str_copy(arena, message);
+    return format(arena, "%s%.*s", is_digit(str_first(rest)) ? "line " : "", ARG(trim(rest)));
+}
+
 // Unlike a report, this goes on past a broken file, since that is what the user came to find.
 static Input load_or_explain(Invocation *invocation, Arena *arena, Str path,
                              const LoadOptions *options) {
     Error error = {0};
     Input input;
-    if (!load_member(arena, path, options, &input, &error)) {
-        input = (Input){.kind = &STRANGER,
+    if (load_member(arena, path, options, &input, &error) && input.kind == &STRANGER &&
+        is_known_input_name(path))
+        error_set(&error, path, 0, "%.*s", ARG(input.problem));
+    if (failed(&error)) {
+        Outcome *outcome = &invocation->outcome;
+        input = (Input){.kind = &BROKEN_FILE,
                         .values = values_missing(),
-                        .problem = format(arena, "broken: %.*s", ARG(error.message))};
-        invocation->outcome.status = STATUS_ERROR;
-        invocation->outcome.remarks = error_line(&invocation->arena, &error);
+                        .problem = without_path(arena, error.message, path)};
+        outcome->status = STATUS_ERROR;
+        outcome->remarks = format(&invocation->arena, "%.*s%.*s", ARG(outcome->remarks),
+                                  ARG(error_line(arena, &error)));
     }
     error_free(&error);
     return input;

@@ -6,7 +6,7 @@
 #include "summarize/commands/output.h"
 
 typedef struct {
-    const char *output, *arm;
+    const char *output, *arm, *trigger;
     size_t jobs;
 } Options;
 
@@ -14,6 +14,8 @@ static const Flag FLAGS[] = {
     {"-o", FLAG_TEXT, offsetof(Options, output), "FILE", "where to write it; - is standard output"},
     {"--output", FLAG_TEXT, offsetof(Options, output), "FILE", "the same"},
     {"--arm", FLAG_TEXT, offsetof(Options, arm), "NAME", "save only this arm"},
+    {"--trigger", FLAG_TEXT, offsetof(Options, trigger), "TAG",
+     "save only the Callgrind parts with this tag"},
     {"--jobs", FLAG_COUNT, offsetof(Options, jobs), "N",
      "runs to read at once (default: one for each CPU)"},
     {0},
@@ -22,29 +24,47 @@ static const Flag FLAGS[] = {
 typedef struct {
     Arena arena;
     Str json;
+    Str remarks;
 } SavedRun;
+
+// Damage is saved too. Whoever saves a baseline should hear of it before those who compare with it.
+static Str damage_remarks(Arena *arena, const Run *run) {
+    Text remarks = {.arena = arena};
+    EACH (const Input, input, run->inputs)
+        EACH (const Note, item, input->notes)
+            if (item->level == NOTE_DAMAGE)
+                text_printf(&remarks, "profsum: damaged input: %.*s: %.*s\n",
+                            ARG(printable(arena, run_path_of(arena, run, input))),
+                            ARG(unmarked(arena, item->text)));
+    return without_log_commands(arena, text_str(&remarks));
+}
 
 static bool save_run(void *context, const Run *run, size_t index, size_t worker, Error *error) {
     (void)worker;
     (void)error;
     SavedRun *saved = &((SavedRun *)context)[index];
     saved->json = snapshot_run_json(&saved->arena, run);
+    saved->remarks = damage_remarks(&saved->arena, run);
     return true;
 }
 
 static bool keep_arm(Invocation *invocation, Captures *captures, const char *arm) {
     size_t kept = 0;
-    EACH (const RunSource, source, captures->runs)
+    Strs arms = {0};
+    EACH (const RunSource, source, captures->runs) {
+        PUSH(&invocation->arena, &arms, source->place.arm);
         if (!arm || str_is(source->place.arm, arm))
             captures->runs.items[kept++] = *source;
+    }
     captures->runs.len = kept;
-    return kept || FAIL(&invocation->error, "no arm is named " NAME, ARG(str(arm)));
+    return kept || FAIL(&invocation->error, "no arm is named " NAME "%.*s", ARG(str(arm)),
+                        ARG(did_you_mean(&invocation->arena, str(arm), arms)));
 }
 
 static bool run(Invocation *invocation, const void *given, Strs operands) {
     const Options *options = given;
     Arena *arena = &invocation->arena;
-    Captures captures = {.arena = arena};
+    Captures captures = {.arena = arena, .options = {.trigger = str(options->trigger)}};
     if (!options->output)
         return FAIL(&invocation->error, "snapshot needs -o FILE");
     if (!captures_find(&captures, operands, &invocation->error) ||
@@ -57,13 +77,18 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
                         saved, &invocation->error))
         return false;
     Strs jsons = {0};
-    for (size_t i = 0; i < captures.runs.len; i++)
+    Text remarks = {.arena = arena};
+    for (size_t i = 0; i < captures.runs.len; i++) {
         if (saved[i].json.len)
             PUSH(arena, &jsons, saved[i].json);
+        text_add(&remarks, saved[i].remarks);
+    }
+    invocation->outcome.remarks = text_str(&remarks);
+    Str bytes = snapshot_file(arena, jsons, captures.options.trigger);
     if (strcmp(options->output, "-") == 0)
-        invocation->outcome.output = snapshot_file(arena, jsons);
+        invocation->outcome.output = bytes;
     else
-        output_file(invocation, options->output, snapshot_file(arena, jsons));
+        output_file(invocation, options->output, bytes);
     return true;
 }
 

@@ -87,16 +87,28 @@ static Sheet *read_saved_sheet(Reader *reader, JsonScan *json) {
 
 static void read_kind(Reader *reader, Str name, Input *input) {
     const Format *format = format_named(name);
-    if (format)
-        input->kind = &format->kind;
-    else if (!str_is(name, STRANGER.name))
+    input->kind = format ? &format->kind : &STRANGER;
+    if (!format && !str_is(name, STRANGER.name))
         error_set(reader->stream->error, reader->stream->path, reader->stream->line,
                   "holds the format " NAME ", which this profsum does not know; upgrade it",
                   ARG(name));
 }
 
+// The analysis trusts that an input holds what its format gives, as it does after any reader.
+static bool is_sound(const Input *input) {
+    Role role = input->kind->role;
+    bool is_valid = input->path.len && (role == ROLE_SHEET) == (input->sheet != NULL) &&
+                    (!input->sheet || input->sheet->header.cells.len) &&
+                    (!input->profile || role == ROLE_PROFILE || role == ROLE_ALLOCATIONS);
+    for (size_t i = 0; i < VALUE_COUNT; i++)
+        is_valid &= !(input->values.of[i] < 0);
+    EACH (const Counter, counter, input->counters)
+        is_valid &= counter->name.len && !(counter->count < 0) && !(counter->window_s < 0);
+    return is_valid;
+}
+
 static Input read_input(Reader *reader, JsonScan *json) {
-    Input input = {.kind = &STRANGER, .values = values_missing()};
+    Input input = {.values = values_missing()};
     Str key;
     for (json_object(json); json_member(json, &key);)
         if (str_is(key, "path"))
@@ -121,6 +133,10 @@ static Input read_input(Reader *reader, JsonScan *json) {
             input.profile = snapshot_read_profile(reader, json);
         else
             json_skip(json);
+    if (!input.kind || !is_sound(&input))
+        error_set(reader->stream->error, reader->stream->path, reader->stream->line,
+                  "the input " NAME " is not as profsum saves it; the snapshot is damaged",
+                  ARG(input.path));
     return input;
 }
 
@@ -155,19 +171,39 @@ static bool check_version(Reader *reader, double version) {
     return version == SNAPSHOT_VERSION || FILE_FAIL(reader, "the snapshot has no valid version");
 }
 
+// A profile's parts were added up when it was saved, so no other choice of them can be made now.
+static bool check_trigger(Reader *reader, Str saved) {
+    Str wanted = reader->options.trigger;
+    if (str_equal(saved, wanted))
+        return true;
+    EACH (Run, run, reader->runs)
+        EACH (Input, input, run->inputs) {
+            if (input->kind != &CALLGRIND_FORMAT.kind)
+                continue;
+            if (wanted.len)
+                return FILE_FAIL(reader, "the snapshot was not saved with --trigger " NAME,
+                                 ARG(wanted));
+            note(reader->arena, &input->notes, NOTE_WARNING,
+                 "only the parts with the trigger " NAME " were saved", ARG(saved));
+        }
+    return true;
+}
+
 static bool read_snapshot(Reader *reader) {
     JsonScan json = json_scan(reader->stream);
     double version = NAN;
-    Str key;
+    Str key, trigger = S("");
     for (json_object(&json); json_member(&json, &key);)
         if (str_is(key, "profsum_snapshot"))
             check_version(reader, version = json_number(&json));
+        else if (str_is(key, "trigger"))
+            trigger = read_string(reader, &json);
         else if (str_is(key, "runs"))
             for (json_array(&json); json_element(&json);)
                 read_run(reader, &json);
         else
             json_skip(&json);
-    return json_end(&json) && check_version(reader, version) &&
+    return json_end(&json) && check_version(reader, version) && check_trigger(reader, trigger) &&
            (reader->runs.len || FILE_FAIL(reader, "the snapshot holds no runs"));
 }
 

@@ -7,5 +7,5 @@ enum { SNAPSHOT_VERSION = 1 };
 
 // One run's JSON, so that a run can be freed before the next is read.
 Str snapshot_run_json(Arena *arena, const Run *run);
-// The whole gzipped file.
-Str snapshot_file(Arena *arena, Strs run_jsons);
+// The whole gzipped file. `trigger` is the tag that chose Callgrind's parts; "" if none did.
+Str snapshot_file(Arena *arena, Strs run_jsons, Str trigger);

@@ -177,9 +177,11 @@ Str snapshot_run_json(Arena *arena, const Run *run) {
     return text_str(&out);
 }
 
-Str snapshot_file(Arena *arena, Strs run_jsons) {
+Str snapshot_file(Arena *arena, Strs run_jsons, Str trigger) {
     Text out = {.arena = arena};
-    text_printf(&out, "{\"profsum_snapshot\":%d,\"runs\":[", SNAPSHOT_VERSION);
+    text_printf(&out, "{\"profsum_snapshot\":%d", SNAPSHOT_VERSION);
+    put_string(member(&out, "trigger"), trigger);
+    begin(&out, "runs", "[");
     EACH (const Str, run, run_jsons) {
         separate(&out);
         text_add_char(&out, '\n');

@@ -5,9 +5,24 @@
 
 enum { SCHEMA_VERSION = 1 };
 
+// A C string of valid UTF-8.
+static const char *valid_text(Arena *arena, Str text) {
+    Text valid = {.arena = arena};
+    while (text.len) {
+        uint32_t c = take_code_point(&text);
+        text_add_code_point(&valid, c ? c : 0xfffd);
+    }
+    text_add_char(&valid, 0);
+    return valid.items;
+}
+
+// Keys come from input too: the names of threads and of counters.
 static Json *add(Json *parent, const char *key, Json *item) {
-    if (!(key ? cJSON_AddItemToObject(parent, key, item) : cJSON_AddItemToArray(parent, item)))
+    Arena scratch = {0};
+    if (!(key ? cJSON_AddItemToObject(parent, valid_text(&scratch, str(key)), item)
+              : cJSON_AddItemToArray(parent, item)))
         out_of_memory();
+    arena_free(&scratch);
     return item;
 }
 
@@ -35,13 +50,7 @@ void json_add_text(Json *parent, const char *key, Str text) {
     if (!parent)
         return;
     Arena scratch = {0};
-    Text valid = {.arena = &scratch};
-    while (text.len) {
-        uint32_t c = take_code_point(&text);
-        text_add_code_point(&valid, c ? c : 0xfffd);
-    }
-    text_add_char(&valid, 0);
-    add(parent, key, cJSON_CreateString(valid.items));
+    add(parent, key, cJSON_CreateString(valid_text(&scratch, text)));
     arena_free(&scratch);
 }
 

@@ -26,7 +26,10 @@ static void add_code(Inline *line, Str name) {
         fence > 1 || (str_first(name) == ' ' && str_last(name) == ' ' && trim(name).len);
     if (!name.len)
         return;
-    text_repeat(&line->text, ZERO_WIDTH_SPACE, fence > 2 && line->text.len == 0 && !line->in_table);
+    // A fence must neither touch another, nor open a line as that of a code block does.
+    bool opens_line = line->text.len == 0 && !line->in_table;
+    text_repeat(&line->text, ZERO_WIDTH_SPACE,
+                (fence > 2 && opens_line) || str_last(text_str(&line->text)) == '`');
     text_repeat(&line->text, "`", fence);
     text_repeat(&line->text, " ", is_padded);
     text_add_replacing(&line->text, name, "|", line->in_table ? "\\|" : "|");
@@ -56,14 +59,32 @@ static bool needs_backslash(char before, Str rest) {
     }
 }
 
+// The offset of what would make a list item, a task or a rule of this line; else NOT_FOUND.
+static size_t block_marker(Str line) {
+    size_t digits = 0;
+    while (digits < line.len && is_digit(line.data[digits]))
+        digits++;
+    char c = str_first(str_from(line, digits)), after = str_first(str_from(line, digits + 1));
+    bool stands_apart = after == ' ' || after == 0;
+    if (digits)
+        return (c == '.' || c == ')') && stands_apart ? digits : NOT_FOUND;
+    bool is_dash = c == '-' || c == '+' || c == '=';
+    return c == '[' || (is_dash && (stands_apart || after == c)) ? 0 : NOT_FOUND;
+}
+
 static void add_plain(Inline *line, Str text) {
+    bool is_first = line->text.len == 0;
     text = printable(line->text.arena, text);
+    text = is_first ? trim_start(text) : text;
+    size_t marker = is_first && !line->in_table ? block_marker(text) : NOT_FOUND;
     for (Str rest = text; rest.len; rest = str_from(rest, 1)) {
         char c = rest.data[0], after = str_first(str_from(rest, 1));
-        text_repeat(&line->text, "\\", needs_backslash(str_last(text_str(&line->text)), rest));
+        text_repeat(&line->text, "\\",
+                    text.len - rest.len == marker ||
+                        needs_backslash(str_last(text_str(&line->text)), rest));
         text_add_char(&line->text, c);
-        bool would_link =
-            ((c == '@' || c == '#') && (is_word(after) || after == '[')) || str_starts(rest, "ww.");
+        bool would_link = (c == '@' && after != ' ') ||
+                          (c == '#' && (is_word(after) || after == '[')) || str_starts(rest, "ww.");
         text_repeat(&line->text, ZERO_WIDTH_SPACE, would_link);
     }
 }
@@ -98,6 +119,12 @@ static Str cell_text(Arena *arena, Cell cell, size_t longest_name, bool in_table
 
 Str markdown_inline(Arena *arena, Cell cell, size_t longest_name) {
     return cell_text(arena, cell, longest_name, false);
+}
+
+void markdown_add_inline(Text *out, Cell cell, size_t longest_name) {
+    Str text = markdown_inline(out->arena, cell, longest_name);
+    text_repeat(out, ZERO_WIDTH_SPACE, str_last(text_str(out)) == '`' && str_first(text) == '`');
+    text_add(out, text);
 }
 
 typedef struct {

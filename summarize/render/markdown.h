@@ -7,6 +7,9 @@
 // link or a command.
 Str markdown_inline(Arena *arena, Cell cell, size_t longest_name);
 
+// The same after other Markdown, which may end in a code span.
+void markdown_add_inline(Text *out, Cell cell, size_t longest_name);
+
 // A table or a list, of at most `most_rows` rows. Returns the number left out.
 size_t markdown_rows(Text *out, const Block *block, size_t most_rows, size_t longest_name);
 

@@ -64,9 +64,8 @@ static bool parse_words(Parser *parser, Str words, Step *step) {
     Str tag = take_word(&words);
     size_t kind = str_index(tag, tags, COUNT_OF(tags));
     if (kind == STEP_TEXT || kind == COUNT_OF(tags))
-        return TAG_FAIL(parser,
-                        "unknown tag " NAME "; the tags are value, table, if, unless, each and end",
-                        ARG(tag));
+        return TAG_FAIL(parser, "expected value, table, if, unless, each or end after {{%.*s",
+                        ARG(tag.len ? format(parser->arena, ", not " NAME, ARG(tag)) : tag));
     *step = (Step){(StepKind)kind, kind == STEP_END ? S("") : take_word(&words), parser->line,
                    SIZE_MAX, 0};
     if (kind != STEP_END && !step->text.len)
@@ -133,8 +132,11 @@ bool template_parse(Arena *arena, Str text, Str file, const TemplateName *names,
     if (!trim(text).len)
         return FAIL_AT(error, file, 0, "the template is empty");
     while (text.len) {
+        Str line = take_until(&text, '\n');
         parser.line++;
-        if (!parse_line(&parser, take_until(&text, '\n')))
+        if (str_find(line, S("\0")) != NOT_FOUND)
+            return TAG_FAIL(&parser, "this is not a text file");
+        if (!parse_line(&parser, line))
             return false;
     }
     if (!parser.open.len)

@@ -75,6 +75,12 @@ static void add_tables(Renderer *renderer, const Step *step) {
     }
 }
 
+// A number that is missing shows as "-", as it does in a table.
+static void add_value(Renderer *renderer, const Block *block) {
+    if (block)
+        markdown_add_inline(&renderer->out, block->value, renderer->root->longest_name);
+}
+
 // True if the loop goes round again.
 static bool continue_loop(Renderer *renderer, Str name) {
     Loop *loop = LAST(renderer->loops);
@@ -106,9 +112,7 @@ static size_t run_step(Renderer *renderer, const Template *template, size_t inde
     if (step->kind == STEP_TABLE)
         add_tables(renderer, step);
     else if (step->kind == STEP_VALUE)
-        text_add(&renderer->out,
-                 markdown_inline(renderer->out.arena, block ? block->value : text_cell(S("")),
-                                 renderer->root->longest_name));
+        add_value(renderer, document_find(owner, step->text));
     else if ((step->kind == STEP_IF_NOT) == (block != NULL))
         return step->partner;
     else if (step->kind == STEP_EACH)
@@ -120,10 +124,11 @@ static bool render_within(Arena *arena, const Template *template, const Document
                           size_t most, size_t most_bytes, Str *result) {
     Arena scratch = {0};
     Renderer renderer = {{.arena = &scratch}, document, .most = most};
-    for (size_t i = 0; i < template->steps.len && renderer.out.len / 2 <= most_bytes; i++)
-        i = run_step(&renderer, template, i);
+    size_t next = 0;
+    while (next < template->steps.len && renderer.out.len / 2 <= most_bytes)
+        next = run_step(&renderer, template, next) + 1;
     Str text = trim_end(text_str(&renderer.out));
-    bool fits = text.len < most_bytes;
+    bool fits = next == template->steps.len && text.len < most_bytes;
     if (fits)
         *result = format(arena, "%.*s\n", ARG(text));
     arena_free(&scratch);

@@ -91,12 +91,23 @@ static void add_rules(const Explainer *explainer) {
     report_left_out(document, idle_rules, explainer->limit, "rule");
 }
 
+static void explain_lack_of_stacks(const Explainer *explainer) {
+    if (!explainer->view->profile->has_stacks &&
+        (explainer->rules->stack_tests.len || explainer->rules->skips.len))
+        document_add(explainer->document, BLOCK_PARAGRAPH, "no_stacks",
+                     text_cell(format(explainer->document->arena,
+                                      "This profile has no stacks, so " NAME
+                                      " sees only the function itself, and " NAME " does nothing.",
+                                      ARG(S("stack")), ARG(S("skip")))));
+}
+
 void report_classify(Document *document, const Subject *subject, bool explains, size_t limit) {
     Explainer explainer = {document, subject->ruled.view, subject->ruled.matcher->rules,
                            split_view(document->arena, &subject->ruled), limit};
     describe_subject(document, subject);
     add_buckets(&explainer);
     if (explains) {
+        explain_lack_of_stacks(&explainer);
         add_frames(&explainer, "frames", S("Heaviest frames, and the rule that won each"), false);
         add_frames(&explainer, "unclassified", S("Heaviest frames that no rule claims"), true);
         add_rules(&explainer);

@@ -2,7 +2,7 @@
 #include "summarize/report/amounts.h"
 #include "summarize/report/profile_report.h"
 
-static void add_diff(Table *table, Json *object, MetricUnit unit, const FunctionDiff *diff) {
+static void add_row(Table *table, MetricUnit unit, const FunctionDiff *diff) {
     table_add(table, amount_change_cell(unit, diff->change));
     table_add(table, amount_cell(unit, diff->self[0]));
     table_add(table, amount_cell(unit, diff->self[1]));
@@ -11,6 +11,9 @@ static void add_diff(Table *table, Json *object, MetricUnit unit, const Function
     table_add(table, percent_cell(diff->self_pct[1]));
     table_add(table, amount_change_cell(unit, diff->inclusive_change));
     table_add(table, name_cell(function_label(table->arena, diff->name)));
+}
+
+static void describe_diff(Json *object, const FunctionDiff *diff) {
     json_add_frame(object, diff->name);
     json_add_number(object, "before", diff->self[0]);
     json_add_number(object, "after", diff->self[1]);
@@ -32,6 +35,9 @@ static void describe_pair(Document *document, const Subject *before, const Subje
     Str headline = format(arena, "%.*s: %.*s -> %.*s", ARG(change),
                           ARG(number_text(arena, amount_cell(metric->unit, from))),
                           ARG(amount_phrase(arena, metric->name, metric->unit, to)));
+    if (after->thread_filter.len)
+        headline = format(arena, "%.*s in threads matching " NAME, ARG(headline),
+                          ARG(after->thread_filter));
     document_add(document, BLOCK_HEADLINE, "headline", text_cell(headline));
     Str caveat = metric->traits & METRIC_EXACT ? S("")
                                                : S(" Two sampled profiles cannot tell a change "
@@ -46,6 +52,19 @@ static void describe_pair(Document *document, const Subject *before, const Subje
     json_add_number(document->json, "change_pct", change_pct);
 }
 
+static void add_notes(Document *document, const Subject *before, const Subject *after) {
+    Notes notes = {0};
+    EACH (const Note, item, before->notes)
+        PUSH(document->arena, &notes, *item);
+    EACH (const Note, item, after->notes)
+        note(document->arena, &notes, item->level, "%.*s", ARG(item->text));
+    if (before->ruled.view->unlisted > 0 || after->ruled.view->unlisted > 0)
+        note(document->arena, &notes, NOTE_INFO,
+             "where a report does not list a function, it shows as 0 and its cost is in " NAME,
+             ARG(S("(unlisted)")));
+    document_notes(document, notes);
+}
+
 void report_diff(Document *document, const Subject *before, const Subject *after, bool by_share,
                  size_t limit) {
     Arena *arena = document->arena;
@@ -58,12 +77,16 @@ void report_diff(Document *document, const Subject *before, const Subject *after
     table->headings.items[0] = amount_heading(arena, "Change", unit);
     Json *list = json_add_array(document->json, "functions");
     for (size_t i = 0; i < limited(diffs.len, limit); i++)
-        add_diff(table, json_add_object(list, NULL), unit, &diffs.items[i]);
-    report_left_out(document, diffs.len, limit, "function");
-    Notes notes = {0};
-    EACH (const Note, item, before->notes)
-        PUSH(arena, &notes, *item);
-    EACH (const Note, item, after->notes)
-        note(arena, &notes, item->level, "%.*s", ARG(item->text));
-    document_notes(document, notes);
+        describe_diff(json_add_object(list, NULL), &diffs.items[i]);
+    size_t changed = 0;
+    EACH (const FunctionDiff, diff, diffs) {
+        bool has_changed = diff->change != 0 || (by_share && fabs(diff->change_pp) > 0);
+        if (has_changed && limited(++changed, limit) > table_rows(table))
+            add_row(table, unit, diff);
+    }
+    if (!changed)
+        document_add(document, BLOCK_PARAGRAPH, "none",
+                     text_cell(S("No function's self cost changed.")));
+    report_left_out(document, changed, limit, "changed function");
+    add_notes(document, before, after);
 }

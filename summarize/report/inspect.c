@@ -6,6 +6,8 @@
 
 enum { THREADS_SHOWN = 12 };
 
+const InputKind BROKEN_FILE = {"broken", ROLE_STRANGER, 0, SEVERAL_COMPETE};
+
 static void json_add_values(Json *parent, const Values *values) {
     Json *object = json_add_object(parent, "values");
     for (size_t i = 0; i < VALUE_COUNT; i++)
@@ -13,7 +15,11 @@ static void json_add_values(Json *parent, const Values *values) {
 }
 
 static Cell value_cell(double value) {
-    return number_cell(value, value == floor(value) ? 0 : 3, NULL);
+    enum { DECIMALS = 3, MOST_DECIMALS = 9 };
+    int decimals = value == floor(value) ? 0 : DECIMALS;
+    while (decimals && decimals < MOST_DECIMALS && fabs(value) * pow(10, decimals) < 10)
+        decimals++; // so that a small value does not read as zero
+    return number_cell(value, decimals, NULL);
 }
 
 static void add_property(Table *table, Str name, Cell value) {
@@ -119,11 +125,16 @@ static Str content_of(Arena *arena, const Input *input) {
         return format(arena, "%zu row%s of %zu columns, for source rules", input->sheet->rows.len,
                       plural(input->sheet->rows.len), input->sheet->header.cells.len);
     if (input->kind->role == ROLE_STRANGER)
-        return format(arena, "passed over: %.*s", ARG(input->problem));
+        return format(arena, "%s: %.*s", input->kind == &BROKEN_FILE ? "an error" : "passed over",
+                      ARG(input->problem));
     Text names = {.arena = arena};
     for (size_t i = 0; i < VALUE_COUNT; i++)
         if (!isnan(input->values.of[i]))
             text_add_item(&names, ", ", str(VALUE_NAMES[i]));
+    if (input->counters.len)
+        text_add_item(
+            &names, ", ",
+            format(arena, "%zu counter%s", input->counters.len, plural(input->counters.len)));
     return names.len                           ? text_str(&names)
            : input->kind->role == ROLE_SIDECAR ? S("names for a profile's addresses")
                                                : S("no figures");

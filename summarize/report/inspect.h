@@ -4,6 +4,9 @@
 #include "summarize/model/run.h"
 #include "summarize/render/document.h"
 
+// The kind to give a file that would stop a report.
+extern const InputKind BROKEN_FILE;
+
 void report_input(Document *document, const Input *input);
 
 // A row for each file of a run. It outlives the run, which can then be freed.

@@ -88,22 +88,29 @@ static Str folded_name(Arena *arena, const Function *function) {
                : text_str(&name);
 }
 
+// Some tools take only whole numbers, so fractions stay only where rounding would show.
+static void add_folded_cost(Text *out, double cost) {
+    enum { LEAST_ROUNDED = 1000 };
+    bool is_rounded = cost == floor(cost) || fabs(cost) >= LEAST_ROUNDED;
+    text_printf(out, is_rounded ? "%.0f\n" : "%.6g\n", cost);
+}
+
 Str folded_stacks(Arena *arena, const Subject *subject, size_t limit) {
     const View *view = subject->ruled.view;
     CallTree tree = call_tree_new(arena, view);
     Ids ranked = rank_stacks(arena, view, &tree), path = {0};
-    Strs names = {0};
-    EACH (const Function, function, view->functions)
-        PUSH(arena, &names, folded_name(arena, function));
+    Str *names = NEW_ARRAY(arena, Str, view->functions.len);
+    for (size_t i = 0; i < view->functions.len; i++)
+        names[i] = folded_name(arena, &view->functions.items[i]);
     Text out = {.arena = arena};
     for (size_t i = 0; i < limited(ranked.len, limit); i++) {
         for (uint32_t node = ranked.items[i]; node != NO_ID; node = tree.nodes.items[node].parent)
             PUSH(arena, &path, tree.nodes.items[node].function);
         while (path.len) {
-            text_add(&out, names.items[path.items[--path.len]]);
+            text_add(&out, names[path.items[--path.len]]);
             text_add_char(&out, path.len ? ';' : ' ');
         }
-        text_printf(&out, "%.0f\n", tree.nodes.items[ranked.items[i]].self);
+        add_folded_cost(&out, tree.nodes.items[ranked.items[i]].self);
     }
     return text_str(&out);
 }
