@@ -35,7 +35,7 @@ static uint32_t function_name(Builder *builder, uint32_t function) {
 }
 
 static uint32_t add_bucket(Builder *builder, size_t bucket, double self) {
-    Str name = bucket_name(builder->sorted->matcher->rules, bucket);
+    Str name = str_copy(builder->arena, bucket_name(builder->sorted->matcher->rules, bucket));
     return add_node(builder,
                     (StackNode){NO_ID, add_name(builder, name, name), (uint32_t)bucket, self});
 }

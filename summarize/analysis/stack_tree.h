@@ -23,6 +23,6 @@ typedef struct {
 
 // `view` gives names and costs, in a metric that adds up. `sorted`, a view of the same profile,
 // gives the buckets. A profile without stacks has its functions below their buckets. The costs add
-// up to the view's whole if `is_whole`, else to its total. Names live as long as the view's matcher
-// and the rules of `sorted`.
+// up to the view's whole if `is_whole`, else to its total. Names live as long as the view's
+// matcher.
 StackTree *stack_tree_new(Arena *arena, const View *view, const RuledView *sorted, bool is_whole);

@@ -1,5 +1,7 @@
 #include "summarize/commands/diff.h"
 
+#include "summarize/commands/flames.h"
+
 typedef struct {
     SubjectOptions subject;
     OutputOptions output;
@@ -31,7 +33,7 @@ bool diff_profiles(Invocation *invocation, const Input *before, const Input *aft
                     "the files count " NAME " in different units; choose another --metric",
                     ARG(metric->name));
     report_diff(document, &from, &to, by_share, options->limit);
-    return true;
+    return add_diff_flame(invocation, document, &from, &to);
 }
 
 static bool run(Invocation *invocation, const void *given, Strs operands) {

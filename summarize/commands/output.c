@@ -16,7 +16,7 @@ const Flag OUTPUT_FLAGS[] = {
     {"--html", FLAG_TEXT, offsetof(OutputOptions, html), "FILE",
      "also write a self-contained page to FILE"},
     {"--max-name-len", FLAG_COUNT, offsetof(OutputOptions, longest_name), "N",
-     "shorten names in Markdown (0: never)"},
+     "shorten names in tables (0: never)"},
     {0},
 };
 
@@ -32,6 +32,7 @@ Document *output_document(Invocation *invocation, const OutputOptions *options) 
     Document *document =
         invocation_document(invocation, options->json || output_is(options, "json"));
     document->longest_name = options->longest_name;
+    document->wants_charts = output_wants_html(options);
     return document;
 }
 

@@ -1,5 +1,5 @@
 // profsum stacks
-#include "summarize/commands/subject.h"
+#include "summarize/commands/flames.h"
 
 // Unless told otherwise, a table shows a few stacks and folded output has them all.
 #define LIMIT_NOT_GIVEN SIZE_MAX
@@ -43,7 +43,8 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     Document *document = output_document(invocation, &options->output);
     report_stacks(document, &subject, limit == LIMIT_NOT_GIVEN ? DEFAULT_LIMIT : limit,
                   options->depth);
-    return output_deliver(invocation, &options->output, document, NULL) &&
+    return add_profile_flame(invocation, document, &subject) &&
+           output_deliver(invocation, &options->output, document, NULL) &&
            (!output_is(&options->output, "folded") || print_folded(invocation, &subject, limit));
 }
 

@@ -1,5 +1,5 @@
 // profsum top
-#include "summarize/commands/subject.h"
+#include "summarize/commands/flames.h"
 
 typedef struct {
     SubjectOptions subject;
@@ -24,7 +24,8 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
                        "the profile has no inclusive cost to sort by");
     Document *document = output_document(invocation, &options->output);
     report_top(document, &subject, order, options->subject.limit);
-    return output_deliver(invocation, &options->output, document, NULL);
+    return add_profile_flame(invocation, document, &subject) &&
+           output_deliver(invocation, &options->output, document, NULL);
 }
 
 const Command TOP_COMMAND = {

@@ -43,8 +43,10 @@ typedef enum {
     BLOCK_TABLE,
     BLOCK_LIST,
     BLOCK_SECTION, // a document within the document, such as one arm's part
+    BLOCK_CHART,   // see chart.h
 } BlockKind;
 
+typedef struct Chart Chart;
 typedef struct Document Document;
 
 typedef struct {
@@ -52,10 +54,12 @@ typedef struct {
     const char *name; // for templates; several blocks may share one
     Str title;        // marked text; may be empty
     bool is_extract;  // repeats a part of another block, so only templates show it
+    bool is_folded;   // a section that the page shows closed, as its title and value
     Cell value;
     Table *table;
     Cells items;
     Document *section;
+    Chart *chart;
 } Block;
 
 // One gate on one arm, for the writers that list them.
@@ -71,7 +75,8 @@ struct Document {
     Arena *arena;
     VEC(Block) blocks;
     VEC(Check) checks;
-    Json *json;          // NULL unless asked for
+    Json *json; // NULL unless asked for
+    bool wants_charts;
     size_t longest_name; // in characters, for tables; 0 for no limit
 };
 
@@ -87,7 +92,7 @@ void document_notes(Document *document, Notes notes);
 
 // The first block of that name, or NULL.
 const Block *document_find(const Document *document, Str name);
-// Whether a block has nothing to show.
+// Whether a block has no text to show. A chart has none, so writers of text pass over it.
 bool block_is_empty(const Block *block);
 
 void table_heading(Table *table, Str heading);

@@ -1,51 +1,210 @@
 #include "summarize/render/html.h"
 
-#include "summarize/render/markup.h"
+#include "base/embedded.h"
+#include "summarize/render/html_page.h"
 
-static void add_element(Text *out, const char *tag, Str text) {
-    text_printf(out, "<%s>", tag);
-    markup_add_text(out, text);
-    text_printf(out, "</%s>", tag);
+enum {
+    MOST_BYTES = 5000000,
+    FEWEST_ROWS_OUTSIDE_SECTIONS = 2000, // so that gates and arms outlast the detail
+    FEWEST_LINKS = 4,
+};
+
+// The policy lets the page load nothing, and its script make no markup from text.
+static const char HEAD[] =
+    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+    "style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; base-uri 'none'; "
+    "form-action 'none'; require-trusted-types-for 'script'\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<link rel=\"icon\" href=\"data:,\">\n";
+
+static void add_assets(Page *page, const char *suffix) {
+    Strs names = embedded_names(page->out.arena, "templates/", suffix);
+    Str content;
+    EACH (const Str, name, names)
+        if (embedded_find("templates/", *name, suffix, &content))
+            text_add(&page->out, content);
 }
 
-static void add_cell(Text *out, const char *tag, Cell cell) {
-    text_printf(out, "<%s>", tag);
-    if (cell.kind == CELL_NUMBER)
-        markup_add_text(out, number_text(out->arena, cell));
-    if (cell.kind == CELL_NAME)
-        add_element(out, "code", cell.text);
-    EACH (const Str, name, cell.names)
-        add_element(out, "div", *name);
-    for (bool is_name; cell.kind == CELL_TEXT && cell.text.len;) {
-        Str span = take_span(&cell.text, &is_name);
-        add_element(out, is_name ? "code" : "span", span);
-    }
-    text_printf(out, "</%s>\n", tag);
+static void add_element(Page *page, const char *tag, Str marked) {
+    text_printf(&page->out, "<%s>", tag);
+    page_add_marked(page, marked);
+    text_printf(&page->out, "</%s>\n", tag);
 }
 
-static void add_table(Text *out, const Table *table) {
-    text_add(out, S("<table><tr>"));
-    EACH (const Str, heading, table->headings)
-        add_cell(out, "th", text_cell(*heading));
-    for (size_t i = 0; i < table->cells.len; i++) {
-        text_repeat(out, "<tr>", i % table->headings.len == 0);
-        add_cell(out, "td", table->cells.items[i]);
+static bool is_shown(const Block *block) {
+    return block->kind == BLOCK_CHART ||
+           (block->kind != BLOCK_VALUE && !block->is_extract && !block_is_empty(block));
+}
+
+static bool has_heading(const Block *block) {
+    return is_shown(block) && block->title.len && block->kind != BLOCK_SECTION;
+}
+
+static void add_list(Page *page, Cells items) {
+    page_add(page, "<ul>\n");
+    EACH (const Cell, item, items) {
+        text_printf(&page->out, "<li class=\"%s%s\">", tone_class(item->tone),
+                    item->is_indented ? " indented" : "");
+        if (item->kind == CELL_NAME)
+            page_add_name(page, item->text);
+        else
+            page_add_marked(page, item->text);
+        page_add(page, "\n");
     }
-    text_add(out, S("</table>\n"));
+    page_add(page, "</ul>\n");
+}
+
+static void add_chart(Page *page, const Chart *chart) {
+    static const char *const classes[] = {
+        [CHART_BARS] = "bars", [CHART_DOTS] = "dots", [CHART_FLAME] = "flame"};
+    Str remark = S("");
+    text_printf(&page->out, "<figure class=\"%s\">\n", classes[chart->kind]);
+    if (chart->kind == CHART_BARS)
+        page_add_bars(page, chart);
+    else if (chart->kind == CHART_DOTS)
+        page_add_dots(page, chart);
+    else
+        remark = page_add_flame(page, chart);
+    add_element(page, "figcaption",
+                format(page->out.arena, "%.*s%.*s", ARG(chart->caption), ARG(remark)));
+    page_add(page, "</figure>\n");
+}
+
+static void add_content(Page *page, const Block *block, size_t most_rows) {
+    if (block->kind == BLOCK_TABLE)
+        page_add_table(page, block->table, most_rows);
+    else if (block->kind == BLOCK_LIST)
+        add_list(page, block->items);
+    else if (block->kind == BLOCK_CHART)
+        add_chart(page, block->chart);
+    else if (block->kind != BLOCK_SECTION)
+        add_element(page, "p", block->value.text);
+}
+
+static void add_inner_block(Page *page, const Block *block) {
+    if (!is_shown(block))
+        return;
+    if (block->title.len)
+        add_element(page, "h4", block->title);
+    add_content(page, block, page->most_rows);
+}
+
+// Sections nest two deep, and only the outer ones fold.
+static void add_section(Page *page, const Block *block) {
+    page_add(page, block->is_folded ? "<details><summary>" : "<details open><summary>");
+    add_element(page, "h3", block->title);
+    add_element(page, "span", block->value.text);
+    page_add(page, "</summary>\n");
+    EACH (const Block, inner, block->section->blocks) {
+        add_inner_block(page, inner);
+        if (inner->kind == BLOCK_SECTION)
+            EACH (const Block, innermost, inner->section->blocks)
+                add_inner_block(page, innermost);
+    }
+    page_add(page, "</details>\n");
+}
+
+// A headline with a tone opens with its verdict, as in "FAIL: ...".
+static void add_headline(Page *page, Cell headline) {
+    Str verdict, statement = headline.text;
+    page_add(page, "<h1>");
+    if (headline.tone != TONE_PLAIN && cut(headline.text, ": ", &verdict, &statement)) {
+        text_printf(&page->out, "<b class=\"verdict %s\">", tone_class(headline.tone));
+        page_add_marked(page, verdict);
+        page_add(page, "</b> ");
+    }
+    page_add_marked(page, statement);
+    page_add(page, "</h1>\n");
+}
+
+// The headline and the paragraphs that follow it. Returns the index of the next block.
+static size_t add_header(Page *page, const Document *document) {
+    size_t i = 0;
+    page_add(page, "<header>\n");
+    for (; i < document->blocks.len; i++) {
+        const Block *block = &document->blocks.items[i];
+        if (!is_shown(block))
+            continue;
+        if (block->kind == BLOCK_HEADLINE)
+            add_headline(page, block->value);
+        else if (block->kind == BLOCK_PARAGRAPH && !block->title.len)
+            add_element(page, "p", block->value.text);
+        else
+            break;
+    }
+    page_add(page, "</header>\n");
+    return i;
+}
+
+static void add_contents(Page *page, const Document *document) {
+    size_t count = 0;
+    EACH (const Block, block, document->blocks)
+        count += has_heading(block);
+    if (count < FEWEST_LINKS)
+        return;
+    page_add(page, "<nav aria-label=\"Contents\">\n");
+    for (size_t i = 0; i < document->blocks.len; i++) {
+        if (!has_heading(&document->blocks.items[i]))
+            continue;
+        text_printf(&page->out, "<a href=\"#part-%zu\">", i);
+        page_add_marked(page, document->blocks.items[i].title);
+        page_add(page, "</a>\n");
+    }
+    page_add(page, "</nav>\n");
+}
+
+static void add_body(Page *page, const Document *document) {
+    size_t first = add_header(page, document);
+    add_contents(page, document);
+    page_add(page, "<main>\n");
+    for (size_t i = first; i < document->blocks.len; i++) {
+        const Block *block = &document->blocks.items[i];
+        if (has_heading(block)) {
+            text_printf(&page->out, "<h2 id=\"part-%zu\">", i);
+            page_add_marked(page, block->title);
+            page_add(page, "</h2>\n");
+        }
+        if (block->kind == BLOCK_SECTION)
+            add_section(page, block);
+        else if (is_shown(block))
+            add_content(page, block, max_size(page->most_rows, FEWEST_ROWS_OUTSIDE_SECTIONS));
+    }
+    page_add(page, "</main>\n<footer>profsum " PROFSUM_VERSION "</footer>\n");
+}
+
+static void add_page(Page *page, const Document *document) {
+    const Block *headline = document_find(document, S("headline"));
+    page_add(page, HEAD);
+    page_add(page, "<title>");
+    for (Str rest = headline ? headline->value.text : S("profsum"); rest.len;)
+        page_add_text(page, take_span(&rest, &(bool){false}));
+    page_add(page, "</title>\n<style>\n");
+    add_assets(page, ".css");
+    page_add(page, "</style>\n");
+    add_body(page, document);
+    page_add_frame_names(page);
+    page_add(page, "<script type=\"module\">\n");
+    add_assets(page, ".js");
+    page_add(page, "</script>\n</html>\n");
 }
 
 Str html_document(Arena *arena, const Document *document) {
-    Text out = {.arena = arena};
-    text_add(&out, S("<!doctype html>\n<meta charset=\"utf-8\">\n<title>profsum</title>\n"));
-    EACH (const Block, block, document->blocks) {
-        if (block->kind == BLOCK_VALUE || block->is_extract || block_is_empty(block))
-            continue;
-        add_cell(&out, "h2", text_cell(block->title));
-        add_cell(&out, block->kind == BLOCK_HEADLINE ? "h1" : "p", block->value);
-        if (block->kind == BLOCK_TABLE)
-            add_table(&out, block->table);
-        EACH (const Cell, item, block->items)
-            add_cell(&out, "p", *item);
+    static const struct {
+        size_t most_rows, frame_divisor;
+    } limits[] = {{SIZE_MAX, 1}, {SIZE_MAX, 2}, {10000, 2}, {5000, 3},    {20, 4},
+                  {10, 8},       {5, 16},       {3, 64},    {1, SIZE_MAX}};
+    Str result = {0};
+    for (size_t i = 0; !result.len; i++) {
+        Arena scratch = {0};
+        Page page = {{.arena = &scratch},
+                     document->longest_name,
+                     limits[i].most_rows,
+                     limits[i].frame_divisor};
+        add_page(&page, document);
+        if (page.out.len < MOST_BYTES || i + 1 == COUNT_OF(limits))
+            result = str_copy(arena, text_str(&page.out));
+        arena_free(&scratch);
     }
-    return text_str(&out);
+    return result;
 }

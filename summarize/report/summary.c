@@ -1,5 +1,10 @@
 #include "summarize/report/summary.h"
 
+#include "summarize/report/charts.h"
+#include "summarize/report/phrases.h"
+
+enum { MOST_OPEN_SECTIONS = 3 };
+
 const TemplateName SUMMARY_NAMES[] = {
     {"", "verdict", NAME_VALUE, "pass, fail, inconclusive, no_data or none"},
     {"", "passed", NAME_VALUE, "set only if the verdict is pass"},
@@ -49,6 +54,64 @@ const TemplateName SUMMARY_NAMES[] = {
     {0},
 };
 
+static void introduce_sections(Document *document, Str title, Str text) {
+    if (document->wants_charts)
+        document_add(document, BLOCK_PARAGRAPH, "introduction", text_cell(text))->title = title;
+}
+
+static bool fails_a_gate(const Analysis *analysis, const Comparison *comparison) {
+    EACH (const GateResult, result, analysis->gates)
+        if (result->comparison == comparison && result->verdict == VERDICT_FAIL)
+            return true;
+    return false;
+}
+
+static Cell change_in_brief(Arena *arena, const Comparison *comparison) {
+    Cell change =
+        change_cell(comparison->cost ? comparison->cost->relative.interval.value : NAN, 1, "%");
+    return text_cell(isnan(change.number) ? S("") : number_text(arena, change));
+}
+
+// Of many comparisons, only the first few that fail a gate are open.
+static void add_comparisons(Document *document, const Analysis *analysis) {
+    size_t count = analysis->comparisons.len, opened = 0;
+    introduce_sections(document, S("What changed"), count ? S("Plus means more.") : S(""));
+    for (size_t i = 0; i < count; i++) {
+        const Comparison *comparison = analysis->comparisons.items[i];
+        Str title = format(document->arena, NAME " against " NAME, ARG(comparison->arm->name),
+                           ARG(comparison->reference->name));
+        Document *section = document_section(document, "comparison", title);
+        bool is_open = count <= MOST_OPEN_SECTIONS ||
+                       (opened < MOST_OPEN_SECTIONS && fails_a_gate(analysis, comparison));
+        opened += is_open;
+        LAST(document->blocks)->is_folded = !is_open;
+        LAST(document->blocks)->value = change_in_brief(document->arena, comparison);
+        report_comparison(section, comparison);
+        if (document->wants_charts)
+            report_comparison_flame(section, analysis, comparison);
+    }
+}
+
+static Cell cost_in_brief(Arena *arena, const Arm *arm) {
+    double cost = figure_value(arm->figures, COST_NAME);
+    Cell cell = number_cell(cost, cost_decimals(S(COST_NAME), cost), cost_unit(S(COST_NAME)));
+    return text_cell(isnan(cost) ? S("") : number_text(arena, cell));
+}
+
+// `legend` is NULL for no charts.
+static void add_each_arm(Document *document, const Analysis *analysis, const Legend *legend) {
+    introduce_sections(document, S("Each arm"), S("Its runs, and where its cost lies."));
+    EACH (const Arm, arm, analysis->arms) {
+        Document *section =
+            document_section(document, "arm", format(document->arena, NAME, ARG(arm->name)));
+        LAST(document->blocks)->is_folded = analysis->arms.len > MOST_OPEN_SECTIONS;
+        LAST(document->blocks)->value = cost_in_brief(document->arena, arm);
+        report_arm(section, analysis, arm);
+        if (legend)
+            report_arm_flame(section, analysis, arm, legend);
+    }
+}
+
 void report_summary(Document *document, const Analysis *analysis, bool is_strict) {
     Arena *arena = document->arena;
     size_t notes = analysis->notes.len;
@@ -62,15 +125,11 @@ void report_summary(Document *document, const Analysis *analysis, bool is_strict
     if (document->json)
         summary_json(arena, document->json, analysis);
     document_notes(document, analysis->notes);
-    for (size_t i = 0; i < analysis->comparisons.len; i++) {
-        const Comparison *comparison = analysis->comparisons.items[i];
-        Str title = format(arena, NAME " against " NAME, ARG(comparison->arm->name),
-                           ARG(comparison->reference->name));
-        report_comparison(document_section(document, "comparison", title), comparison);
-    }
+    const Legend *legend = document->wants_charts ? report_legend(arena, analysis) : NULL;
+    if (legend)
+        report_charts(document, analysis, legend);
+    add_comparisons(document, analysis);
     report_arms(document, analysis);
-    EACH (const Arm, arm, analysis->arms)
-        report_arm(document_section(document, "arm", format(arena, NAME, ARG(arm->name))), analysis,
-                   arm);
+    add_each_arm(document, analysis, legend);
     report_method(document, analysis);
 }

@@ -1,0 +1,68 @@
+// The figures behind a document's charts. Only the page draws them. Missing numbers are NaN.
+#pragma once
+
+#include "summarize/render/document.h"
+
+// A part of the cost that has one colour throughout the page.
+typedef struct {
+    Str name;
+    double weight;     // the weightiest get the plainest colours
+    bool is_remainder; // cost that the profile does not explain
+} Series;
+
+typedef struct {
+    VEC(Series) series;
+    Ids order; // in which to show them
+} Legend;
+
+typedef struct {
+    Str name;
+    double total;
+    const double *parts; // by series; NULL if the total cannot be divided
+} Bar;
+
+typedef struct {
+    Str name;
+    double value;
+} Dot;
+
+typedef struct {
+    Str label; // marked text
+    double value, low, high;
+    VEC(Dot) dots;
+} DotRow;
+
+typedef struct {
+    Str name;
+    uint32_t parent, series; // both NO_ID for the root
+    double total, self;
+    double total_before, self_before; // in a differential graph
+    double width_pct;
+} FlameFrame;
+
+// What a browser opens without delay.
+enum { MOST_FRAMES_IN_GRAPH = 30000, MOST_FRAMES_IN_PAGE = 120000 };
+
+typedef struct {
+    // Widest first, and parents before their children, so that every prefix is a tree.
+    VEC(FlameFrame) frames;
+    double left_out_pct; // the width of the widest frame that is not among them; 0 if none
+    Str before, after;   // the sides of a differential graph; empty in any other
+} FlameGraph;
+
+typedef enum { CHART_BARS, CHART_DOTS, CHART_FLAME } ChartKind;
+
+struct Chart {
+    ChartKind kind;
+    Str caption;          // marked text
+    Cell style;           // of its numbers; if signed, a scale includes zero
+    const Legend *legend; // for bars, and flame graphs that are not differential
+    VEC(Bar) bars;
+    VEC(DotRow) rows;
+    FlameGraph flame;
+};
+
+// Adds a chart to the end of the document, and returns it to be filled.
+Chart *document_chart(Document *document, Str title, Chart chart);
+// The same, but ahead of the first table.
+Chart *document_leading_chart(Document *document, Str title, Chart chart);

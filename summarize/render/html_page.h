@@ -1,0 +1,40 @@
+// What the parts of the HTML writer share: the page being written, and how text gets into it.
+#pragma once
+
+#include "base/map.h"
+#include "summarize/render/chart.h"
+
+typedef struct {
+    Text out;
+    size_t longest_name;
+    size_t most_rows;     // of a table
+    size_t frame_divisor; // a flame graph keeps this fraction of its frames
+    Interner frame_names; // of all flame graphs
+} Page;
+
+// Trusted markup, as it is.
+void page_add(Page *page, const char *markup);
+// These escape what they add.
+void page_add_text(Page *page, Str text);
+void page_add_marked(Page *page, Str marked);
+void page_add_name(Page *page, Str name);
+void page_add_number(Page *page, double number, Cell style);
+
+// Numbers' units, such as " us", as they are typeset.
+Str typeset_unit(Cell style);
+
+// By series: the classes that give it its colour and pattern.
+Strs series_classes(Arena *arena, const Legend *legend);
+
+// The parts, each in its own file.
+
+void page_add_table(Page *page, const Table *table, size_t most_rows);
+void page_add_bars(Page *page, const Chart *chart);
+void page_add_dots(Page *page, const Chart *chart);
+// Returns a sentence on the frames that it left out, if any.
+Str page_add_flame(Page *page, const Chart *chart);
+// After the last flame graph.
+void page_add_frame_names(Page *page);
+
+// The class for a tone, such as "bad"; empty for the plain one.
+const char *tone_class(Tone tone);

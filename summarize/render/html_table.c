@@ -1,0 +1,74 @@
+// A table of the page.
+#include "summarize/render/html_page.h"
+
+#include <math.h>
+
+typedef struct {
+    size_t index;
+    const char *class_name;
+} Column;
+
+typedef VEC(Column) Columns;
+
+// Only a column with something long in it may wrap.
+static const char *column_class(const Table *table, size_t column) {
+    enum { LONGEST_UNWRAPPED = 44 };
+    static const char *const classes[] = {[CELL_TEXT] = "text",
+                                          [CELL_NAME] = "name",
+                                          [CELL_STACK] = "stack",
+                                          [CELL_NUMBER] = "number",
+                                          [CELL_BAR] = "share"};
+    CellKind kind = CELL_TEXT;
+    size_t longest = 0;
+    for (size_t i = column; i < table->cells.len; i += table->headings.len) {
+        kind = kind == CELL_TEXT ? table->cells.items[i].kind : kind;
+        longest = max_size(longest, table->cells.items[i].text.len);
+    }
+    bool is_words = kind == CELL_TEXT || kind == CELL_NAME;
+    return is_words && longest <= LONGEST_UNWRAPPED ? "short" : classes[kind];
+}
+
+static void add_content(Page *page, const Cell *cell) {
+    if (cell->kind == CELL_NUMBER)
+        page_add_number(page, cell->number, *cell);
+    if (cell->kind == CELL_BAR && cell->number > 0)
+        text_printf(&page->out, "<i style=\"width:%.1f%%\"></i>", fmin(cell->number, 100));
+    if (cell->kind == CELL_NAME)
+        page_add_name(page, cell->text);
+    EACH (const Str, name, cell->names)
+        page_add_name(page, *name);
+    if (cell->kind != CELL_TEXT)
+        return;
+    bool is_tag = cell->tone != TONE_PLAIN && cell->text.len;
+    if (is_tag)
+        text_printf(&page->out, "<b class=\"tag %s\">", tone_class(cell->tone));
+    page_add_marked(page, cell->text);
+    page_add(page, is_tag ? "</b>" : "");
+}
+
+void page_add_table(Page *page, const Table *table, size_t most_rows) {
+    Columns columns = {0};
+    for (size_t i = 0; i < table->headings.len; i++)
+        if (table_column_is_used(table, i))
+            PUSH(page->out.arena, &columns, (Column){i, column_class(table, i)});
+    page_add(page, "<div class=\"table\"><table><thead><tr>");
+    EACH (const Column, column, columns) {
+        text_printf(&page->out, "<th class=\"%s\">", column->class_name);
+        page_add_marked(page, table->headings.items[column->index]);
+    }
+    page_add(page, "<tbody>\n");
+    size_t rows = table_rows(table), shown = min_size(rows, most_rows);
+    for (size_t row = 0; row < shown; row++) {
+        page_add(page, "<tr>");
+        EACH (const Column, column, columns) {
+            text_printf(&page->out, "<td class=\"%s\">", column->class_name);
+            add_content(page, &table->cells.items[row * table->headings.len + column->index]);
+        }
+        page_add(page, "\n");
+    }
+    page_add(page, "</table></div>\n");
+    if (shown < rows)
+        text_printf(&page->out,
+                    "<p class=\"aside\">%zu more row%s left out to keep the page small.</p>\n",
+                    rows - shown, plural(rows - shown));
+}

@@ -1,0 +1,146 @@
+// Flame graphs of arms, comparisons and single profiles.
+#include "summarize/analysis/flame.h"
+#include "summarize/report/amounts.h"
+#include "summarize/report/charts.h"
+#include "summarize/report/phrases.h"
+
+#define WITHOUT_STACKS " There are no call stacks, so functions are shown below their buckets."
+#define NOT_TESTED " The colour includes noise."
+
+static Chart flame_chart(Arena *arena, Flame flame, Str caption, Cell style) {
+    Chart chart = {CHART_FLAME, caption, style, .flame = {.left_out_pct = flame.left_out_pct}};
+    EACH (const FlameNode, node, flame.nodes)
+        PUSH(arena, &chart.flame.frames,
+             (FlameFrame){node->name, node->parent, node->bucket, node->total[SIDE_AFTER],
+                          node->self[SIDE_AFTER], node->total[SIDE_BEFORE], node->self[SIDE_BEFORE],
+                          node->width_pct});
+    return chart;
+}
+
+static size_t most_frames(const Analysis *analysis) {
+    size_t graphs = analysis->arms.len + analysis->comparisons.len;
+    return min_size(MOST_FRAMES_IN_GRAPH, MOST_FRAMES_IN_PAGE / graphs + 1);
+}
+
+// `cost_name` is empty for shares.
+static Cell cost_style(Str cost_name, double cost) {
+    return number_cell(0, cost_decimals(cost_name, cost / 10),
+                       cost_name.len ? cost_unit(cost_name) : "%");
+}
+
+static Str cost_words(const Arm *arm, Str cost_name) {
+    const Figure *cost = find_figure(arm->figures, cost_name);
+    if (!cost)
+        return S("share of the profile");
+    return str_is(cost_name, COST_NAME) ? S("CPU time per request") : cost->title;
+}
+
+static size_t runs_with_stacks(const Arm *arm) {
+    size_t count = 0;
+    for (size_t i = 0; i < arm->profiled.len; i++)
+        count += arm->profiled.items[i]->split.has_stacks;
+    return count;
+}
+
+void report_arm_flame(Document *section, const Analysis *analysis, const Arm *arm,
+                      const Legend *legend) {
+    if (!arm->split)
+        return;
+    Arena *arena = section->arena;
+    Str caption = format(arena, "Width is %.*s%s.%s", ARG(cost_words(arm, arm->cost_name)),
+                         arm->profiled.len > 1 ? ", as a mean over the runs" : "",
+                         runs_with_stacks(arm) ? "" : WITHOUT_STACKS);
+    Chart chart = flame_chart(arena, arm_flame(arena, arm, most_frames(analysis)), caption,
+                              cost_style(arm->cost_name, arm->cost));
+    chart.legend = legend;
+    document_leading_chart(section, S(""), chart);
+}
+
+static void add_differential(Document *document, Chart chart, Str before, Str after) {
+    chart.flame.before = before;
+    chart.flame.after = after;
+    document_leading_chart(document, S(""), chart);
+}
+
+static void explain_absence(Document *document, Str reason) {
+    document_add(
+        document, BLOCK_PARAGRAPH, "no_flame",
+        text_cell(format(document->arena, "There is no flame graph, since %.*s.", ARG(reason))));
+}
+
+void report_comparison_flame(Document *section, const Analysis *analysis,
+                             const Comparison *comparison) {
+    if (!comparison->has_rows)
+        return;
+    Arena *arena = section->arena;
+    const Arm *arm = comparison->arm, *reference = comparison->reference;
+    size_t with_stacks = runs_with_stacks(arm) + runs_with_stacks(reference);
+    if (with_stacks && with_stacks < arm->profiled.len + reference->profiled.len) {
+        explain_absence(section, S("only some of the profiles have call stacks"));
+        return;
+    }
+    Str caption = format(
+        arena, "Width is %.*s; colour is its change, with that of all callees.%s%s",
+        ARG(cost_words(arm, comparison->row_cost_name)),
+        arm->split->traits & METRIC_EXACT ? "" : NOT_TESTED, with_stacks ? "" : WITHOUT_STACKS);
+    add_differential(section,
+                     flame_chart(arena, comparison_flame(arena, comparison, most_frames(analysis)),
+                                 caption, cost_style(comparison->row_cost_name, arm->cost)),
+                     reference->name, arm->name);
+}
+
+// That of the tables, with the unit that they have in their headings.
+static Cell metric_style(const Metric *metric) {
+    static const char *const units[UNIT_KIND_COUNT] = {
+        [UNIT_NANOSECONDS] = " ms", [UNIT_BYTES] = " bytes", [UNIT_PERCENT] = "%"};
+    return number_cell(0, amount_cell(metric->unit, 0).decimals, units[metric->unit]);
+}
+
+static FlameSource source_of(Arena *arena, const View *view, const RuledView *sorted, Side side) {
+    return (FlameSource){stack_tree_new(arena, view, sorted, false), side,
+                         amount_cell(view->metric->unit, 1).number};
+}
+
+static bool adds_up(Document *document, const Metric *metric) {
+    if (metric->traits & METRIC_MAXIMUM)
+        explain_absence(document, format(document->arena, NAME " is a maximum and does not add up",
+                                         ARG(metric->name)));
+    return !(metric->traits & METRIC_MAXIMUM);
+}
+
+void report_profile_flame(Document *document, const View *view, const RuledView *sorted) {
+    if (!adds_up(document, view->metric) || view->total == 0)
+        return;
+    Arena *arena = document->arena;
+    const Rules *rules = sorted->matcher->rules;
+    FlameSource source = source_of(arena, view, sorted, SIDE_AFTER);
+    Flame flame = flame_merge(arena, &source, 1, MOST_FRAMES_IN_GRAPH);
+    Str caption = format(arena, "Width is " NAME ".%s", ARG(view->metric->name),
+                         view->profile->has_stacks ? "" : WITHOUT_STACKS);
+    Chart chart = flame_chart(arena, flame, caption, metric_style(view->metric));
+    chart.legend =
+        bucket_legend(arena, rules, flame_bucket_widths(arena, &flame, bucket_count(rules)));
+    document_leading_chart(document, S(""), chart);
+}
+
+void report_diff_flame(Document *document, const View *before, const RuledView *sorted_before,
+                       const View *after, const RuledView *sorted_after) {
+    if (!adds_up(document, before->metric) || !adds_up(document, after->metric) ||
+        (before->total == 0 && after->total == 0))
+        return;
+    if (before->profile->has_stacks != after->profile->has_stacks) {
+        explain_absence(document, S("only one of the profiles has call stacks"));
+        return;
+    }
+    Arena *arena = document->arena;
+    FlameSource sources[] = {source_of(arena, after, sorted_after, SIDE_AFTER),
+                             source_of(arena, before, sorted_before, SIDE_BEFORE)};
+    Str caption =
+        format(arena, "Width is " NAME "; colour is its change, with that of all callees.%s",
+               ARG(after->metric->name), after->profile->has_stacks ? "" : WITHOUT_STACKS);
+    add_differential(
+        document,
+        flame_chart(arena, flame_merge(arena, sources, COUNT_OF(sources), MOST_FRAMES_IN_GRAPH),
+                    caption, metric_style(after->metric)),
+        S("before"), S("after"));
+}
