@@ -54,7 +54,7 @@ $(PROGRAM): $(BUILD)/summarize/main.o $(OBJECTS)
 	@echo "LD $@"
 	@$(LINK) $(LIBRARIES)
 
-$(BUILD)/%.o: %.c | $(AFTER_DEPS)
+$(BUILD)/%.o: %.c Makefile | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
@@ -70,7 +70,7 @@ $(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c | $(AFTER_DEPS)
 
 # Testing
 
-CASES := $(wildcard tests/cases/*.md docs/*.md README.md)
+CASES := $(wildcard tests/cases/*.md docs/*.md README.md examples/README.md)
 
 test: test-unit test-cases test-scripts test-fuzz
 

@@ -1,5 +1,7 @@
 #include "classify/parser.h"
 
+#include "base/number.h"
+
 #include <math.h>
 
 enum { DEFAULT_WATCH_ROWS = 20 };
@@ -150,6 +152,10 @@ static bool parse_rename(Parser *parser) {
     if (!parse_pattern(parser, &rename.pattern) ||
         !expect(lexer, TOKEN_STRING, "the replacement in double quotes", &replacement))
         return false;
+    for (Str rest = replacement.text, before; cut(rest, "$", &before, &rest);)
+        if (is_digit(str_first(rest)) &&
+            digit_value(str_first(rest)) > pattern_group_count(rename.pattern))
+            return TOKEN_FAIL(lexer, replacement, "the pattern has no group %c", str_first(rest));
     rename.replacement = replacement.text;
     PUSH(&parser->rules->arena, &parser->rules->renames, rename);
     return true;

@@ -86,11 +86,11 @@ bool load_run(Arena *arena, const RunPlace *place, const LoadOptions *options, R
     *run = (Run){place->arm, place->name, place->directory, {0}};
     LoadOptions in_run = *options;
     in_run.neighbours = place_paths(arena, place);
-    for (size_t i = 0; i < place->files.len; i++) {
+    EACH (const Str, file, place->files) {
         Input input;
-        if (!load_member(arena, in_run.neighbours.items[i], &in_run, &input, error))
+        if (!load_member(arena, path_join(arena, place->directory, *file), &in_run, &input, error))
             return false;
-        input.path = place->files.items[i];
+        input.path = *file;
         PUSH(arena, &run->inputs, input);
     }
     return check_strangers(run, error);
@@ -148,8 +148,8 @@ bool check_against_siblings(Runs runs, Error *error) {
             if (is_data(input))
                 intern(&scratch, &inputs, plain_name(input));
     bool ok = true;
-    for (size_t i = 0; ok && i < runs.len; i++)
-        ok = check_run(&runs.items[i], &inputs, error);
+    EACH (const Run, run, runs)
+        ok = ok && check_run(run, &inputs, error);
     arena_free(&scratch);
     return ok;
 }

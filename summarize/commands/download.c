@@ -113,7 +113,7 @@ static bool run_curl(const Client *client, Str url, Str form, Str source, Proces
         "--location", "--max-redirs", "5", "--post301", "--post302",
         "--max-time", format(arena, "%.3f", limits.timeout_s).data,
         "--max-filesize", format(arena, "%zu", limits.most_bytes).data,
-        "--user-agent", "profsum/" PROFSUM_VERSION,
+        "--user-agent", ("profsum/" PROFSUM_VERSION),
         "--header", "Accept-Encoding: identity",
         "--header", "Expect:",
         "--write-out", TRAILER,

@@ -25,7 +25,8 @@ static bool read_setting(Reader *reader, Str key, Str text) {
     if (id == VALUE_DURATION_S || id == VALUE_CPU_S)
         take_suffix(&text, "s");
     if (!parse_double(text, &value) || value < 0 || (id == VALUE_CPUS && value == 0))
-        return LINE_FAIL(reader, "%.*s needs a plain number, such as 12, not " NAME, ARG(key), ARG(text));
+        return LINE_FAIL(reader, "%.*s needs a plain number, such as 12, not " NAME, ARG(key),
+                         ARG(text));
     if (!isnan(*slot) && *slot != value)
         return LINE_FAIL(reader, "%.*s is set twice, to different values", ARG(key));
     *slot = value;

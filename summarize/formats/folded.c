@@ -53,9 +53,8 @@ static uint32_t stack_row(Reader *reader, Interner *texts, Ids *frames, Str stac
     do {
         Str text = take_until(&stack, ';');
         uint32_t id = intern(&reader->scratch, texts, text);
-        if (id == frames->len)
-            PUSH(&reader->scratch, frames,
-                 profile_frame(profile, frame_named(text.len ? text : S("[unknown]"))));
+        EXTEND(&reader->scratch, frames, (size_t)id + 1,
+               profile_frame(profile, frame_named(text.len ? text : S("[unknown]"))));
         node = profile_node(profile, node, frames->items[id]);
     } while (stack.len);
     return profile_row(profile, node, profile_thread(profile, S("")));

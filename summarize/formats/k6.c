@@ -23,8 +23,8 @@ static bool read_k6(Reader *reader) {
         {VALUE_REQUESTS, "http_reqs", "count"},       {VALUE_RPS, "http_reqs", "rate"},
         {VALUE_ERRORS, "http_req_failed", "passes"}, // the check "did it fail?" passed
         {VALUE_P50_MS, "http_req_duration", "med"},   {VALUE_P90_MS, "http_req_duration", "p(90)"},
-        {VALUE_P50_MS, "http_req_duration", "p(50)"},
-        {VALUE_P99_MS, "http_req_duration", "p(99)"}, {VALUE_MAX_MS, "http_req_duration", "max"},
+        {VALUE_P50_MS, "http_req_duration", "p(50)"}, {VALUE_P99_MS, "http_req_duration", "p(99)"},
+        {VALUE_MAX_MS, "http_req_duration", "max"},
     };
     Stream *stream = reader->stream;
     size_t first_line_number = stream->line + 1;
@@ -37,8 +37,8 @@ static bool read_k6(Reader *reader) {
     Values *values = &reader->input->values;
     for (size_t i = 0; i < COUNT_OF(places); i++)
         if (isnan(values->of[places[i].id]))
-        values->of[places[i].id] =
-            json_tree_number(figures_of(summary, places[i].metric), places[i].figure);
+            values->of[places[i].id] =
+                json_tree_number(figures_of(summary, places[i].metric), places[i].figure);
     cJSON_Delete(summary);
     if (values->of[VALUE_RPS] > 0)
         values->of[VALUE_DURATION_S] = values->of[VALUE_REQUESTS] / values->of[VALUE_RPS];

@@ -230,7 +230,9 @@ static void set_values(Stat *stat) {
     Input *input = stat->reader->input;
     const EventTotal *clock = find_clock(stat);
     double window_s = find_window_s(stat, clock);
-    double cpu_s = clock ? clock->count : stat->is_system_wide ? NAN : stat->user_s + stat->system_s;
+    double cpu_s = clock                  ? clock->count
+                   : stat->is_system_wide ? NAN
+                                          : stat->user_s + stat->system_s;
     if (clock && counts_idle_time(stat, clock, window_s)) {
         cpu_s = NAN;
         READER_NOTE(stat->reader, NOTE_WARNING,
@@ -250,7 +252,7 @@ static void set_values(Stat *stat) {
 }
 
 static bool read_stat(Reader *reader) {
-    Stat stat = {reader, STYLE_NONE, .elapsed_s = NAN, .last_interval_s = NAN,
+    Stat stat = {reader,        STYLE_NONE,     .elapsed_s = NAN, .last_interval_s = NAN,
                  .user_s = NAN, .system_s = NAN};
     bool ok = true;
     for (Str line; ok && stream_line(reader->stream, &line);)

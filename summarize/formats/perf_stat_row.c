@@ -150,7 +150,7 @@ static Str with_decimal_points(Arena *arena, Str line) {
 }
 
 bool stat_row_from_json(Arena *arena, Str line, StatRow *row) {
-    static const char *const places[] = {"thread", "cpu",     "core",   "cache",
+    static const char *const places[] = {"thread",  "cpu", "core",   "cache",
                                          "cluster", "die", "socket", "node"};
     Error ignored = {0};
     cJSON *object = json_tree_parse(with_decimal_points(arena, line), S(""), 0, &ignored);

@@ -5,7 +5,7 @@
 
 // All slices of the line; those that it lacks are empty.
 typedef struct {
-    Str time; // the end of the interval, with -I
+    Str time;  // the end of the interval, with -I
     Str place; // the thread, CPU, core or socket, where counts are not aggregated
     Str cgroup;
     Str count, unit, event;

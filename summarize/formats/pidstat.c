@@ -61,7 +61,8 @@ static void begin_interval(Pidstat *pidstat) {
     pidstat->resident_kib = 0;
 }
 
-// An interval in which no process ran has a heading and no rows; it counts, as in pidstat's average.
+// An interval in which no process ran has a heading and no rows; it counts, as in pidstat's
+// average.
 static void read_heading(Pidstat *pidstat, Str line) {
     static const char *const first_titles[] = {"UID", "USER", "PID", "TGID", "", NULL};
     Str titles = line;

@@ -144,7 +144,7 @@ static void add_samples(Pprof *pprof) {
         EACH (const uint64_t, id, integers) {
             uint32_t at = map_get(&pprof->locations, *id);
             pprof->malformed |= at == NO_ID;
-            while (at != NO_ID && pprof->location_frames.items[at] != NO_ID &&
+            while (at < pprof->location_frames.len && pprof->location_frames.items[at] != NO_ID &&
                    stack.len <= LIMIT_STACK_DEPTH)
                 PUSH(&pprof->reader->scratch, &stack, pprof->location_frames.items[at++]);
         }

@@ -284,7 +284,7 @@ static void skip_scalar(JsonScan *json, JsonType type) {
 }
 
 void json_skip(JsonScan *json) {
-    bool is_object[LIMIT_NESTING + 1];
+    bool is_object[LIMIT_NESTING + 1] = {0};
     size_t open = 0;
     do {
         JsonType type = json_peek(json);

@@ -33,6 +33,7 @@ typedef struct {
     Arena *arena;
     Strs headings;            // marked text
     Cells cells;              // row by row
+    size_t omitted_rows;      // that follow these, and were not kept
     bool keeps_empty_columns; // where a column is an arm, whose lack of figures must show
 } Table;
 

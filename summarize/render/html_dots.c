@@ -44,8 +44,9 @@ static Scale scale_of(const Chart *chart) {
     double exponent = floor(log10(least)), power = pow(10, exponent), digit = least / power;
     double step = power * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
     double first = floor(range.low / step);
-    return (Scale){first * step, step, (size_t)fmax(ceil(range.high / step) - first, 1),
-                   (int)fmax(digit > 5 ? -exponent - 1 : -exponent, 0)};
+    double steps = fmax(ceil(range.high / step) - first, 1);
+    double decimals = fmax(digit > 5 ? -exponent - 1 : -exponent, 0);
+    return (Scale){.first = first * step, step, (size_t)steps, (int)decimals};
 }
 
 static double position_pct(Scale scale, double value) {

@@ -67,8 +67,9 @@ void page_add_table(Page *page, const Table *table, size_t most_rows) {
         page_add(page, "\n");
     }
     page_add(page, "</table></div>\n");
-    if (shown < rows)
-        text_printf(&page->out,
-                    "<p class=\"aside\">%zu more row%s left out to keep the page small.</p>\n",
-                    rows - shown, plural(rows - shown));
+    size_t left_out = rows - shown + table->omitted_rows;
+    if (left_out)
+        text_printf(&page->out, "<p class=\"aside\">%zu more row%s %s.</p>\n", left_out,
+                    plural(left_out),
+                    shown < rows ? "left out to keep the page small" : "not shown");
 }

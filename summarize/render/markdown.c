@@ -188,7 +188,7 @@ size_t markdown_rows(Text *out, const Block *block, size_t most_rows, size_t lon
     for (size_t i = 0; block->kind == BLOCK_LIST && i < shown; i++)
         text_printf(out, "%s- %.*s\n", block->items.items[i].is_indented ? "  " : "",
                     ARG(markdown_inline(out->arena, block->items.items[i], longest_name)));
-    return rows - shown;
+    return rows - shown + (block->kind == BLOCK_TABLE ? block->table->omitted_rows : 0);
 }
 
 static void add_block(Text *out, const Block *block, size_t longest_name) {

@@ -173,6 +173,7 @@ static void add_symbols(Document *section, const Rules *rules, const Arm *arm) {
                                   HEADINGS("Share", "Cost", "Bucket", "Symbol"));
     const Figure *cost = find_figure(arm->figures, arm->cost_name);
     table->headings.items[1] = cost ? cost->title : S("");
+    table->omitted_rows = arm->portions.len - min_size(arm->portions.len, SYMBOLS_KEPT);
     for (size_t i = 0; i < min_size(arm->portions.len, SYMBOLS_KEPT); i++) {
         const ArmPortion *portion = &arm->portions.items[i];
         table_add(table, percent_cell(portion->self.share_pct));

@@ -99,7 +99,10 @@ void report_comparison(Document *section, const Comparison *comparison) {
         add_row(buckets, comparison, row, text_cell(row->name.symbol));
     Table *functions =
         change_table(section, comparison, "function_changes", S("By function"), "Function");
-    EACH (const RowChange, row, comparison->functions)
+    EACH (const RowChange, row, comparison->functions) {
         if (row->change != 0 && (table_rows(functions) < FUNCTIONS_KEPT || row->has_moved))
             add_function(functions, comparison, row);
+        else
+            functions->omitted_rows += row->change != 0;
+    }
 }

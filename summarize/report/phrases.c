@@ -76,6 +76,8 @@ static Str attribution(Arena *arena, const Comparison *comparison) {
         text_printf(&sentence, " gained the most share, %.*s%s", ARG(part), unit);
     else if (str_equal(part, whole))
         text_printf(&sentence, " accounts for all %.*s%s", ARG(whole), unit);
+    else if (fabs(cause->bucket->change / comparison->row_total - 1) < 0.01)
+        text_printf(&sentence, " %s by %.*s%s", verb, ARG(part), unit);
     else if (fabs(cause->bucket->change) < fabs(comparison->row_total))
         text_printf(&sentence, " accounts for %.*s of the %.*s%s", ARG(part), ARG(whole), unit);
     else

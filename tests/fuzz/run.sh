@@ -66,7 +66,9 @@ fuzz() {
 }
 
 status=0
-for name in ${*:-$(all_names)}; do
+# shellcheck disable=SC2046 # one word for each name
+[ $# -gt 0 ] || set -- $(all_names)
+for name; do
     fuzz "$name" || status=1
 done
 exit $status

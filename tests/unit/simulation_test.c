@@ -51,17 +51,17 @@ DEFINE_TEST(identical_arms_seldom_fail) {
 // The mean rates over functions that hold 23%, 12%, 5%, 2% and 0.8% of the cost.
 static FailureRates regress_each(Scenario scenario) {
     static const size_t functions[] = {1, 2, 5, 12, 30};
-    const double count = COUNT_OF(functions);
+    const size_t count = COUNT_OF(functions);
     FailureRates mean = {0, 0};
     Text row = {.arena = test_arena()};
     text_printf(&row, "| +%g%% | +%g%% | %zu of %.*s |", scenario.added_pct, scenario.limit_pct,
                 scenario.runs, ARG(format_grouped(row.arena, scenario.samples, 0)));
-    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+    for (size_t i = 0; i < count; i++) {
         scenario.first = scenario.last = functions[i];
         FailureRates rates = rates_of(scenario, TRIALS);
         text_printf(&row, " %.0f%% |", rates.corrected_pct);
-        mean.raw_pct += rates.raw_pct / count;
-        mean.corrected_pct += rates.corrected_pct / count;
+        mean.raw_pct += rates.raw_pct / (double)count;
+        mean.corrected_pct += rates.corrected_pct / (double)count;
     }
     text_printf(&row, " %.0f%% | %.0f%% |", mean.corrected_pct, mean.raw_pct);
     assert_documented(row);
