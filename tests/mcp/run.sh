@@ -8,9 +8,5 @@ PROFSUM=$(realpath "$1")
 export PROFSUM
 cd "$(dirname "$0")"
 
-command -v npm >/dev/null || ../../tools/deps.sh nodejs npm
-if ! cmp -s package-lock.json node_modules/.installed; then
-    npm ci --ignore-scripts --no-audit --no-fund --no-update-notifier --loglevel=error
-    cp package-lock.json node_modules/.installed
-fi
+../../tools/node-modules.sh .
 node --test client.test.js
