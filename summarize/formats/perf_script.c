@@ -24,6 +24,7 @@ typedef struct {
     VEC(KnownLine) known_lines;
     VEC(Event) events;
     double first_time_s, last_time_s;
+    bool has_blank_after_stack;
 
     // The sample being read.
     bool in_sample, in_record;
@@ -121,6 +122,11 @@ static void end_sample(Script *script) {
     script->stack.len = script->inlined_above = 0;
 }
 
+static void end_stack(Script *script) {
+    script->has_blank_after_stack |= script->stack.len > 0;
+    end_sample(script);
+}
+
 static bool select_event(Script *script, const ScriptHeader *header) {
     for (script->event = 0; script->event < script->events.len; script->event++)
         if (str_equal(script->events.items[script->event].spelled, header->event))
@@ -194,7 +200,7 @@ static bool read_line(Script *script, Str line) {
     if (script->reader->stream->unterminated && reader_line_is_cut(script->reader))
         script->in_sample &= !is_frame_line(line);
     else if (trim_start(line).len == 0)
-        end_sample(script);
+        end_stack(script);
     else if (line.data[0] != '\t')
         return read_other_line(script, line);
     else if (script->in_sample)
@@ -233,6 +239,10 @@ static bool read_script(Reader *reader) {
     bool ok = true;
     for (Str line; ok && stream_line(reader->stream, &line);)
         ok = read_line(&script, line);
+    if (ok && script.stack.len && script.has_blank_after_stack)
+        READER_NOTE(reader, NOTE_DAMAGE,
+                    "the last stack lacks its blank line, so the file looks cut off; if it is "
+                    "whole, add one");
     if (ok)
         end_sample(&script);
     if (ok && script.events.len)
