@@ -92,7 +92,7 @@ test-scripts: $(PROGRAM)
 FUZZ_TARGETS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZ_MAIN ?= $(BUILD)/tests/fuzz/replay.o
 
-$(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(FUZZ_MAIN) $(OBJECTS)
+$(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/tests/fuzz/report.o $(FUZZ_MAIN) $(OBJECTS)
 	@$(LINK) $(LIBRARIES)
 
 .PHONY: fuzz-targets
@@ -116,9 +116,12 @@ test-package:
 	@tests/package/run.sh
 
 bench: $(PROGRAM)
-	@tests/bench/run.sh $(abspath $(PROGRAM)) $(INPUTS)
+	@tests/bench/speed.sh $(abspath $(PROGRAM)) $(INPUTS)
+	@echo
+	@tests/bench/growth.sh $(abspath $(PROGRAM))
 
 coverage: | $(AFTER_DEPS)
+	@[ ! -d $(BUILD)/coverage ] || find $(BUILD)/coverage -name '*.gcda' -delete
 	$(MAKE) BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 --coverage -fprofile-update=atomic' test
 	@tools/coverage.sh $(BUILD)/coverage
 

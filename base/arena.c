@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <malloc.h>
 #include <sanitizer/asan_interface.h>
 #include <stdalign.h>
 #include <stdbool.h>
@@ -7,9 +8,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 // Allocations from OWN_BLOCK_SIZE up get a block to themselves, which realloc can extend.
 enum { OWN_BLOCK_SIZE = 4096, FIRST_CHUNK_SIZE = 8192, LARGEST_CHUNK_SIZE = 256 * 1024 };
+
+enum { HUGE_PAGE_SIZE = 2 << 20 };
 
 // The gap after each allocation stays poisoned under ASan, so that overruns show.
 enum { ALIGNMENT = 8, GAP_SIZE = 1 };
@@ -32,9 +37,28 @@ static size_t checked_size(size_t count, size_t size) {
     return bytes;
 }
 
+void arena_tune(void) {
+#ifdef M_TOP_PAD
+    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE_SIZE);
+    mallopt(M_TOP_PAD, 4 * HUGE_PAGE_SIZE);
+    mallopt(M_TRIM_THRESHOLD, 16 * HUGE_PAGE_SIZE);
+#endif
+}
+
+// Faulting in small pages would take a quarter of the time on a large profile. The advice covers
+// the block's whole mapping, or realloc could no longer move that without copying.
+static void prefer_huge_pages(ArenaBlock *block) {
+    size_t size = malloc_usable_size(block);
+    if (size < HUGE_PAGE_SIZE)
+        return;
+    size_t offset = (uintptr_t)block % (size_t)getpagesize();
+    madvise((char *)block - offset, offset + size, MADV_HUGEPAGE);
+}
+
 static char *link_block(Arena *arena, ArenaBlock *block) {
     if (!block)
         out_of_memory();
+    prefer_huge_pages(block);
     if (block->next)
         block->next->previous = block;
     if (block->previous)

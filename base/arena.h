@@ -29,6 +29,10 @@ void arena_release(Arena *arena, void *items, size_t count, size_t size);
 
 void arena_free(Arena *arena);
 
+// Has the C library keep what arenas free for the next ones. Call it once, before any thread
+// starts.
+void arena_tune(void);
+
 _Noreturn void out_of_memory(void);
 
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, 1, sizeof(Type)))

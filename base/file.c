@@ -17,8 +17,13 @@ PathKind path_kind(const char *path) {
 }
 
 Str path_join(Arena *arena, Str directory, Str name) {
-    const char *slash = directory.len == 0 || str_last(directory) == '/' ? "" : "/";
-    return format(arena, "%.*s%s%.*s", ARG(directory), slash, ARG(name));
+    Text path = {.arena = arena};
+    RESERVE(arena, &path, directory.len + name.len + 2);
+    text_add(&path, directory);
+    text_repeat(&path, "/", directory.len && str_last(directory) != '/');
+    text_add(&path, name);
+    text_add_char(&path, 0);
+    return (Str){path.items, path.len - 1};
 }
 
 Str path_parent(Str path) {

@@ -29,7 +29,7 @@ void text_repeat(Text *text, const char *piece, size_t count) {
 void text_vprintf(Text *text, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
-    RESERVE(text->arena, text, text->len + 32);
+    RESERVE(text->arena, text, text->len + 64); // most results then need only one pass
     size_t room = text->cap - text->len;
     int needed = vsnprintf(text->items + text->len, room, format, arguments);
     if (needed > 0 && (size_t)needed >= room) {

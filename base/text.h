@@ -10,7 +10,8 @@
 // Messages and notes are "marked text": plain text in which these two bytes bracket a name taken
 // from input. Each writer shows such a name in its own way and escapes all the rest.
 enum { MARK_OPEN = 1, MARK_CLOSE = 2 };
-#define NAME "\001%.*s\002"
+#define CODE(literal) "\001" literal "\002"
+#define NAME CODE("%.*s")
 
 // Start one with `Text text = {.arena = arena}`.
 typedef struct {

@@ -23,6 +23,7 @@ static bool write_outcome(const Outcome *outcome, Error *error) {
 int main(int argc, char **argv) {
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+    arena_tune();
     Invocation invocation = {0};
     Strs arguments = {0};
     for (int i = 1; i < argc; i++)

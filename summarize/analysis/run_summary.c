@@ -173,7 +173,7 @@ static void note_split(RunStudy *study, const MetricViews *views, double unresol
                      "--thread matches no thread with any cost");
     if (study->settings->rules->skips.len && !split->has_stacks)
         summary_note(summary, NOTE_INFO, split->path,
-                     "there are no stacks, so `skip` rules have no effect");
+                     "there are no stacks, so " CODE("skip") " rules have no effect");
     EACH (const Candidate, other, study->candidates) {
         bool is_same_recording = other->input->kind == views->candidate->input->kind &&
                                  !other->profile->has_stacks &&

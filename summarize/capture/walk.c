@@ -5,6 +5,8 @@
 #include "summarize/capture/load.h"
 #include "summarize/capture/run_files.h"
 
+#include <sys/stat.h>
+
 typedef struct {
     Strs files, directories;
 } Listing;
@@ -31,7 +33,11 @@ static Str real_path(Arena *arena, Str path) {
 
 // A link that leads to a directory's own ancestor is not followed.
 static bool is_loop(Arena *arena, Str directory, Str name) {
-    Str target = path_join(arena, real_path(arena, path_join(arena, directory, name)), S(""));
+    Str path = path_join(arena, directory, name);
+    struct stat status;
+    if (lstat(path.data, &status) == 0 && !S_ISLNK(status.st_mode))
+        return false;
+    Str target = path_join(arena, real_path(arena, path), S(""));
     return str_starts(path_join(arena, real_path(arena, directory), S("")), target.data);
 }
 

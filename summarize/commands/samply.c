@@ -31,7 +31,7 @@ static void note_sleep(Arena *arena, Subject *subject) {
     if (cpu && metric_total(cpu) > 0 &&
         view->whole > view->profile->sample_count * (100 + NOTEWORTHY_PCT) / 100)
         note(arena, &subject->notes, NOTE_WARNING,
-             "these samples include time off the CPU; `profsum top` ranks by CPU time");
+             "these samples include time off the CPU; " CODE("profsum top") " ranks by CPU time");
 }
 
 static bool run(Invocation *invocation, const void *given, Strs operands) {

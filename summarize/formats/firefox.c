@@ -4,6 +4,11 @@
 enum { NEWEST_KNOWN_VERSION = 70 };
 
 typedef struct {
+    FrameName nameless_frame;
+    const SymbolLibrary *sidecar; // or NULL
+} Module;
+
+typedef struct {
     Reader *reader;
     const FirefoxFile *file;
     Profile *profile;
@@ -15,7 +20,7 @@ typedef struct {
     // The tables in use, and what their rows have become so far: an id plus one, or 0.
     const FirefoxTables *tables;
     FirefoxLibraries libraries;
-    const SymbolLibrary **sidecar_libraries;
+    Module *modules; // by library
     Strs strings;
     uint32_t *nodes, *frames;
     Ids path;
@@ -71,16 +76,16 @@ static bool processed_frame(const Builder *builder, uint32_t frame, FrameName *n
         tables->frame_library.len
             ? id_at(tables->frame_library, frame)
             : id_at(tables->resource_library, id_at(tables->function_resource, function));
-    bool has_library = library < builder->libraries.len;
-    *name = native_frame(string_at(builder, symbol),
-                         has_library ? builder->libraries.items[library].name : S(""));
+    Module module = library < builder->libraries.len ? builder->modules[library] : (Module){0};
+    *name = module.nameless_frame;
+    name->symbol = string_at(builder, symbol);
     if (id_at(tables->function_is_script, function) == true)
         *name = script_frame_name(builder, function, name->symbol);
     double address = frame < tables->frame_address.len ? tables->frame_address.items[frame] : NAN;
-    const SymbolLibrary *sidecar = has_library ? builder->sidecar_libraries[library] : NULL;
-    if (sidecar && address >= 0 && address < (double)INT64_MAX &&
+    if (module.sidecar && address >= 0 && address < (double)INT64_MAX &&
         symbol_is_unresolved(name->symbol)) {
-        Str found = library_find(builder->reader->options.symbols, sidecar, (uint64_t)address);
+        Str found =
+            library_find(builder->reader->options.symbols, module.sidecar, (uint64_t)address);
         name->from_sidecar = found.len > 0;
         name->symbol = found.len ? found : name->symbol;
     }
@@ -150,12 +155,14 @@ static void use_tables_of(Builder *builder, const FirefoxTables *thread) {
     builder->libraries = thread->libraries.len ? thread->libraries : shared->libraries;
     builder->nodes = NEW_ARRAY(scratch, uint32_t, tables->stack_frame.len);
     builder->frames = NEW_ARRAY(scratch, uint32_t, frame_count(tables));
-    builder->sidecar_libraries = NEW_ARRAY(scratch, const SymbolLibrary *, builder->libraries.len);
+    builder->modules = NEW_ARRAY(scratch, Module, builder->libraries.len);
     const Symbols *symbols = builder->reader->options.symbols;
-    for (size_t i = 0; symbols && i < builder->libraries.len; i++) {
+    for (size_t i = 0; i < builder->libraries.len; i++) {
         FirefoxLibrary library = builder->libraries.items[i];
-        builder->sidecar_libraries[i] = symbols_library(symbols, library.debug_id, library.code_id);
-        builder->libraries_matched += builder->sidecar_libraries[i] != NULL;
+        builder->modules[i] =
+            (Module){native_frame(S(""), library.name),
+                     symbols ? symbols_library(symbols, library.debug_id, library.code_id) : NULL};
+        builder->libraries_matched += builder->modules[i].sidecar != NULL;
     }
 }
 

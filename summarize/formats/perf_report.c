@@ -118,8 +118,7 @@ static bool settle_layout(Report *report, Str dots) {
     if (!report_layout_has(layout, COLUMN_SELF) && !report_layout_has(layout, COLUMN_PERIOD) &&
         !report_layout_has(layout, COLUMN_SAMPLES))
         return LINE_FAIL(report->reader,
-                         "the report has no column of self cost; add " NAME " to -F",
-                         ARG(S("overhead")));
+                         "the report has no column of self cost; add " CODE("overhead") " to -F");
     return report->metrics[0] || open_metrics(report);
 }
 

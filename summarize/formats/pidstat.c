@@ -155,7 +155,7 @@ static bool read_pidstat(Reader *reader) {
         values->of[VALUE_CPU_CORES] = NAN;
         READER_NOTE(reader, NOTE_WARNING,
                     "without an interval, pidstat averages since boot, so its CPU figure is not "
-                    "used; run it as `pidstat -p PID 1`");
+                    "used; run it as " CODE("pidstat -p PID 1"));
     }
     return true;
 }

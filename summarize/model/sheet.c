@@ -26,8 +26,8 @@ bool sheet_check_row(const Sheet *sheet, const SheetRow *row, Error *error) {
     while (found > wanted && row->cells.items[found - 1].len == 0)
         found--;
     return found == wanted ||
-           FAIL_AT(error, sheet->path, row->line, "the row has %zu cells and the header %zu; %s",
-                   found, wanted,
+           FAIL_AT(error, sheet->path, row->line, "the row has %zu cell%s and the header %zu; %s",
+                   found, plural(found), wanted,
                    found < wanted ? "is the file cut off?"
                                   : "quote any cell that holds the separator or a decimal comma");
 }

@@ -31,7 +31,8 @@ Str amount_heading(Arena *arena, const char *title, MetricUnit unit) {
 Str amount_phrase(Arena *arena, Str metric, MetricUnit unit, double amount) {
     Str number = number_text(arena, amount_cell(unit, amount));
     if (str_is(metric, "samples") || str_is(metric, "bytes"))
-        return format(arena, "%.*s %.*s", ARG(number), ARG(metric));
+        return format(arena, "%.*s %.*s", ARG(number),
+                      ARG(str_head(metric, metric.len - (amount == 1))));
     return format(arena, "%.*s%s%s " NAME, ARG(number), unit_word(unit),
                   unit == UNIT_COUNT ? "" : " of", ARG(metric));
 }

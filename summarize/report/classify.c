@@ -94,11 +94,10 @@ static void add_rules(const Explainer *explainer) {
 static void explain_lack_of_stacks(const Explainer *explainer) {
     if (!explainer->view->profile->has_stacks &&
         (explainer->rules->stack_tests.len || explainer->rules->skips.len))
-        document_add(explainer->document, BLOCK_PARAGRAPH, "no_stacks",
-                     text_cell(format(explainer->document->arena,
-                                      "This profile has no stacks, so " NAME
-                                      " sees only the function itself, and " NAME " does nothing.",
-                                      ARG(S("stack")), ARG(S("skip")))));
+        document_add(
+            explainer->document, BLOCK_PARAGRAPH, "no_stacks",
+            text_cell(S("This profile has no stacks, so " CODE(
+                "stack") " sees only the function itself, and " CODE("skip") " does nothing.")));
 }
 
 void report_classify(Document *document, const Subject *subject, bool explains, size_t limit) {

@@ -60,8 +60,8 @@ static void add_notes(Document *document, const Subject *before, const Subject *
         note(document->arena, &notes, item->level, "%.*s", ARG(item->text));
     if (before->ruled.view->unlisted > 0 || after->ruled.view->unlisted > 0)
         note(document->arena, &notes, NOTE_INFO,
-             "where a report does not list a function, it shows as 0 and its cost is in " NAME,
-             ARG(S("(unlisted)")));
+             "where a report does not list a function, it shows as 0 and its cost is in " CODE(
+                 "(unlisted)"));
     document_notes(document, notes);
 }
 

@@ -170,6 +170,9 @@ Str measured_phrase(Arena *arena, const GateResult *result) {
 Str gate_remark(Arena *arena, const GateResult *result) {
     if (result->reason.len)
         return result->reason;
+    if (str_is(result->gate->name, CORRECTED_COST_NAME) && result->comparison &&
+        !result->comparison->correction.moved.len)
+        return S("no function moved");
     if (result->verdict != VERDICT_INCONCLUSIVE)
         return result->is_single_run  ? S("single run")
                : result->is_worst_run ? S("worst run")

@@ -1,10 +1,11 @@
-// Reads the input as a capture file, then asks the model everything that a report would.
+// Reads the input as a capture file, queries its profile and makes a report of it.
 //
 // What follows a line "--sidecar--" is the profile's sidecar. With FUZZ_FORMAT=NAME, inputs that do
 // not look like that format are dropped, so that the fuzzer's time goes to one reader.
 #include "summarize/analysis/ranking.h"
 #include "summarize/capture/load.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/report.h"
 
 // More of each would only repeat the same code.
 enum { MOST_METRICS = 3, MOST_FUNCTIONS = 4, MOST_ROWS = 20 };
@@ -56,6 +57,14 @@ static void query_input(Arena *arena, const Input *input) {
         query_sheet(input->sheet);
 }
 
+static void report_on_loaded(Loaded *loaded) {
+    Rules rules = {0};
+    Run only = {.arm = S("arm"), .inputs = {&loaded->input, 1, 1}};
+    rules_finish(&rules);
+    report_on(loaded->runs.len ? loaded->runs : (Runs){&only, 1, 1}, &rules, S("{{table arms}}"));
+    rules_free(&rules);
+}
+
 static bool is_wanted(Str bytes, Str sidecar) {
     const Format *format = format_named(str(getenv("FUZZ_FORMAT")));
     return !format || format->sniff(format->kind.role == ROLE_SIDECAR ? sidecar : bytes);
@@ -74,6 +83,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         EACH (const Run, run, loaded.runs)
             EACH (const Input, input, run->inputs)
                 query_input(&arena, input);
+        report_on_loaded(&loaded);
     } else if (!failed(&error)) {
         abort(); // every refusal must give its reason
     }

@@ -38,8 +38,8 @@ seed_corpus() {
     igprof-symbols) seed_with_sidecar igprof/pool.pp igprof/pool.pp.syms ;;
     address-map) seed_with_sidecar heap/jemalloc.heap.gz heap/jemalloc.symbols ;;
     json) seed "$formats"/k6/* ;;
-    rules) seed rules/* ;;
-    template*) seed templates/* ;;
+    rules) seed rules/* examples/*.rules ;;
+    template) seed templates/*.md ;;
     esac
 }
 
