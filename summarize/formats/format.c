@@ -52,30 +52,32 @@ static bool may_be_noise(Str line) {
            str_find(line, S("\0")) == NOT_FOUND;
 }
 
-static size_t count_commas(Str line) {
+static size_t count_separators(Str line) {
     size_t count = 0;
     for (size_t i = 0; i < line.len; i++)
-        count += line.data[i] == ',';
+        count += line.data[i] == ',' || line.data[i] == ';';
     return count;
 }
 
-// In a file that is named as a CSV, a dozen lines in a row with as many commas are the data.
+// Lines in a row with as many separators are a table. In a file that is named as a CSV, a dozen of
+// them are the data. Just before a format's first row they are its own broken rows and no noise, so
+// its reader gets them.
 static const Format *sniff_past_noise(Stream *stream, Str head, bool is_named_csv) {
-    enum { TABLE_LINES = 12 };
-    size_t commas = 0, alike = 0;
-    for (size_t noise = 0; head.len && noise <= LIMIT_NOISE_LINES && alike < TABLE_LINES; noise++) {
+    enum { TABLE_LINES = 12, FEWEST_SEPARATORS_IN_ROW = 5 };
+    size_t separators = 0, alike = 0;
+    for (size_t lines = 0; head.len && lines <= LIMIT_NOISE_LINES; lines++) {
         const Format *found = sniff_all(DISTINCT, COUNT_OF(DISTINCT), head);
-        if (found) {
-            for (Str passed; stream->line < noise && stream_line(stream, &passed);)
-                continue;
-            return found;
-        }
         Str line = take_until(&head, '\n');
-        if (!may_be_noise(line))
-            break;
-        size_t previous = commas;
-        commas = is_named_csv ? count_commas(line) : 0;
-        alike = commas && commas == previous ? alike + 1 : 0;
+        size_t previous = separators;
+        separators = count_separators(line);
+        alike = separators && separators == previous ? alike + 1 : 0;
+        size_t noise =
+            lines -
+            (found == &PERF_STAT_FORMAT && separators >= FEWEST_SEPARATORS_IN_ROW ? alike : 0);
+        for (Str passed; found && stream->line < noise && stream_line(stream, &passed);)
+            continue;
+        if (found || !may_be_noise(line) || (is_named_csv && alike == TABLE_LINES))
+            return found;
     }
     return NULL;
 }

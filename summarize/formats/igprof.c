@@ -180,7 +180,7 @@ static bool read_dump(Reader *reader) {
     if (stream_line(reader->stream, &line))
         read_header(&dump, line);
     while (stream_line(reader->stream, &line)) {
-        if (line.len && !read_node(&dump, line))
+        if (trim_start(line).len && !read_node(&dump, line))
             return LINE_FAIL(reader, "not a node of an IgProf tree, or one that uses an undefined "
                                      "id; the dump is damaged or cut off");
         reader_line_is_cut(reader);

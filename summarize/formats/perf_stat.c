@@ -9,6 +9,9 @@ typedef enum { STYLE_TEXT, STYLE_TEXT_INTERVALS, STYLE_CSV, STYLE_JSON, STYLE_NO
 typedef struct {
     Str spelled;
     double count, cpus_utilized;
+    bool is_counted; // not only listed as "<not counted>" or "<not supported>"
+    double latest_s; // the last interval that listed it
+    size_t intervals;
 } EventTotal;
 
 typedef struct {
@@ -17,6 +20,9 @@ typedef struct {
     VEC(EventTotal) events;
     double elapsed_s, last_interval_s, user_s, system_s;
     bool has_title, is_finished, is_system_wide, has_cgroups;
+    bool has_threads; // perf may leave out their counts of zero
+
+    size_t intervals;
 
     // The current interval: which counts it has had.
     Arena interval_arena;
@@ -85,22 +91,35 @@ static bool enter_interval(Stat *stat, Str time) {
         arena_free(&stat->interval_arena);
         stat->counted = (Interner){0};
         stat->last_interval_s = time_s;
+        stat->intervals++;
     }
     return true;
 }
 
 // Within one report, a clock that is listed twice shows the same time.
-static bool check_repeated_clock(const Stat *stat, const StatRow *row, double seconds) {
-    EACH (const EventTotal, event, stat->events)
-        if (str_equal(event->spelled, row->event) && isnan(stat->last_interval_s) &&
-            !row->place.len && !row->cgroup.len && fabs(seconds - event->count) > seconds * 0.001)
-            return refuse_second_report(stat);
-    return true;
+static bool check_repeated_clock(const Stat *stat, const StatRow *row, double seconds,
+                                 double known_s) {
+    bool is_whole = isnan(stat->last_interval_s) && !row->place.len && !row->cgroup.len;
+    return !is_whole || fabs(seconds - known_s) <= seconds * 0.001 || refuse_second_report(stat);
+}
+
+static EventTotal *event_named(Stat *stat, Str spelled) {
+    EACH (EventTotal, event, stat->events)
+        if (str_equal(event->spelled, spelled))
+            return event;
+    Arena *scratch = &stat->reader->scratch;
+    PUSH(scratch, &stat->events, (EventTotal){str_copy(scratch, spelled), .latest_s = NAN});
+    return LAST(stat->events);
 }
 
 static bool add_row(Stat *stat, const StatRow *row) {
     if (!enter_interval(stat, row->time))
         return false;
+    EventTotal *event = event_named(stat, row->event);
+    event->intervals += row->time.len && event->latest_s != stat->last_interval_s;
+    event->latest_s = stat->last_interval_s;
+    if (stat->events.len > LIMIT_METRICS)
+        return LINE_FAIL(stat->reader, "more events than the limit of %d", LIMIT_METRICS);
     if (str_starts(row->count, "<not "))
         return true;
     double count = read_figure(row->count, row->unit.len && !str_is(row->unit, "ns"));
@@ -110,18 +129,14 @@ static bool add_row(Stat *stat, const StatRow *row) {
     if (is_clock) // newer perf gives whole nanoseconds
         count /= str_is(row->unit, "msec") || count != floor(count) ? 1e3 : 1e9;
     if (is_repeated(stat, row))
-        return !is_clock || check_repeated_clock(stat, row, count);
+        return !is_clock || check_repeated_clock(stat, row, count, event->count);
     stat->is_system_wide |= is_part_of_machine(row->place);
     stat->has_cgroups |= row->cgroup.len > 0;
-    size_t index = 0;
-    while (index < stat->events.len && !str_equal(stat->events.items[index].spelled, row->event))
-        index++;
-    Arena *scratch = &stat->reader->scratch;
-    EXTEND(scratch, &stat->events, index + 1, (EventTotal){str_copy(scratch, row->event), 0, 0});
-    stat->events.items[index].count += count;
-    stat->events.items[index].cpus_utilized += read_figure(row->cpus_utilized, true);
-    return index < LIMIT_METRICS ||
-           LINE_FAIL(stat->reader, "more events than the limit of %d", LIMIT_METRICS);
+    stat->has_threads |= row->place.len && !is_part_of_machine(row->place);
+    event->count += count;
+    event->cpus_utilized += read_figure(row->cpus_utilized, true);
+    event->is_counted = true;
+    return true;
 }
 
 static bool read_text_line(Stat *stat, Str line) {
@@ -156,8 +171,9 @@ static bool is_remark(Str line) {
 // Whether a line can do without its line end.
 static bool looks_whole(const Stat *stat, Str line) {
     line = trim_end(line);
-    return str_ends(line, "CPUs utilized") || str_ends(line, "/sec") || str_ends(line, "}") ||
-           str_ends(line, " elapsed") || (stat->is_finished && str_ends(line, " sys"));
+    return str_ends(line, "CPUs utilized") || str_ends(line, "/sec") || str_ends(line, ",,") ||
+           str_ends(line, ";;") || str_ends(line, "}") || str_ends(line, " elapsed") ||
+           (stat->is_finished && str_ends(line, " sys"));
 }
 
 static bool read_line(Stat *stat, Str line) {
@@ -165,8 +181,7 @@ static bool read_line(Stat *stat, Str line) {
         stat->style = style_of(line);
     if (str_starts(line, "# started on") && stat->events.len)
         return refuse_second_report(stat);
-    if ((!looks_whole(stat, line) && reader_line_is_cut(stat->reader)) || is_remark(line) ||
-        stat->style == STYLE_NONE)
+    if ((!looks_whole(stat, line) && reader_line_is_cut(stat->reader)) || is_remark(line))
         return true;
     if (stat->style <= STYLE_TEXT_INTERVALS)
         return read_text_line(stat, line);
@@ -226,6 +241,19 @@ static bool counts_idle_time(const Stat *stat, const EventTotal *clock, double w
     return !stat->has_cgroups && (stat->is_system_wide || looks_so);
 }
 
+// Keeps the events that were counted. One that an interval lacks has lost a part of its count.
+static void settle_events(Stat *stat) {
+    size_t kept = 0;
+    EACH (const EventTotal, event, stat->events) {
+        if (event->intervals < stat->intervals && !stat->has_threads)
+            READER_NOTE(stat->reader, NOTE_DAMAGE, NAME " is in only %zu of the %zu intervals",
+                        ARG(event->spelled), event->intervals, stat->intervals);
+        if (event->is_counted)
+            stat->events.items[kept++] = *event;
+    }
+    stat->events.len = kept;
+}
+
 static void set_values(Stat *stat) {
     Input *input = stat->reader->input;
     const EventTotal *clock = find_clock(stat);
@@ -263,6 +291,7 @@ static bool read_stat(Reader *reader) {
     if (stat.style == STYLE_TEXT && !stat.is_finished)
         return LINE_FAIL(reader,
                          "the perf stat report ends without its elapsed time; it is cut off");
+    settle_events(&stat);
     set_values(&stat);
     return stat.events.len || !isnan(stat.user_s + stat.system_s) ||
            FILE_FAIL(reader, "perf stat counted nothing; did the process run?");

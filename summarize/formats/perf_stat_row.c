@@ -125,7 +125,7 @@ bool stat_row_from_csv(Str line, StatRow *row) {
             Str field = trim(take_until(&rest, *separator));
             if (take_prefix(&field, "\""))
                 take_suffix(&field, "\"");
-            fields[count++] = field;
+            fields[count++] = trim(field);
         }
         if (row_from_fields(fields, count, *separator, row))
             return true;

@@ -142,9 +142,10 @@ static bool read_pidstat(Reader *reader) {
                 return false;
         } else if (is_heading(line)) {
             read_heading(&pidstat, line);
-        } else if (!is_average(line) && !reader_line_is_cut(reader) && trim(line).len &&
-                   !read_row(&pidstat, line)) {
-            reader_strange_line(reader);
+        } else if (!is_average(line) && trim(line).len) {
+            reader_line_is_cut(reader);
+            if (!read_row(&pidstat, line))
+                reader_strange_line(reader);
         }
     }
     if (pidstat.rows == 0)

@@ -1,0 +1,70 @@
+#!/bin/sh
+# Every format gives the same result however it was saved, and never a clean one once it is damaged.
+set -eu
+LC_ALL=C
+export LC_ALL
+formats=$(cd "$(dirname "$0")/../fixtures/formats" && pwd)
+# shellcheck source=tests/expect.sh
+. "$(dirname "$0")/../expect.sh"
+
+# What was read from standard input, and the notes on damage.
+result() {
+    "$PROFSUM" inspect - --format json 2>&1 | jq -c '.notes |= map(select(startswith("Damaged")))' 2>&1 | cksum
+}
+
+as_crlf() { sed 's/$/\r/'; }
+as_bom() { printf '\357\273\277' && cat; }
+as_powershell() { printf '\377\376' && as_crlf | iconv -f UTF-8 -t UTF-16LE; }
+as_big_endian() { iconv -f UTF-8 -t UTF-16BE; }
+as_coloured() { sed 's/.*/\x1b[1;32m&\x1b[0m/'; }
+as_gzip() { gzip; }
+as_two_members() { head -c 50 plain | gzip && tail -c +51 plain | gzip; }
+as_after_noise() { printf '+ ./bench.sh --fast\n##[group]Run the benchmark\n' && cat; }
+as_padded() { cat && printf ' \n\n'; }
+
+# cut_in_word SIZE: the file up to about that size. A cut between lines cannot always be seen.
+cut_in_word() {
+    head -c "$1" plain | sed -z '$s/[[:space:]]*$//'
+}
+
+corrupt() {
+    head -c 40 packed && printf xxxx && tail -c +45 packed
+}
+
+for file in "$formats"/*/*; do
+    name=${file#"$formats"/}
+    gzip -dcf "$file" >plain
+    case $name in
+    *.sym* | capture/*) continue ;;
+    pprof/*) forms='gzip two_members' ;;
+    *.json.gz | *.cpuprofile.gz) forms='crlf bom powershell big_endian gzip two_members after_noise padded' ;;
+    *) forms='crlf bom powershell big_endian coloured gzip two_members after_noise padded' ;;
+    esac
+    clean=$(result <plain)
+    expect "$name is read" 0 "$("$PROFSUM" inspect plain >/dev/null; echo $?)"
+    for form in $forms; do
+        expect "$name as $form" "$clean" "$("as_$form" <plain | result)"
+    done
+
+    # A gate that the whole file passes must not pass beside the same file, cut off or corrupt.
+    rm -rf root
+    mkdir -p root/whole root/damaged
+    echo 'rps=1' | tee root/whole/capture.txt >root/damaged/capture.txt
+    case $name in csv/*) input=csv/rps-ramp-1.csv ;; *) input=input ;; esac
+    mkdir root/whole/csv root/damaged/csv
+    cp plain "root/whole/$input"
+    size=$(wc -c <plain)
+    gzip <plain >packed
+    for damage in "head -c 0 plain" "cut_in_word $((size / 3))" "cut_in_word $((size * 2 / 3))" \
+        "head -c $(($(wc -c <packed) - 4)) packed" corrupt; do
+        $damage >"root/damaged/$input"
+        # These two have all their figures near the start.
+        case $name:$damage in cgroup*:cut* | gnu-time*:cut*)
+            [ "$(result <"root/damaged/$input")" != "$clean" ] || continue ;;
+        esac
+        status=0
+        "$PROFSUM" root --gate 'rps > 0' >/dev/null 2>&1 || status=$?
+        expect "$name after $damage" refused "$(case $status in 2 | 3) echo refused ;; *) echo $status ;; esac)"
+    done
+done
+finish encodings

@@ -1,0 +1,86 @@
+#!/bin/sh
+# Past a limit the refusal is quick and clear, and trouble with the output destroys nothing.
+set -eu
+examples=$(cd "$(dirname "$0")/../../examples" && pwd)
+# shellcheck source=tests/expect.sh
+. "$(dirname "$0")/../expect.sh"
+
+# Sanitizers reserve terabytes of address space, so their builds run without the limit on memory.
+# shellcheck disable=SC3045 # dash and bash both have ulimit -v
+memory_kib=$( (ulimit -v 1000000 && "$PROFSUM" --version) >/dev/null 2>&1 && echo 1000000 || echo unlimited)
+
+# refuses BEHAVIOUR MESSAGE ARGUMENT...: with status 2, within a gigabyte and a minute.
+refuses() {
+    behaviour=$1 message=$2
+    shift 2
+    status=0
+    # shellcheck disable=SC3045
+    (ulimit -v "$memory_kib" && exec timeout 60 "$PROFSUM" "$@") >out 2>log || status=$?
+    expect "$behaviour" "2 $message" "$status $(grep -oF "$message" log || cat log)$(cat out)"
+}
+
+repeat() {
+    yes "$1" | head -n "$2" | tr -d '\n'
+}
+
+{ echo 'P=(HEX ID=1 N=(a) T=0)' && head -c 70000000 /dev/zero | tr '\0' a; } >input
+refuses 'a long line' 'input:2: the line is longer than the limit of 64 MiB' top input
+
+# Members of a gzip file add up, which makes a large one cheap.
+echo '# callgrind format' | gzip >input
+{ printf '#' && head -c 33554430 /dev/zero | tr '\0' a && echo; } | gzip -9 >member
+for _ in $(seq 40); do cat member; done >>input
+refuses 'a gzip bomb' 'inflates past the limit' top input
+
+{ printf '{"meta":{"preprocessedProfileVersion":49},"x":' && repeat '[' 100000; } >input
+refuses 'deep JSON' 'nests deeper than the limit of 200' top input
+
+{ repeat 'f;' 100001 && echo 'g 1'; } >input.folded
+refuses 'a deep stack' 'deeper than the limit of 100000 frames' top input.folded
+{ repeat 'f;' 99999 && echo 'g 1'; } >input.folded
+expect 'a stack at the limit' 0 "$("$PROFSUM" stacks input.folded --html page.html >/dev/null; echo $?)"
+
+printf 'version: 1\nevents: Ir\nfn=(4000000000) f\n1 1\n' >input
+refuses 'a large id' 'input:3: the id is above the limit' top input
+printf 'version: 1\nevents: %s\n' "$(seq -f e%g -s ' ' 300)" >input
+refuses 'many events' 'more events than the limit of 256' top input
+printf 'a;b 9000000000000000\na;c 9000000000000000\n' >input
+refuses 'a sum that would round' 'adds up past the limit of 2^53' top input
+printf 'version: 1\nevents: Ir\nfn=f\n1 99999999999999999999\n' >input
+refuses 'a count that would wrap' 'input:4: expected at most 1 cost' top input
+
+for depth in $(seq 20); do echo "include \"$((depth + 1)).rules\"" >"$depth.rules"; done
+refuses 'deep includes' 'includes nest deeper than the limit of 16' "$examples/heap" --rules 1.rules
+{ repeat '{{if passed}}' 300 && echo; } >deep.md
+refuses 'a deep template' 'deep.md:1: blocks nest deeper than the limit of 200' "$examples/heap" --template deep.md
+
+echo "main;$(repeat a 40)! 1" >input
+printf 'bucket "A"\n  when symbol /^(a|a?)+$/\n' >slow.rules
+refuses 'a regex that backtracks' 'passes the limit on regex work' classify input --rules slow.rules
+
+mkdir -p root/arm/1/2/3/4/5/6/7/8/9
+cp input root/arm
+refuses 'deep directories' 'directories nest deeper than the limit of 8' root
+
+echo earlier >report.md
+refuses 'a full disk' '/dev/full: cannot write: No space left on device' "$examples/heap" --markdown report.md --json /dev/full
+refuses 'a missing directory' 'absent/report.json: cannot write' "$examples/heap" --markdown report.md --json absent/report.json
+expect 'a quota' 2 "$( (ulimit -f 1 && "$PROFSUM" "$examples/proxies" --markdown report.md) >/dev/null 2>&1 || echo $?)"
+expect 'the earlier report stays, and no draft does' 'report.md earlier' "$(ls report.md*) $(cat report.md)"
+expect 'a full standard output' 2 "$("$PROFSUM" "$examples/heap" >/dev/full 2>/dev/null || echo $?)"
+
+{ "$PROFSUM" "$examples/before-after" --gate 'rps < 1' --format html 2>log || echo $? >status; } | true
+expect 'a closed pipe changes no verdict' 1 "$(cat status log)"
+
+# Root reads any file, so a link that leads nowhere stands for an unreadable one.
+mkdir -p unreadable/arm
+cp input unreadable/arm
+ln -s absent unreadable/arm/perf-script.txt
+refuses 'an unreadable input' 'perf-script.txt: cannot read' unreadable
+
+expect 'a terminal shows progress' 'MB read' "$(
+    script -qec "{ sleep 2.5; cat input; } | '$PROFSUM' top - >/dev/null" /dev/null </dev/null | grep -o 'MB read' | uniq
+)"
+expect 'a log does not' '' "$({ sleep 1.2 && cat input; } | "$PROFSUM" top - 2>&1 >/dev/null)"
+
+finish limits
