@@ -1,4 +1,5 @@
 // speedscope's JSON, sampled and evented. Its times are wall-clock times.
+#include "base/input_limits.h"
 #include "summarize/formats/reading.h"
 #include "summarize/input/json_scan.h"
 
@@ -48,12 +49,22 @@ static void read_frames(Speedscope *file) {
     }
 }
 
+// The draft keeps a table by frame, so an index must be bounded before the frames are known.
+static uint32_t draft_node(Speedscope *file, uint32_t parent, uint32_t frame) {
+    if (frame < LIMIT_ID)
+        return profile_node(file->draft, parent, frame);
+    Stream *stream = file->reader->stream;
+    error_set(stream->error, stream->path, stream->line,
+              "a frame's index is missing, or above the limit of %d", LIMIT_ID);
+    return parent;
+}
+
 static void read_samples(Speedscope *file, Timeline *timeline) {
     JsonScan *json = &file->json;
     for (json_array(json); json_element(json); file->sample_count++) {
         uint32_t node = NO_ID;
         for (json_array(json); json_element(json);)
-            node = profile_node(file->draft, node, json_index(json));
+            node = draft_node(file, node, json_index(json));
         PUSH(&file->reader->scratch, &timeline->nodes, node);
     }
 }
@@ -95,7 +106,7 @@ static bool read_events(Speedscope *file, Timeline *timeline) {
         if (!event.opens && (node == NO_ID || file->draft->nodes.items[node].frame != event.frame))
             return LINE_FAIL(file->reader,
                              "an event closes a frame that is not the innermost open one");
-        node = event.opens ? profile_node(file->draft, node, event.frame)
+        node = event.opens ? draft_node(file, node, event.frame)
                            : file->draft->nodes.items[node].parent;
     }
     return node == NO_ID || LINE_FAIL(file->reader, "the events leave frames open");

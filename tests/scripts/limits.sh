@@ -42,6 +42,8 @@ expect 'a stack at the limit' 0 "$("$PROFSUM" stacks input.folded --html page.ht
 
 printf 'version: 1\nevents: Ir\nfn=(4000000000) f\n1 1\n' >input
 refuses 'a large id' 'input:3: the id is above the limit' top input
+echo '{"exporter":"speedscope.app","profiles":[{"samples":[[4000000000]],"weights":[1]}]}' >input
+refuses 'a large index' "a frame's index is missing, or above the limit" top input
 printf 'version: 1\nevents: %s\n' "$(seq -f e%g -s ' ' 300)" >input
 refuses 'many events' 'more events than the limit of 256' top input
 printf 'a;b 9000000000000000\na;c 9000000000000000\n' >input
