@@ -127,6 +127,7 @@ coverage: | $(AFTER_DEPS)
 
 # Rewrites the expected output of the cases; read the diff before committing it.
 refresh: $(PROGRAM)
+	@$(PROGRAM) examples/proxies --rules examples/proxies.rules --markdown examples/proxies.md >/dev/null
 	@tests/run-cases.sh --refresh $(PROGRAM) $(CASES)
 
 sanitize: | $(AFTER_DEPS)

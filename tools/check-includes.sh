@@ -1,5 +1,5 @@
 #!/bin/sh
-# Proves that includes point only down the table in docs/architecture.md.
+# Proves that includes point only up the table in docs/architecture.md.
 set -eu
 
 status=0

@@ -1,4 +1,4 @@
-// The main report as JSON. docs/formats.md lists the keys, which are a contract.
+// The main report as JSON. docs/json.md lists the keys, which are a contract.
 #include "summarize/report/amounts.h"
 #include "summarize/report/summary.h"
 
