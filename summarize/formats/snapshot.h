@@ -1,4 +1,4 @@
-// Snapshots: runs as they were read, as versioned JSON. docs/formats.md describes the layout.
+// Snapshots: runs as they were read, as versioned JSON. docs/snapshots.md describes the layout.
 #pragma once
 
 #include "summarize/formats/format.h"
