@@ -1,4 +1,5 @@
 // What must hold for any profile, tried on seeded random ones.
+#include "base/number.h"
 #include "summarize/analysis/split.h"
 #include "summarize/formats/snapshot.h"
 #include "summarize/report/profile_report.h"
@@ -88,7 +89,7 @@ DEFINE_TEST(inclusive_cost_counts_each_stack_once) {
         unsigned some = (unsigned)random_below(&random, 1 << FUNCTIONS);
         bool *chosen = NEW_ARRAY(test_arena(), bool, view->functions.len);
         EACH (const Function, function, view->functions) {
-            unsigned bit = 1U << (str_last(function->name.symbol) - '0');
+            unsigned bit = 1U << digit_value(str_last(function->name.symbol)) % FUNCTIONS;
             assert_true(function->self <= function->inclusive &&
                         function->inclusive <= view->total);
             assert_near(function->inclusive, cost_with(samples, bit), 0);
