@@ -15,7 +15,7 @@ SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitiz
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^
 
 BUILD_PACKAGES := gcc libc6-dev libcsv-dev libpcre2-dev libcjson-dev zlib1g-dev libiberty-dev
-TEST_PACKAGES := libcmocka-dev binutils curl gh jq cmark-gfm python3 procps
+TEST_PACKAGES := libcmocka-dev binutils curl gh jq cmark-gfm openssl python3 procps
 LINT_PACKAGES := clang clang-format clang-tidy cppcheck shellcheck black flake8 mypy
 
 SOURCES := $(sort $(wildcard base/*.c classify/*.c summarize/*/*.c))
@@ -113,7 +113,7 @@ test-mcp: $(PROGRAM)
 	@tests/mcp/run.sh $(abspath $(PROGRAM))
 
 test-package:
-	@tests/package/run.sh
+	@MAKEFLAGS= tests/package/run.sh
 
 bench: $(PROGRAM)
 	@tests/bench/speed.sh $(abspath $(PROGRAM)) $(INPUTS)

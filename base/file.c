@@ -31,6 +31,13 @@ Str path_parent(Str path) {
     return str_head(path, slash == NOT_FOUND ? 0 : max_size(slash, 1));
 }
 
+Str path_real(Arena *arena, Str path) {
+    char *real = realpath(path.data, NULL);
+    Str copy = real ? str_copy(arena, str(real)) : path;
+    free(real);
+    return copy;
+}
+
 static int compare_names(const void *a, const void *b) {
     return str_compare_natural(*(const Str *)a, *(const Str *)b);
 }
@@ -85,20 +92,13 @@ typedef struct {
     const char *draft; // NULL for a file written in place
 } Replacement;
 
-// Renaming over a symbolic link would replace the link, and leave the file it names stale.
-static const char *resolve_links(Arena *arena, const char *path) {
-    char *real = realpath(path, NULL);
-    const char *resolved = real ? str_copy(arena, str(real)).data : path;
-    free(real);
-    return resolved;
-}
-
 static bool write_draft(Arena *arena, const FileContent *file, size_t index, Replacement *plan) {
     struct stat old;
     bool exists = stat(file->path, &old) == 0;
     if ((exists && !S_ISREG(old.st_mode)) || str_starts(str(file->path), "/dev/std"))
         return write_path(file->path, O_APPEND, file->bytes);
-    plan->target = resolve_links(arena, file->path);
+    // Renaming over a symbolic link would replace the link, and leave the file it names stale.
+    plan->target = path_real(arena, str(file->path)).data;
     plan->draft = format(arena, "%s.%ld-%zu.tmp", plan->target, (long)getpid(), index).data;
     return write_path(plan->draft, O_CREAT | O_EXCL, file->bytes) &&
            (!exists || chmod(plan->draft, old.st_mode & 0777) == 0);

@@ -13,6 +13,9 @@ Str path_join(Arena *arena, Str directory, Str name);
 // The directory that holds `path`; empty if it names none.
 Str path_parent(Str path);
 
+// Absolute and without links; `path` itself if it does not exist. Both are C strings too.
+Str path_real(Arena *arena, Str path);
+
 // The names in a directory, in natural order, without those that begin with a dot.
 bool list_directory(Arena *arena, const char *path, Strs *names, Error *error);
 

@@ -20,14 +20,6 @@ static bool is_new(Rules *rules, Str file) {
     return true;
 }
 
-// The same for every path to one file.
-static Str file_identity(Arena *arena, Str path) {
-    char *real = realpath(path.data, NULL);
-    Str identity = real ? str_copy(arena, str(real)) : path;
-    free(real);
-    return identity;
-}
-
 // A file whose rules are still being read, and those that included it.
 typedef VEC(Parser) Parsers;
 
@@ -49,7 +41,7 @@ static bool open_file(Rules *rules, Parsers *open, Str path, Origin from, Error 
                                   : path_join(&rules->arena, path_parent(from.file), path);
     if (from.file.len && (!rules->load_text || path_kind(path.data) != PATH_FILE))
         return FAIL_AT(error, from.file, from.line, "cannot include %.*s: no such file", ARG(path));
-    if (!is_new(rules, file_identity(&rules->arena, path)))
+    if (!is_new(rules, path_real(&rules->arena, path)))
         return true;
     if (!rules->load_text(&rules->arena, path.data, &text, error))
         return false;

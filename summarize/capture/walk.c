@@ -24,21 +24,14 @@ static bool list(Arena *arena, Str directory, Listing *listing, Error *error) {
     return true;
 }
 
-static Str real_path(Arena *arena, Str path) {
-    char *real = realpath(path.data, NULL);
-    Str copy = real ? str_copy(arena, str(real)) : path;
-    free(real);
-    return copy;
-}
-
 // A link that leads to a directory's own ancestor is not followed.
 static bool is_loop(Arena *arena, Str directory, Str name) {
     Str path = path_join(arena, directory, name);
     struct stat status;
     if (lstat(path.data, &status) == 0 && !S_ISLNK(status.st_mode))
         return false;
-    Str target = path_join(arena, real_path(arena, path), S(""));
-    return str_starts(path_join(arena, real_path(arena, directory), S("")), target.data);
+    Str target = path_join(arena, path_real(arena, path), S(""));
+    return str_starts(path_join(arena, path_real(arena, directory), S("")), target.data);
 }
 
 static bool list_below(Arena *arena, RunPlace *place, Error *error) {
@@ -55,7 +48,7 @@ static bool list_below(Arena *arena, RunPlace *place, Error *error) {
         for (Str rest = relative; rest.len; depth++)
             take_until(&rest, '/');
         EACH (const Str, name, listing.directories) {
-            Str real = real_path(arena, path_join(arena, directory, *name));
+            Str real = path_real(arena, path_join(arena, directory, *name));
             if (strs_contain(seen, real) || is_loop(arena, directory, *name))
                 continue;
             if (depth == LIMIT_DIRECTORY_DEPTH)
@@ -153,7 +146,7 @@ bool find_runs(Arena *arena, Str root, RunPlaces *places, Error *error) {
             return false;
     if (!has_arms(arena, root, &listing, found)) {
         found.len = 0;
-        PUSH(arena, &found, (RunPlace){path_base(real_path(arena, root)), S(""), root, {0}});
+        PUSH(arena, &found, (RunPlace){path_base(path_real(arena, root)), S(""), root, {0}});
         if (!list_below(arena, LAST(found), error))
             return false;
     }

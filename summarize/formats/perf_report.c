@@ -111,6 +111,9 @@ static bool settle_layout(Report *report, Str dots) {
     if (report->events.len > MOST_GROUP_EVENTS || report->profile->metrics.len > LIMIT_METRICS)
         return LINE_FAIL(report->reader, "more events than the limit (%d in a group, %d in all)",
                          MOST_GROUP_EVENTS, LIMIT_METRICS);
+    if (str_has(report->heading, " / "))
+        return LINE_FAIL(report->reader,
+                         "rows nest in this report; run perf report without --hierarchy");
     ReportLayout *layout = &report->layout;
     *layout = report_layout(&report->reader->scratch, report->heading, dots,
                             max_size(report->events.len, 1));

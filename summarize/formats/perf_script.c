@@ -24,7 +24,7 @@ typedef struct {
     VEC(KnownLine) known_lines;
     VEC(Event) events;
     double first_time_s, last_time_s;
-    bool has_blank_after_stack;
+    bool lacks_headers, has_blank_after_stack;
 
     // The sample being read.
     bool in_sample, in_record;
@@ -46,7 +46,24 @@ static bool is_comment(Str line) {
     return str_first(line) == '#' && (isnan(script_header(line).time_s) || str_has(line, " : "));
 }
 
+// -F can leave nothing but frames, whose addresses are sixteen columns wide.
+static bool is_bare_frame(Str line) {
+    ScriptFrame frame;
+    return is_space(str_first(line)) && line.len > 18 && digit_value(line.data[16]) < 16 &&
+           line.data[17] == ' ' && script_frame(line, &frame);
+}
+
+static bool has_only_frames(Str head) {
+    size_t frames = 0;
+    for (Str line; line = take_until(&head, '\n'), head.len; frames += line.len > 0)
+        if (line.len && !is_bare_frame(line))
+            return false;
+    return frames > 1;
+}
+
 static bool sniff(Str head) {
+    if (has_only_frames(head))
+        return true;
     Str line;
     do
         line = take_until(&head, '\n');
@@ -171,6 +188,19 @@ static bool begin_sample(Script *script, const ScriptHeader *header) {
                               : select_event(script, header);
 }
 
+// Without call chains, each line is a whole sample.
+static bool begin_bare_sample(Script *script, Str line) {
+    if (!is_bare_frame(line)) {
+        reader_strange_line(script->reader);
+        return true;
+    }
+    bool ok = begin_sample(script, &(ScriptHeader){.time_s = NAN, .period = NAN});
+    push_frame(script, look_up_line(script, line));
+    if (line.data[0] != '\t')
+        end_sample(script);
+    return ok;
+}
+
 // Any line but a frame led by a tab. Indentation alone does not tell: without call chains, headers
 // are padded on the left.
 static bool read_other_line(Script *script, Str line) {
@@ -197,10 +227,14 @@ static bool read_other_line(Script *script, Str line) {
 }
 
 static bool read_line(Script *script, Str line) {
-    if (script->reader->stream->unterminated && reader_line_is_cut(script->reader))
+    bool ends_with_module = str_first(line) == '\t' && str_last(line) == ')';
+    if (script->reader->stream->unterminated && !ends_with_module &&
+        reader_line_is_cut(script->reader))
         script->in_sample &= !is_frame_line(line);
     else if (trim_start(line).len == 0)
         end_stack(script);
+    else if (script->lacks_headers && (!script->in_sample || line.data[0] != '\t'))
+        return begin_bare_sample(script, line);
     else if (line.data[0] != '\t')
         return read_other_line(script, line);
     else if (script->in_sample)
@@ -236,13 +270,13 @@ static bool read_script(Reader *reader) {
                      .first_time_s = NAN,
                      .last_time_s = NAN,
                      .header_frame = {.arena = &reader->scratch}};
+    script.lacks_headers = has_only_frames(stream_head(reader->stream, &reader->scratch));
     bool ok = true;
     for (Str line; ok && stream_line(reader->stream, &line);)
         ok = read_line(&script, line);
     if (ok && script.stack.len && script.has_blank_after_stack)
-        READER_NOTE(reader, NOTE_DAMAGE,
-                    "the last stack lacks its blank line, so the file looks cut off; if it is "
-                    "whole, add one");
+        READER_NOTE(reader, NOTE_WARNING,
+                    "the last stack lacks its blank line, so the file may be cut off");
     if (ok)
         end_sample(&script);
     if (ok && script.events.len)

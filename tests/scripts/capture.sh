@@ -3,12 +3,11 @@
 # It needs no perf permission and opens no socket.
 set -u
 capture=$(cd "$(dirname "$0")/../../examples" && pwd)/capture.sh
-root=$(mktemp -d)
-trap 'rm -rf "$root"' EXIT
-trap 'exit 1' HUP INT TERM
+# shellcheck source=tests/expect.sh
+. "$(dirname "$0")/../expect.sh"
+root=$scratch
 mkdir "$root/bin"
 PATH=$root/bin:$PATH
-passed=0 failed=0
 
 # Stand-ins. They share files in the current directory: `up` names the arm that is serving,
 # `events` lists what happened, and `pids` lists every process that has to be stopped.
@@ -251,5 +250,4 @@ refuses 'a whole number above zero' --arm a=server --runs 0
 refuses "unknown option '--rnus'" --arm a=server --rnus 3
 refuses 'lacks its value' --arm
 
-echo "$passed passed, $failed failed"
-[ "$failed" -eq 0 ]
+finish capture

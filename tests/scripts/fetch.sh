@@ -3,14 +3,12 @@
 # shellcheck disable=SC2016 # backticks in the expected text are Markdown
 set -u
 project=$(cd "$(dirname "$0")/../.." && pwd)
-root=$(mktemp -d)
-trap 'rm -rf "$root"' EXIT
-trap 'exit 1' HUP INT TERM
-cd "$root" || exit
+# shellcheck source=tests/expect.sh
+. "$(dirname "$0")/../expect.sh"
+root=$scratch
 mkdir bin out
 unset PROXY_TOKEN http_proxy https_proxy HTTPS_PROXY all_proxy ALL_PROXY
 token='s3cret"\-token'
-passed=0 failed=0
 
 # This curl records its arguments; were its start-up file read, every answer would go astray.
 printf '#!/bin/sh\necho "$*" >>"%s/argv"\nexec "%s" "$@"\n' "$root" "$(command -v curl)" >bin/curl
@@ -217,5 +215,4 @@ check 'no secret is in any output' lacks all-said s3cret
 
 exec 3>&-
 wait
-echo "fetch: $passed passed, $failed failed"
-[ "$failed" -eq 0 ]
+finish fetch

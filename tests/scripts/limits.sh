@@ -6,15 +6,14 @@ examples=$(cd "$(dirname "$0")/../../examples" && pwd)
 . "$(dirname "$0")/../expect.sh"
 
 # Sanitizers reserve terabytes of address space, so their builds run without the limit on memory.
-# shellcheck disable=SC3045 # dash and bash both have ulimit -v
-memory_kib=$( (ulimit -v 1000000 && "$PROFSUM" --version) >/dev/null 2>&1 && echo 1000000 || echo unlimited)
+memory_kib=$(sh -c 'ulimit -v 1000000 && "$0" --version || exit' "$PROFSUM" >/dev/null 2>&1 && echo 1000000 || echo unlimited)
 
 # refuses BEHAVIOUR MESSAGE ARGUMENT...: with status 2, within a gigabyte and a minute.
 refuses() {
     behaviour=$1 message=$2
     shift 2
     status=0
-    # shellcheck disable=SC3045
+    # shellcheck disable=SC3045 # dash and bash both have it
     (ulimit -v "$memory_kib" && exec timeout 60 "$PROFSUM" "$@") >out 2>log || status=$?
     expect "$behaviour" "2 $message" "$status $(grep -oF "$message" log || cat log)$(cat out)"
 }

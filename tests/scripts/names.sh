@@ -3,9 +3,8 @@
 # XML, go in as functions, buckets and titles, and independent parsers must give them back.
 set -eu
 
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
+# shellcheck source=tests/expect.sh
+. "$(dirname "$0")/../expect.sh"
 LC_ALL=C
 export LC_ALL
 count=400
@@ -87,13 +86,8 @@ for case in tree.parse("gates.xml").iter("testcase"):
     print(re.sub(r"\\(.)", r"\1", quoted).replace("\u200b", ""))'
 }
 
-checks=0
 for place in functions_in_json functions_in_table buckets_in_table titles_as_paragraphs \
     titles_as_headings titles_as_items functions_in_html gates_in_xml; do
-    $place | diff names - || {
-        echo "names: $place changed a name" >&2
-        exit 1
-    }
-    checks=$((checks + 1))
+    expect "$place keeps every name" '' "$($place | diff names -)"
 done
-echo "names: $checks passed"
+finish names
