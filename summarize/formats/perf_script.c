@@ -228,8 +228,8 @@ static bool read_other_line(Script *script, Str line) {
 
 static bool read_line(Script *script, Str line) {
     bool ends_with_module = str_first(line) == '\t' && str_last(line) == ')';
-    if (script->reader->stream->unterminated && !ends_with_module &&
-        reader_line_is_cut(script->reader))
+    if (script->reader->stream->unterminated && reader_line_is_cut(script->reader) &&
+        !ends_with_module)
         script->in_sample &= !is_frame_line(line);
     else if (trim_start(line).len == 0)
         end_stack(script);
