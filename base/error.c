@@ -22,6 +22,13 @@ void error_free(Error *error) {
     *error = (Error){0};
 }
 
+Str error_cause(Arena *arena, const Error *error, Str file) {
+    Str rest = str_from(error->message, file.len);
+    if (!str_equal(str_head(error->message, file.len), file) || !take_prefix(&rest, ":"))
+        return str_copy(arena, error->message);
+    return format(arena, "%s%.*s", is_digit(str_first(rest)) ? "line " : "", ARG(trim(rest)));
+}
+
 Str error_line(Arena *arena, const Error *error) {
     Str message = without_log_commands(arena, unmarked(arena, error->message));
     return format(arena, "profsum: %.*s\n", ARG(message));
@@ -37,11 +44,4 @@ void note(Arena *arena, Notes *notes, NoteLevel level, const char *format, ...) 
         if (str_equal(known->text, text_str(&text)))
             return;
     PUSH(arena, notes, (Note){level, text_str(&text)});
-}
-
-bool notes_show_damage(Notes notes) {
-    EACH (const Note, item, notes)
-        if (item->level == NOTE_DAMAGE)
-            return true;
-    return false;
 }

@@ -12,6 +12,8 @@ typedef struct {
 // `file` may be empty and `line` 0 where they do not apply.
 void error_set(Error *error, Str file, size_t line, const char *format, ...) PRINTF_LIKE(4);
 void error_free(Error *error);
+// A copy of the message for where `file` is named already: "line 3: cause".
+Str error_cause(Arena *arena, const Error *error, Str file);
 // The message as a line for standard error.
 Str error_line(Arena *arena, const Error *error);
 
@@ -41,4 +43,3 @@ typedef VEC(Note) Notes;
 
 // Adds a note, unless the same one is there.
 void note(Arena *arena, Notes *notes, NoteLevel level, const char *format, ...) PRINTF_LIKE(4);
-bool notes_show_damage(Notes notes);

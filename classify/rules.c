@@ -96,10 +96,6 @@ bool rules_add_gate(Rules *rules, Str text, Error *error) {
             FAIL(error, "--gate takes one gate; repeat it for more"));
 }
 
-uint32_t rules_find_bucket(const Rules *rules, Str name) {
-    return interned_id(&rules->bucket_names, name);
-}
-
 uint32_t rules_bucket(Rules *rules, Str name) {
     uint32_t id = intern(&rules->arena, &rules->bucket_names, name);
     EXTEND(&rules->arena, &rules->buckets, (size_t)id + 1, (Bucket){name, false});

@@ -173,8 +173,6 @@ bool rules_add_gate(Rules *rules, Str text, Error *error);
 void rules_finish(Rules *rules);
 void rules_free(Rules *rules);
 
-// NO_ID if there is no such bucket.
-uint32_t rules_find_bucket(const Rules *rules, Str name);
 // Finds the bucket, or adds it.
 uint32_t rules_bucket(Rules *rules, Str name);
 

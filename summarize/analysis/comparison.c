@@ -4,7 +4,8 @@
 // rest on; the half sample that guards against zeros must stay small either way.
 #define ASSUMED_SAMPLES 10000.0
 
-bool runs_correspond(RunSummaries a, RunSummaries b) {
+// Whether the runs of two arms have the same names, and so form rounds.
+static bool runs_correspond(RunSummaries a, RunSummaries b) {
     for (size_t i = 0; i < a.len && a.len == b.len; i++)
         if (!str_equal(a.items[i]->name, b.items[i]->name))
             return false;

@@ -56,6 +56,3 @@ typedef struct {
 
 Comparison *compare_arms(Arena *arena, const Settings *settings, const Arm *arm,
                          const Arm *reference);
-
-// Whether the runs of two arms have the same names, and so form rounds.
-bool runs_correspond(RunSummaries a, RunSummaries b);

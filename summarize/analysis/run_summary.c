@@ -53,8 +53,7 @@ static void read_provenance(RunSummary *summary, const Run *run) {
     summary->name = str_copy(&summary->arena, run->name);
     summary->origin = str_copy(&summary->arena, run->origin);
     EACH (const Input, input, run->inputs) {
-        Role role = input->kind->role;
-        summary->has_data |= role != ROLE_STRANGER && role != ROLE_SHEET && role != ROLE_SNAPSHOT;
+        summary->has_data |= input_is_data(input);
         keep_fact(summary, input, "host", &summary->host);
         keep_fact(summary, input, "commit", &summary->commit);
         EACH (const Note, item, input->notes)

@@ -115,10 +115,8 @@ static bool load_stream(Arena *arena, Stream *stream, const LoadOptions *options
     if (!ok) {
         error_set(error, S(""), 0, "%.*s", ARG(own->message));
     } else if (failed(own)) {
-        Str cause = str_from(own->message, stream->path.len + 1);
         input->kind = &STRANGER;
-        input->problem =
-            format(arena, "%s%.*s", is_digit(str_first(cause)) ? "line " : "", ARG(trim(cause)));
+        input->problem = error_cause(arena, own, stream->path);
     }
     loaded->runs = reader.runs;
     stream_close(stream);

@@ -106,15 +106,9 @@ Run run_outline(Arena *arena, const Run *run) {
     return outline;
 }
 
-// A sheet is not enough to go by, since a log can look like one.
-static bool is_data(const Input *input) {
-    Role role = input->kind->role;
-    return role != ROLE_STRANGER && role != ROLE_SHEET && role != ROLE_SNAPSHOT;
-}
-
 bool run_has_data(const Run *run) {
     EACH (const Input, input, run->inputs)
-        if (is_data(input) || input->kind->role == ROLE_SHEET)
+        if (input_is_data(input) || input->kind->role == ROLE_SHEET)
             return true;
     return false;
 }
@@ -129,7 +123,7 @@ static bool check_run(const Run *run, const Interner *inputs, Error *error) {
     EACH (const Input, input, run->inputs) {
         bool has_twin = false;
         EACH (const Input, other, run->inputs)
-            has_twin |= is_data(other) && str_equal(plain_name(other), plain_name(input));
+            has_twin |= input_is_data(other) && str_equal(plain_name(other), plain_name(input));
         if (has_twin || interned_id(inputs, plain_name(input)) == NO_ID ||
             is_empty_main_file(run, input))
             continue;
@@ -145,7 +139,7 @@ bool check_against_siblings(Runs runs, Error *error) {
     Interner inputs = {0};
     EACH (const Run, run, runs)
         EACH (const Input, input, run->inputs)
-            if (is_data(input))
+            if (input_is_data(input))
                 intern(&scratch, &inputs, plain_name(input));
     bool ok = true;
     EACH (const Run, run, runs)

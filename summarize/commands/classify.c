@@ -36,10 +36,7 @@ const Command CLASSIFY_COMMAND = {
     .summary = "Sort one profile into buckets, and explain why",
     .examples = "profsum classify perf-script.txt.gz\n"
                 "profsum classify perf-self.txt --rules my.rules --explain",
-    .groups = {{FLAGS, 0},
-               {SUBJECT_FLAGS, offsetof(Options, subject)},
-               {FORMAT_FLAGS, offsetof(Options, output)},
-               {OUTPUT_FLAGS, offsetof(Options, output)}},
+    .groups = {{FLAGS, 0}, SUBJECT_AND_OUTPUT_FLAGS(Options)},
     .defaults = &(Options){SUBJECT_DEFAULTS, OUTPUT_DEFAULTS},
     .options_size = sizeof(Options),
     .run = run,

@@ -59,10 +59,7 @@ const Command DIFF_COMMAND = {
     .summary = "Compare two profiles function by function",
     .examples = "profsum diff old/callgrind.out new/callgrind.out\n"
                 "profsum diff old.mp.gz new.mp.gz --metric MEM_LIVE --sort share",
-    .groups = {{FLAGS, 0},
-               {SUBJECT_FLAGS, offsetof(Options, subject)},
-               {FORMAT_FLAGS, offsetof(Options, output)},
-               {OUTPUT_FLAGS, offsetof(Options, output)}},
+    .groups = {{FLAGS, 0}, SUBJECT_AND_OUTPUT_FLAGS(Options)},
     .defaults = &(Options){SUBJECT_DEFAULTS, OUTPUT_DEFAULTS},
     .options_size = sizeof(Options),
     .run = run,

@@ -1,9 +1,5 @@
 #include "summarize/commands/download_profile.h"
 
-bool is_gzipped(Str bytes) {
-    return str_starts(bytes, "\x1f\x8b");
-}
-
 // The readers of gzip and JSON notice a cut by themselves.
 bool ends_too_soon(const Answer *answer) {
     Str body = answer->body;

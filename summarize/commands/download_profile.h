@@ -9,8 +9,6 @@
 bool load_answer(Arena *arena, const Client *client, const Answer *dump, const Answer *sidecar,
                  Loaded *loaded);
 
-bool is_gzipped(Str bytes);
-
 // Whether text ends within a line, and nothing else shows that all of it came.
 bool ends_too_soon(const Answer *answer);
 // Fails, saying that the answer is incomplete.

@@ -4,14 +4,6 @@
 #include "summarize/capture/run_files.h"
 #include "summarize/commands/output.h"
 
-// A file's row names it already.
-static Str without_path(Arena *arena, Str message, Str path) {
-    Str rest = message;
-    if (!take_prefix(&rest, path.data) || !take_prefix(&rest, ":"))
-        return str_copy(arena, message);
-    return format(arena, "%s%.*s", is_digit(str_first(rest)) ? "line " : "", ARG(trim(rest)));
-}
-
 // Unlike a report, this goes on past a broken file, since that is what the user came to find.
 static Input load_or_explain(Invocation *invocation, Arena *arena, Str path,
                              const LoadOptions *options) {
@@ -24,7 +16,7 @@ static Input load_or_explain(Invocation *invocation, Arena *arena, Str path,
         Outcome *outcome = &invocation->outcome;
         input = (Input){.kind = &BROKEN_FILE,
                         .values = values_missing(),
-                        .problem = without_path(arena, error.message, path)};
+                        .problem = error_cause(arena, &error, path)};
         outcome->status = STATUS_ERROR;
         outcome->remarks = format(&invocation->arena, "%.*s%.*s", ARG(outcome->remarks),
                                   ARG(error_line(arena, &error)));

@@ -61,10 +61,7 @@ const Command SHOW_COMMAND = {
     .summary = "Show one function's callers and callees",
     .examples = "profsum show perf-script.txt.gz --symbol '^memcpy'\n"
                 "profsum show callgrind.out --rank 3",
-    .groups = {{FLAGS, 0},
-               {SUBJECT_FLAGS, offsetof(Options, subject)},
-               {FORMAT_FLAGS, offsetof(Options, output)},
-               {OUTPUT_FLAGS, offsetof(Options, output)}},
+    .groups = {{FLAGS, 0}, SUBJECT_AND_OUTPUT_FLAGS(Options)},
     .defaults = &(Options){SUBJECT_DEFAULTS, OUTPUT_DEFAULTS},
     .options_size = sizeof(Options),
     .run = run,

@@ -18,6 +18,14 @@ enum { DEFAULT_LIMIT = 20 };
 
 extern const Flag SUBJECT_FLAGS[];
 
+// The flag groups for options that have the members `subject` and `output` (see output.h).
+// clang-format off
+#define SUBJECT_AND_OUTPUT_FLAGS(Options) \
+    {SUBJECT_FLAGS, offsetof(Options, subject)}, \
+    {FORMAT_FLAGS, offsetof(Options, output)}, \
+    {OUTPUT_FLAGS, offsetof(Options, output)}
+// clang-format on
+
 typedef enum {
     RULES_AS_GIVEN,
     RULES_WITH_NAMES,   // after the pack `names`

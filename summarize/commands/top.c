@@ -37,10 +37,7 @@ const Command TOP_COMMAND = {
     .examples = "profsum top perf-script.txt.gz\n"
                 "perf script | profsum top - --thread worker --sort inclusive\n"
                 "profsum top app.heap --metric alloc_space --binary app",
-    .groups = {{FLAGS, 0},
-               {SUBJECT_FLAGS, offsetof(Options, subject)},
-               {FORMAT_FLAGS, offsetof(Options, output)},
-               {OUTPUT_FLAGS, offsetof(Options, output)}},
+    .groups = {{FLAGS, 0}, SUBJECT_AND_OUTPUT_FLAGS(Options)},
     .defaults = &(Options){SUBJECT_DEFAULTS, OUTPUT_DEFAULTS},
     .options_size = sizeof(Options),
     .run = run,

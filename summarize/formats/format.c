@@ -72,8 +72,9 @@ static const Format *sniff_past_noise(Stream *stream, Str head, bool is_named_cs
         separators = count_separators(line);
         alike = separators && separators == previous ? alike + 1 : 0;
         size_t noise =
-            lines -
-            (found == &PERF_STAT_FORMAT && separators >= FEWEST_SEPARATORS_IN_ROW ? alike : 0);
+            lines - (found && found->may_start_with_row && separators >= FEWEST_SEPARATORS_IN_ROW
+                         ? alike
+                         : 0);
         for (Str passed; found && stream->line < noise && stream_line(stream, &passed);)
             continue;
         if (found || !may_be_noise(line) || (is_named_csv && alike == TABLE_LINES))

@@ -46,6 +46,8 @@ struct Format {
     bool (*sniff)(Str head);
     // Fills the reader's result, or fails with the stream's error.
     bool (*read)(Reader *reader);
+    // Whether it can be a table without a header, whose broken first row would pass for noise.
+    bool may_start_with_row;
     // The format of its sidecar, if it takes one.
     const Format *sidecar;
     // For a sidecar: adds the paths at which a profile's own would lie.

@@ -297,5 +297,7 @@ static bool read_stat(Reader *reader) {
            FILE_FAIL(reader, "perf stat counted nothing; did the process run?");
 }
 
-const Format PERF_STAT_FORMAT = {
-    .kind = {"perf-stat", ROLE_CPU, 1, SEVERAL_COMPETE}, .sniff = sniff, .read = read_stat};
+const Format PERF_STAT_FORMAT = {.kind = {"perf-stat", ROLE_CPU, 1, SEVERAL_COMPETE},
+                                 .sniff = sniff,
+                                 .read = read_stat,
+                                 .may_start_with_row = true};

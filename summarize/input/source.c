@@ -41,8 +41,12 @@ static bool has_pending(Source *source) {
     return source->pending.len > 0;
 }
 
+bool is_gzipped(Str bytes) {
+    return str_starts(bytes, "\x1f\x8b");
+}
+
 static Source *start(Source *source) {
-    source->is_gzip = has_pending(source) && str_starts(source->pending, "\x1f\x8b");
+    source->is_gzip = has_pending(source) && is_gzipped(source->pending);
     if (source->is_gzip && inflateInit2(&source->inflater, GZIP_WINDOW_BITS) != Z_OK)
         out_of_memory();
     return source;

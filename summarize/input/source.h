@@ -17,5 +17,6 @@ const char *source_failure(const Source *source);
 
 void source_close(Source *source);
 
+bool is_gzipped(Str bytes);
 // Compresses bytes into a gzip file that is the same on every run.
 Str gzip_compress(Arena *arena, Str bytes);

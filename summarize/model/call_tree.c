@@ -15,17 +15,13 @@ static uint32_t child_of(Builder *builder, uint32_t parent, uint32_t function) {
     return *id;
 }
 
-static bool is_skipped(const View *view, Node node) {
-    return view->lens.skipped && view->lens.skipped[node.frame];
-}
-
 static void merge_nodes(Builder *builder, const View *view) {
     const Profile *profile = view->profile;
     uint32_t *merged = NEW_ARRAY(builder->arena, uint32_t, profile->nodes.len);
     for (size_t i = 0; i < profile->nodes.len; i++) {
         Node node = profile->nodes.items[i];
         merged[i] = node.parent == NO_ID ? NO_ID : merged[node.parent];
-        if (!is_skipped(view, node))
+        if (!view_skips(view, node.frame))
             merged[i] = child_of(builder, merged[i], view->function_of_frame[node.frame]);
     }
     uint32_t *of_row = NEW_ARRAY(builder->arena, uint32_t, profile->rows.len);
@@ -94,7 +90,7 @@ Row *call_tree_places(Arena *arena, const CallTree *tree, const View *view) {
         Node node = profile->nodes.items[i];
         if (node.parent != NO_ID)
             offer(&below[node.parent], below[i].place, below[i].cost);
-        if (!is_skipped(view, node))
+        if (!view_skips(view, node.frame))
             offer(&through[tree->node_of_node[i]], (Row){i, below[i].place.thread}, below[i].cost);
     }
     Row *places = NEW_ARRAY(arena, Row, tree->nodes.len);

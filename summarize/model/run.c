@@ -2,6 +2,11 @@
 
 #include "base/file.h"
 
+bool input_is_data(const Input *input) {
+    Role role = input->kind->role;
+    return role != ROLE_STRANGER && role != ROLE_SHEET && role != ROLE_SNAPSHOT;
+}
+
 Str input_fact(const Input *input, const char *key) {
     EACH (const Fact, fact, input->facts)
         if (str_is(fact->key, key))

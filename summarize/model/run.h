@@ -63,6 +63,9 @@ typedef struct {
 
 typedef VEC(Run) Runs;
 
+// Whether it belongs to a run for certain. A sheet is not enough, since a log can look like one.
+bool input_is_data(const Input *input);
+
 // "" if the input has no such fact.
 Str input_fact(const Input *input, const char *key);
 // Copies the value. An empty one is no fact, and a key keeps its first value.

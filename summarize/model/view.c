@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-FrameName view_frame_name(const View *view, uint32_t frame) {
+static FrameName view_frame_name(const View *view, uint32_t frame) {
     return view->lens.names ? view->lens.names[frame] : profile_frame_name(view->profile, frame);
 }
 
@@ -38,17 +38,13 @@ Str function_key(Text *buffer, FrameName name, bool split_modules) {
     return text_str(buffer);
 }
 
-static bool is_skipped(const View *view, uint32_t frame) {
-    return view->lens.skipped && view->lens.skipped[frame];
-}
-
 // By node: the innermost frame of its stack that is not skipped, or NO_ID.
 static uint32_t *unskipped_frames(Arena *arena, const View *view) {
     uint32_t *frames = NEW_ARRAY(arena, uint32_t, view->profile->nodes.len);
     for (size_t i = 0; i < view->profile->nodes.len; i++) {
         Node node = view->profile->nodes.items[i];
         uint32_t outer = node.parent == NO_ID ? NO_ID : frames[node.parent];
-        frames[i] = is_skipped(view, node.frame) ? outer : node.frame;
+        frames[i] = view_skips(view, node.frame) ? outer : node.frame;
     }
     return frames;
 }
@@ -154,7 +150,7 @@ static uint32_t *node_functions(Arena *arena, const View *view) {
     uint32_t *functions = NEW_ARRAY(arena, uint32_t, view->profile->nodes.len);
     for (size_t i = 0; i < view->profile->nodes.len; i++) {
         uint32_t frame = view->profile->nodes.items[i].frame;
-        functions[i] = is_skipped(view, frame) ? NO_ID : view->function_of_frame[frame];
+        functions[i] = view_skips(view, frame) ? NO_ID : view->function_of_frame[frame];
     }
     return functions;
 }

@@ -63,7 +63,10 @@ typedef struct {
 
 View *view_new(Arena *arena, const Profile *profile, const Metric *metric, Lens lens);
 
-FrameName view_frame_name(const View *view, uint32_t frame);
+static inline bool view_skips(const View *view, uint32_t frame) {
+    return view->lens.skipped && view->lens.skipped[frame];
+}
+
 bool view_has_inclusive(const View *view);
 bool view_has_callers(const View *view);
 // A cost as a share of the view's total; NaN for a metric of maxima.

@@ -117,7 +117,7 @@ static Str cell_text(Arena *arena, Cell cell, size_t longest_name, bool in_table
     return is_bold ? format(arena, "**%.*s**", ARG(text_str(&line.text))) : text_str(&line.text);
 }
 
-Str markdown_inline(Arena *arena, Cell cell, size_t longest_name) {
+static Str markdown_inline(Arena *arena, Cell cell, size_t longest_name) {
     return cell_text(arena, cell, longest_name, false);
 }
 

@@ -3,11 +3,8 @@
 
 #include "summarize/render/document.h"
 
-// A cell for use within a line. Names go in code spans; text cannot become markup, a mention, a
-// link or a command.
-Str markdown_inline(Arena *arena, Cell cell, size_t longest_name);
-
-// The same after other Markdown, which may end in a code span.
+// Adds a cell within a line, after Markdown that may end in a code span. Names go in code spans;
+// text cannot become markup, a mention, a link or a command.
 void markdown_add_inline(Text *out, Cell cell, size_t longest_name);
 
 // A table or a list, of at most `most_rows` rows. Returns the number left out.

@@ -4,7 +4,7 @@
 #include "summarize/report/summary.h"
 
 // Arms are columns, a few to a table, so that many buckets and many arms both stay readable.
-enum { ARMS_PER_TABLE = 6, MOST_ARMS_WITH_BARS = 3, SYMBOLS_KEPT = 50 };
+enum { ARMS_PER_TABLE = 6, MOST_ARMS_WITH_BARS = 3 };
 
 typedef VEC(const Arm *) Arms;
 

@@ -4,6 +4,9 @@
 #include "summarize/analysis/analysis.h"
 #include "summarize/render/template.h"
 
+// Of each arm, in its table and in the JSON.
+enum { SYMBOLS_KEPT = 50 };
+
 // Every name that the document can hold.
 extern const TemplateName SUMMARY_NAMES[];
 

@@ -2,8 +2,6 @@
 #include "summarize/report/amounts.h"
 #include "summarize/report/summary.h"
 
-enum { SYMBOLS_KEPT = 50 };
-
 // Every standard value and every measure is there, as null if the arm lacks it.
 static void add_values(Arena *arena, Json *parent, const Rules *rules, Figures figures) {
     Json *values = json_add_object(parent, "values");
