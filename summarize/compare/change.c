@@ -3,6 +3,9 @@
 #include <math.h>
 
 static Change change_of(Estimate estimate, size_t runs, Design design) {
+    double counting_error = hypot(design.arm_counting_error, design.reference_counting_error);
+    if (runs > 1 && counting_error > 0)
+        estimate.counting_error = counting_error;
     return (Change){.estimate = estimate,
                     .interval = estimate_interval(estimate, design.confidence),
                     .from = NAN,
@@ -95,6 +98,8 @@ static Sample logs_of(Arena *arena, Sample sample) {
 
 Change relative_change(Arena *arena, Sample arm, Sample reference, Design design) {
     if (is_positive(arm) && is_positive(reference)) {
+        design.arm_counting_error /= sample_mean(sample_present(arena, arm));
+        design.reference_counting_error /= sample_mean(sample_present(arena, reference));
         Change change =
             absolute_change(arena, logs_of(arena, arm), logs_of(arena, reference), design);
         change.is_in_logs = true;
@@ -109,6 +114,7 @@ Change relative_change(Arena *arena, Sample arm, Sample reference, Design design
         scale = change.to == 0 ? 0 : NAN;
     change.estimate.value *= scale;
     change.estimate.standard_error *= scale;
+    change.estimate.counting_error *= scale;
     Interval ratio = estimate_interval(change.estimate, design.confidence);
     change.interval = (Interval){100 * ratio.value, 100 * ratio.low, 100 * ratio.high};
     if (change.from > 0 && change.to >= 0) // a count cannot fall by more than all of it

@@ -9,6 +9,7 @@ typedef struct {
     bool is_exact;  // so one run is enough, unless repeats disagree
     double confidence;
     Ids past_commits; // by run of a reference that is a history: its commit, from 1 for the oldest
+    double arm_counting_error, reference_counting_error; // of their means; 0 unless sampled
 } Design;
 
 typedef struct {

@@ -95,12 +95,25 @@ static void pool_shares(Pool *pool) {
     }
 }
 
+// Of the column's mean over the runs from `first` up to `end`.
+static double column_counting_error(const Pool *pool, size_t first, size_t end) {
+    SampleCounts counts = {0};
+    for (size_t i = first; i < end && !pool->design.is_exact; i++)
+        sample_counts_add(&counts, pool->column[i] / pool->weights[i], pool->weights[i],
+                          pool->runs.items[i]->split.sample_count);
+    return sample_counts_error(counts);
+}
+
 static void test_column(const Pool *pool, RowChange *row) {
     Sample to = {pool->column, pool->arm_runs},
            from = {pool->column + pool->arm_runs, pool->runs.len - pool->arm_runs};
     row->from = sample_mean(from);
     row->to = sample_mean(to);
     row->estimate = estimate_difference(to, from, pool->design.is_paired);
+    if (to.count > 1 && from.count > 1)
+        row->estimate.counting_error =
+            hypot(column_counting_error(pool, 0, pool->arm_runs),
+                  column_counting_error(pool, pool->arm_runs, pool->runs.len));
     // Shares times totals do not quite give an exact count back.
     if (fabs(row->to - row->from) < 1e-12 * fmax(fabs(row->from), fabs(row->to)))
         row->estimate.value = 0;

@@ -21,7 +21,6 @@ Growth measure_growth(Arena *arena, const AlignedTree *tree, const bool *mask) {
 }
 
 double growth_p(const Growth *growth, uint32_t function, bool is_paired) {
-    enum { AS_GOOD_AS_KNOWN = 1000 }; // degrees of freedom
     const AlignedTree *tree = growth->tree;
     Arena scratch = {0};
     Doubles costs[SIDE_COUNT] = {{0}};
@@ -38,8 +37,8 @@ double growth_p(const Growth *growth, uint32_t function, bool is_paired) {
         estimate_difference((Sample){costs[SIDE_AFTER].items, costs[SIDE_AFTER].len},
                             (Sample){costs[SIDE_BEFORE].items, costs[SIDE_BEFORE].len}, is_paired);
     arena_free(&scratch);
-    return fmax(estimate_p(by_runs),
-                estimate_p((Estimate){by_runs.value, sqrt(counting_variance), AS_GOOD_AS_KNOWN}));
+    by_runs.counting_error = sqrt(counting_variance);
+    return estimate_p(by_runs);
 }
 
 double *self_growths(Arena *arena, const Growth *growth) {

@@ -6,6 +6,12 @@ static Bounds bounds_in(const Reading *reading, Form form) {
     return form == AS_AMOUNT ? reading->amount : reading->per_request;
 }
 
+static double whole_in(const Reading *reading, Form form) {
+    if (form == AS_SHARE)
+        return 100;
+    return form == AS_AMOUNT ? reading->whole : reading->whole_per_request;
+}
+
 bool readings_are_alike(const Reading *a, const Reading *b) {
     return (a->is_cpu && b->is_cpu) || str_equal(a->metric, b->metric);
 }
@@ -65,6 +71,9 @@ Evidence gather_evidence(Arena *arena, const Gate *gate, size_t index, const Arm
                           (evidence.first && !readings_are_alike(evidence.first, reading));
         low[i] = is_foreign ? NAN : bounds.low;
         high[i] = is_foreign ? NAN : bounds.high;
+        if (!isnan(low[i]))
+            sample_counts_add(&evidence.counts, reading->share_pct.low / 100,
+                              whole_in(reading, form), reading->samples);
         evidence.matched |= reading->matched;
         evidence.topics |= reading->topics;
         bool is_inflated = form == AS_AMOUNT && run->recording.schedule == SCHEDULE_TOGETHER;

@@ -10,6 +10,7 @@ typedef struct {
     const Reading *first; // NULL if no run has one
     bool matched;         // the gate's pattern or bucket, in some run
     unsigned topics;      // that the readings rest on
+    SampleCounts counts;  // of the samples behind them
     Str problem;          // with the first run that has none
 } Evidence;
 

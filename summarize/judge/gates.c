@@ -107,10 +107,17 @@ static Change estimate_subject(Arena *arena, const GateResult *result, Sample ar
         arm = worst_run(arena, result->limit, arm, target);
         reference = worst_run(arena, result->limit, reference, target);
     }
-    if (!gate->has_reference)
-        return level_of(arena, arm, design);
-    return gate->form == LIMIT_OF_RATIO ? relative_change(arena, arm, reference, design)
-                                        : absolute_change(arena, arm, reference, design);
+    if (gate->has_reference)
+        return gate->form == LIMIT_OF_RATIO ? relative_change(arena, arm, reference, design)
+                                            : absolute_change(arena, arm, reference, design);
+    Change level = level_of(arena, arm, design);
+    // A part of a profile lies between none of it and all.
+    if (gate->subject != SUBJECT_VALUE) {
+        level.interval.low = fmax(level.interval.low, 0);
+        if (result->unit == UNIT_PERCENT)
+            level.interval.high = fmin(level.interval.high, 100);
+    }
+    return level;
 }
 
 // Why the evidence of two arms can give no verdict at all; "" if it can.
@@ -177,6 +184,22 @@ static void heed_plain_failure(Arena *arena, GateResult *result, const Evidence 
     }
 }
 
+static Design design_of(const Judge *judge, const GateResult *result, const Evidence *now,
+                        const Evidence *before) {
+    Design design = {.is_exact = now->first->is_exact && before->first->is_exact,
+                     .confidence = judge->settings->confidence,
+                     .arm_counting_error = sample_counts_error(now->counts)};
+    if (result->comparison) {
+        design.is_paired = result->comparison->is_paired;
+        design.past_commits = result->comparison->reference->past_commits;
+        design.reference_counting_error = sample_counts_error(before->counts);
+    }
+    // No number of samples proves a share of zero, so such a limit asks only that none be seen.
+    if (is_ceiling(result->limit) && result->limit.value == 0 && now->counts.hits == 0)
+        design.arm_counting_error = design.reference_counting_error = 0;
+    return design;
+}
+
 static void judge_readings(const Judge *judge, GateResult *result, size_t index) {
     Arena *arena = judge->arena;
     const Gate *gate = result->gate;
@@ -197,11 +220,7 @@ static void judge_readings(const Judge *judge, GateResult *result, size_t index)
         if (!gate_limit_in(gate, result->unit, &result->limit.value, judge->error))
             return;
     }
-    Design design = {
-        .is_paired = result->comparison && result->comparison->is_paired,
-        .is_exact = now.first->is_exact && before.first->is_exact,
-        .past_commits = result->comparison ? result->comparison->reference->past_commits : (Ids){0},
-        .confidence = judge->settings->confidence};
+    Design design = design_of(judge, result, &now, &before);
     Change least = estimate_subject(arena, result, now.low, before.high, design),
            most = estimate_subject(arena, result, now.high, before.low, design);
     conclude(result, &least, &most);

@@ -68,6 +68,9 @@ typedef struct {
 // A gate's subject in one run, in each form that a limit can take.
 typedef struct {
     Bounds share_pct, amount, per_request;
+    // If the subject is a part of a sampled profile: the profile's samples, and its whole as an
+    // amount and per request. Otherwise there are no samples.
+    double samples, whole, whole_per_request;
     Str metric;
     Unit unit;
     bool is_cpu, is_exact;

@@ -30,6 +30,18 @@ static Reading from_amount(RunStudy *study, const Metric *metric, Bounds amount)
     return reading;
 }
 
+static Reading from_part(RunStudy *study, const View *view, Bounds amount) {
+    Reading reading = from_amount(study, view->metric, amount);
+    if (!reading.is_exact) {
+        reading.samples = view->profile->sample_count;
+        reading.whole = metric_total(view->metric);
+        reading.whole_per_request =
+            from_amount(study, view->metric, (Bounds){reading.whole, reading.whole})
+                .per_request.low;
+    }
+    return reading;
+}
+
 // `order` alone can name a bucket, and a mistake there must not read as a share of zero.
 static bool can_be_filled(const Rules *rules, size_t bucket) {
     EACH (const BucketRule, rule, rules->bucket_rules)
@@ -38,7 +50,7 @@ static bool can_be_filled(const Rules *rules, size_t bucket) {
     return bucket == rules->default_bucket || bucket >= rules->buckets.len;
 }
 
-static Reading read_bucket(RunStudy *study, const Gate *gate, const Metric *metric) {
+static Reading read_bucket(RunStudy *study, const Gate *gate, const View *view) {
     const Rules *rules = study->settings->rules;
     const RunSplit *split = &study->summary->split;
     Strs names = {0};
@@ -51,8 +63,8 @@ static Reading read_bucket(RunStudy *study, const Gate *gate, const Metric *metr
                 format(&study->summary->arena, "no rule fills the bucket " NAME, ARG(gate->name)));
         double listed = split->buckets[bucket] * split->whole;
         bool may_hide = bucket != rules->buckets.len + BUCKET_UNLISTED;
-        Reading reading = from_amount(study, metric,
-                                      (Bounds){listed, listed + (may_hide ? metric->unlisted : 0)});
+        Reading reading = from_part(
+            study, view, (Bounds){listed, listed + (may_hide ? view->metric->unlisted : 0)});
         // No pattern fills the default bucket or profsum's own, so a zero there is a true one.
         reading.matched =
             listed > 0 || bucket == rules->default_bucket || bucket >= rules->buckets.len;
@@ -108,11 +120,12 @@ static Reading read_functions(RunStudy *study, const Gate *gate, const MetricVie
     Bounds amount = function_amount(gate, ruled->view, chosen, views->self.view->unlisted);
     if (isnan(amount.low))
         return missing(S("the profile does not count calls"));
-    Reading reading = from_amount(study, ruled->view->metric, amount);
+    Reading reading = from_part(study, ruled->view, amount);
     reading.matched = matches > 0;
     if (gate->subject == SUBJECT_CALLS) {
         reading.share_pct = UNKNOWN;
         reading.unit = UNIT_COUNT;
+        reading.samples = 0;
     }
     return reading;
 }
@@ -148,7 +161,7 @@ static Reading read_profile(RunStudy *study, const Gate *gate) {
     if (gate->subject == SUBJECT_VALUE || gate->subject == SUBJECT_TOTAL)
         return from_amount(study, view->metric, (Bounds){view->total, view->total});
     if (gate->subject == SUBJECT_SHARE || gate->subject == SUBJECT_COST)
-        return read_bucket(study, gate, view->metric);
+        return read_bucket(study, gate, view);
     return read_functions(study, gate, views);
 }
 

@@ -29,6 +29,23 @@ double sample_variance(Sample sample) {
     return sample.count > 1 ? squares / (double)(sample.count - 1) : NAN;
 }
 
+void sample_counts_add(SampleCounts *counts, double share, double whole, double samples) {
+    counts->runs++;
+    if (!(samples >= 1) || !isfinite(share * whole))
+        return;
+    counts->hits += fmin(fmax(share, 0), 1) * samples;
+    counts->samples += samples;
+    counts->squared_wholes_per_sample += whole * whole / samples;
+}
+
+// Agresti and Coull's two extra hits and misses keep a share of none or all from seeming certain.
+double sample_counts_error(SampleCounts counts) {
+    if (counts.samples == 0)
+        return 0;
+    double share = (counts.hits + 2) / (counts.samples + 4);
+    return sqrt(share * (1 - share) * counts.squared_wholes_per_sample) / counts.runs;
+}
+
 Estimate estimate_mean(Sample sample) {
     double count = (double)sample.count;
     return (Estimate){sample_mean(sample), count > 1 ? sqrt(sample_variance(sample) / count) : 0,
@@ -56,18 +73,40 @@ Estimate estimate_difference(Sample sample, Sample reference, bool is_paired) {
                       (x + y) * (x + y) / (x * x / a.freedom + y * y / b.freedom)};
 }
 
+// The same value, as uncertain as the counting of samples alone makes it.
+static Estimate by_counting(Estimate estimate) {
+    enum { AS_GOOD_AS_KNOWN = 1000 }; // degrees of freedom
+    return (Estimate){.value = estimate.value,
+                      .standard_error = estimate.counting_error,
+                      .freedom = AS_GOOD_AS_KNOWN};
+}
+
+// How far chance carries the value, either way, as rarely as this.
+static double margin_of(Estimate estimate, double two_sided_p) {
+    if (!(estimate.standard_error > 0))
+        return 0;
+    return student_critical(two_sided_p, estimate.freedom) * estimate.standard_error;
+}
+
+static double wider_margin(Estimate estimate, double two_sided_p) {
+    return fmax(margin_of(estimate, two_sided_p), margin_of(by_counting(estimate), two_sided_p));
+}
+
 Interval estimate_interval(Estimate estimate, double confidence) {
-    double margin =
-        estimate.standard_error > 0
-            ? student_critical(1 - confidence, estimate.freedom) * estimate.standard_error
-            : 0;
+    double margin = wider_margin(estimate, 1 - confidence);
     return (Interval){estimate.value, estimate.value - margin, estimate.value + margin};
 }
 
-double estimate_p(Estimate estimate) {
+static double p_of(Estimate estimate) {
+    if (isnan(estimate.value))
+        return NAN;
     if (estimate.standard_error > 0)
         return student_two_sided_p(estimate.value / estimate.standard_error, estimate.freedom);
-    return isnan(estimate.value) ? NAN : estimate.value == 0 ? 1.0 : 0.0;
+    return estimate.value == 0 ? 1 : 0;
+}
+
+double estimate_p(Estimate estimate) {
+    return fmax(p_of(estimate), p_of(by_counting(estimate)));
 }
 
 Interval interval_in_percent(Interval logs) {
@@ -76,20 +115,21 @@ Interval interval_in_percent(Interval logs) {
 
 double detectable_difference(Estimate estimate, double confidence) {
     const double miss_rate = 0.2;
-    if (!(estimate.standard_error > 0))
-        return NAN;
-    return estimate.standard_error * (student_critical(1 - confidence, estimate.freedom) +
-                                      student_critical(2 * miss_rate, estimate.freedom));
+    double margin = wider_margin(estimate, 1 - confidence);
+    return margin > 0 ? margin + wider_margin(estimate, 2 * miss_rate) : NAN;
 }
 
 double runs_needed(Estimate estimate, double confidence, size_t runs, double half_width) {
     enum { MOST_RUNS = 1000 };
     size_t too_few = runs, enough = MOST_RUNS + 1;
-    while (runs > 1 && estimate.standard_error > 0 && too_few + 1 < enough) {
+    bool has_error = estimate.standard_error > 0 || estimate.counting_error > 0;
+    while (runs > 1 && has_error && too_few + 1 < enough) {
         size_t tried = (too_few + enough) / 2;
-        double freedom = estimate.freedom * (double)(tried - 1) / (double)(runs - 1);
-        double error = estimate.standard_error * sqrt((double)runs / (double)tried);
-        if (student_critical(1 - confidence, freedom) * error <= half_width)
+        double shrinkage = sqrt((double)runs / (double)tried);
+        Estimate expected = {.standard_error = estimate.standard_error * shrinkage,
+                             .freedom = estimate.freedom * (double)(tried - 1) / (double)(runs - 1),
+                             .counting_error = estimate.counting_error * shrinkage};
+        if (wider_margin(expected, 1 - confidence) <= half_width)
             enough = tried;
         else
             too_few = tried;

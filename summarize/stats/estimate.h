@@ -16,7 +16,21 @@ typedef struct {
 // With a single run or no variance, the error is 0 and the value stands by itself.
 typedef struct {
     double value, standard_error, freedom;
+    // The standard error that counting samples gives in any case, or 0. Runs that happen to agree
+    // more closely than that narrow no interval and lower no p-value.
+    double counting_error;
 } Estimate;
+
+// How often the samples of several runs fell on one thing. Start with it zeroed.
+typedef struct {
+    double runs, hits, samples;
+    double squared_wholes_per_sample;
+} SampleCounts;
+
+// A run in which the thing had the fraction `share` of `whole`. `samples` is NaN if not sampled.
+void sample_counts_add(SampleCounts *counts, double share, double whole, double samples);
+// The counting error of the runs' mean of `share` times `whole`.
+double sample_counts_error(SampleCounts counts);
 
 typedef struct {
     double value, low, high;
