@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
+#include "summarize/capture/file_names.h"
 #include "summarize/snapshot/snapshot.h"
 
 void captures_add_saved(Captures *captures, Runs runs) {
@@ -118,6 +119,20 @@ static void doubt_shared_binary(Arena *arena, const Captures *captures, Run *run
                           ARM_PLACEHOLDER) " in the path of --binary");
 }
 
+// Directories with other names, such as those of packages, need not hold the same benchmarks.
+static bool is_repeated(const Captures *captures, size_t index) {
+    RunKey own = captures->runs.items[index].place.key;
+    if (!is_run_name(own.round))
+        return false;
+    EACH (const RunSource, source, captures->runs) {
+        RunKey other = source->place.key;
+        if (str_equal(other.arm, own.arm) && str_equal(other.scenario, own.scenario) &&
+            !str_equal(other.round, own.round) && is_run_name(other.round))
+            return true;
+    }
+    return false;
+}
+
 // `saved` is NULL for a run that is to be read from its directory.
 static bool visit_source(const Tour *tour, size_t index, size_t worker, const Run *saved) {
     const RunSource *source = &tour->captures->runs.items[index];
@@ -134,7 +149,8 @@ static bool visit_source(const Tour *tour, size_t index, size_t worker, const Ru
     Runs parts = {&run, 1, 1};
     Expansion how = {.rules = tour->captures->rules,
                      .is_only_arm = tour->has_one_arm,
-                     .is_one_file = source->is_one_file};
+                     .is_one_file = source->is_one_file,
+                     .is_repeated = !saved && is_repeated(tour->captures, index)};
     if (ok && tour->captures->divides_runs)
         ok = expand_run(&arena, &run, how, &parts, &visit->error);
     EACH (const Run, part, parts)

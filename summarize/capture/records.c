@@ -87,12 +87,13 @@ static void add_repeat_run(Expander *expander, const Input *file, RunKey key, co
     PUSH(arena, &part->inputs, input);
 }
 
-// The repeats within a round of a recording share that round's drift, and two arms need not have
-// equally many. So their mean is what pairs with the other arm's.
+// The repeats of one execution of a harness share its drift and its luck, and two arms need not
+// have equally many. So they count as runs only where nothing else could give an interval.
 static void add_benchmark(Expander *expander, const Input *file, const Benchmark *benchmark) {
     Arena *arena = expander->arena;
     RunKey key = {.scenario = benchmark->name};
-    if (benchmark->repeats.len == 1 || is_recorded(&expander->common)) {
+    if (benchmark->repeats.len == 1 || expander->how.is_repeated ||
+        is_recorded(&expander->common)) {
         Repeat mean = benchmark_mean(arena, benchmark);
         add_repeat_run(expander, file, key, &mean, true);
         return;

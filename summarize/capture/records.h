@@ -9,6 +9,7 @@ typedef struct {
     const Rules *rules; // whose sources divide CSV files; NULL leaves those whole
     bool is_only_arm;   // so that a CSV's column may name others
     bool is_one_file;   // the user named the file, and no directory
+    bool is_repeated;   // its arm has other run directories, so a harness's repeats are one run
 } Expansion;
 
 // The runs live in the arena, and point into `run`. A run that needs no dividing is the only one.

@@ -137,17 +137,16 @@ static void doubt_attribution(const Pair *pair, const Rules *rules) {
     }
 }
 
-static bool is_one_batch(const Arm *arm) {
-    for (size_t i = 0; i < arm->runs.len; i++) {
-        Str batch = arm->runs.items[i]->harness.batch;
-        if (!batch.len || !str_equal(batch, arm->runs.items[0]->harness.batch))
-            return false;
-    }
-    return true;
+// A history's runs count only through the means of their commits.
+static bool counts_repeats_as_runs(const Arm *arm) {
+    for (size_t i = 0; i < arm->runs.len && !arm->past_commits.len; i++)
+        if (arm->runs.items[i]->harness.batch.len)
+            return true;
+    return false;
 }
 
 static void doubt_batches(const Pair *pair) {
-    if (is_one_batch(pair->arm) || is_one_batch(pair->reference))
+    if (counts_repeats_as_runs(pair->arm) || counts_repeats_as_runs(pair->reference))
         doubt_add(pair->arena, pair->doubts, DOUBT_ASSUMPTION, (RunKey){0}, S(""),
                   "The harness ran an arm's repeats back to back, so the machine's drift can pass "
                   "for a change, and intervals are too narrow; " CODE(
