@@ -227,3 +227,32 @@ bool files_write(FileContents files, FileContents appends, Error *error) {
 bool files_replace(FileContents files, Error *error) {
     return files_write(files, (FileContents){0}, error);
 }
+
+static bool can_write_beside(Arena *arena, Str target, Str future_directory) {
+    while (future_directory.len > 1 && str_last(future_directory) == '/')
+        future_directory.len--;
+    Str directory = str_copy(arena, path_parent(target));
+    if (future_directory.len && path_kind(directory.data) == PATH_MISSING &&
+        str_equal(target_of(arena, directory.data),
+                  target_of(arena, str_copy(arena, future_directory).data)))
+        return true;
+    return access(path_join(arena, directory, S(".")).data, W_OK) == 0;
+}
+
+bool files_check(Strs paths, Str future_directory, Error *error) {
+    Arena scratch = {0};
+    FileContents files = {0};
+    Replacements plans = {0};
+    bool ok = true;
+    EACH (const Str, path, paths) {
+        PUSH(&scratch, &files, (FileContent){.path = path->data});
+        if (ok && path_kind(path->data) == PATH_DIRECTORY)
+            ok = FAIL_AT(error, *path, 0, "cannot write: %s", strerror(EISDIR));
+    }
+    ok = ok && plan_replacements(&scratch, files, &plans, error);
+    EACH (const Replacement, plan, plans)
+        if (ok && !can_write_beside(&scratch, plan->target, future_directory))
+            ok = cannot_write(plan->file->path, error);
+    arena_free(&scratch);
+    return ok;
+}

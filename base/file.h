@@ -44,4 +44,8 @@ bool files_replace(FileContents files, Error *error);
 // Also adds to `appends`, and replaces nothing unless that succeeds.
 bool files_write(FileContents files, FileContents appends, Error *error);
 
+// Fails if files_replace would, as far as the paths alone can tell. `future_directory` is taken to
+// exist, unless it is empty. The paths are C strings too.
+bool files_check(Strs paths, Str future_directory, Error *error);
+
 bool file_append(const char *path, Str bytes, Error *error);

@@ -8,6 +8,7 @@
 typedef enum {
     FLAG_SWITCH, // bool
     FLAG_TEXT,   // const char *
+    FLAG_OUTPUT, // const char *; a file to write, which is checked before the command runs
     FLAG_LIST,   // Strs; may repeat
     FLAG_COUNT,  // size_t
     FLAG_NUMBER, // double, not negative
@@ -44,4 +45,6 @@ typedef struct {
     // Where a capture directory has the command's name: whether these arguments ask for the
     // command, and not for a report on that directory. NULL if they always do.
     bool (*is_meant)(Strs arguments);
+    // A directory that the command makes, and that may hold its outputs. NULL if it makes none.
+    const char *(*own_directory)(const void *options);
 } Command;

@@ -130,3 +130,20 @@ bool parse_arguments(Arena *arena, const Command *const *commands, const Command
                 count < command->fewest_operands ? "few" : "many", command->name,
                 command->operands);
 }
+
+Strs output_paths(Arena *arena, const Command *command, const void *options) {
+    Strs paths = {0};
+    for (size_t i = 0; i < MOST_FLAG_GROUPS && command->groups[i].flags; i++) {
+        const FlagGroup *group = &command->groups[i];
+        for (const Flag *flag = group->flags; flag->name; flag++) {
+            bool is_alias = flag > group->flags && flag[-1].offset == flag->offset;
+            if (flag->kind != FLAG_OUTPUT || is_alias)
+                continue;
+            const void *member = (const char *)options + group->offset + flag->offset;
+            Str path = str(*(const char *const *)member);
+            if (path.len && !str_is(path, "-"))
+                PUSH(arena, &paths, path);
+        }
+    }
+    return paths;
+}

@@ -15,3 +15,6 @@ bool is_help_flag(Str argument);
 // The arguments must be C strings too. An unknown flag is looked for among `commands`.
 bool parse_arguments(Arena *arena, const Command *const *commands, const Command *command,
                      Strs arguments, ParsedArguments *parsed, Error *error);
+
+// The files that the command's FLAG_OUTPUT flags name in `options`, but for "-".
+Strs output_paths(Arena *arena, const Command *command, const void *options);

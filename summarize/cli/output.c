@@ -16,10 +16,10 @@ const Flag FORMAT_FLAGS[] = {
 };
 
 const Flag OUTPUT_FLAGS[] = {
-    {"--markdown", FLAG_TEXT, offsetof(OutputOptions, markdown), "FILE",
+    {"--markdown", FLAG_OUTPUT, offsetof(OutputOptions, markdown), "FILE",
      "also write Markdown to FILE"},
-    {"--json", FLAG_TEXT, offsetof(OutputOptions, json), "FILE", "also write JSON to FILE"},
-    {"--html", FLAG_TEXT, offsetof(OutputOptions, html), "FILE",
+    {"--json", FLAG_OUTPUT, offsetof(OutputOptions, json), "FILE", "also write JSON to FILE"},
+    {"--html", FLAG_OUTPUT, offsetof(OutputOptions, html), "FILE",
      "also write a self-contained page to FILE"},
     {"--max-name-len", FLAG_COUNT, offsetof(OutputOptions, longest_name), "N",
      "shorten names in tables (0: never)"},

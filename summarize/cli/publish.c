@@ -11,7 +11,7 @@
 const Flag PUBLISH_FLAGS[] = {
     {"--template", FLAG_TEXT, offsetof(PublishOptions, template), "NAME|FILE",
      "the Markdown's layout: report, comment, brief or your own"},
-    {"--comment", FLAG_TEXT, offsetof(PublishOptions, comment), "FILE",
+    {"--comment", FLAG_OUTPUT, offsetof(PublishOptions, comment), "FILE",
      "also write a pull-request comment to FILE"},
     {"--comment-id", FLAG_TEXT, offsetof(PublishOptions, comment_id), "ID",
      "the name in the comment's hidden marker (default: default)"},
@@ -19,7 +19,7 @@ const Flag PUBLISH_FLAGS[] = {
      "the comment's layout (default: comment)"},
     {"--max-bytes", FLAG_COUNT, offsetof(PublishOptions, most_bytes), "N",
      "the comment's largest size (default: 65000)"},
-    {"--junit", FLAG_TEXT, offsetof(PublishOptions, junit), "FILE",
+    {"--junit", FLAG_OUTPUT, offsetof(PublishOptions, junit), "FILE",
      "also write the gates as JUnit XML to FILE"},
     {"--source-url", FLAG_TEXT, offsetof(PublishOptions, source_url), "URL",
      "link causes to their source in this repository"},

@@ -76,6 +76,12 @@ bool invoke(Invocation *invocation, Strs arguments) {
         return false;
     if (parsed.wants_help)
         return print_help(invocation, str(command->name));
+    // A mistake in the outputs must show now, and not after minutes of work.
+    Str own_directory =
+        command->own_directory ? str(command->own_directory(parsed.options)) : S("");
+    if (!files_check(output_paths(arena, command, parsed.options), own_directory,
+                     &invocation->error))
+        return false;
     EACH (const Str, operand, parsed.operands)
         invocation_reads(invocation, *operand);
     return command->run(invocation, parsed.options, parsed.operands) &&

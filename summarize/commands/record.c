@@ -4,7 +4,6 @@
 #include "base/progress.h"
 #include "summarize/cli/summary.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 typedef struct {
@@ -96,28 +95,13 @@ static void show_round(void *context, const Progress *progress) {
     show(console, text_str(&line));
 }
 
-// A mistake in the outputs must show now, and not after minutes of recording.
-static bool check_outputs(Invocation *invocation, const Options *options) {
-    const PublishOptions *publish = &options->summary.publish;
-    const char *paths[] = {publish->output.markdown, publish->output.json, publish->output.html,
-                           publish->comment, publish->junit};
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        Str folder = str_copy(&invocation->arena, path_parent(str(paths[i])));
-        if (folder.len && !str_is(folder, options->record.out) &&
-            path_kind(folder.data) == PATH_MISSING)
-            return FAIL_AT(&invocation->error, str(paths[i]), 0, "cannot write: %s",
-                           strerror(errno));
-    }
-    Publisher publisher;
-    return publisher_open(invocation, publish, &publisher);
-}
-
 static bool run(Invocation *invocation, const void *given, Strs operands) {
     enum { STATUS_OF_SIGNAL = 128 };
     (void)operands;
     const Options *options = given;
     Arena *arena = &invocation->arena;
-    if (!check_outputs(invocation, options))
+    Publisher publisher; // a mistake in a template must show now, and not after the recording
+    if (!publisher_open(invocation, &options->summary.publish, &publisher))
         return false;
     progress_stop();
     Console console = {.arena = arena, .is_terminal = isatty(STDERR_FILENO)};
@@ -153,6 +137,10 @@ static bool is_meant(Strs arguments) {
     return false;
 }
 
+static const char *own_directory(const void *options) {
+    return ((const Options *)options)->record.out;
+}
+
 const Command RECORD_COMMAND = {
     .name = "record",
     .operands = "",
@@ -167,4 +155,5 @@ const Command RECORD_COMMAND = {
     .options_size = sizeof(Options),
     .run = run,
     .is_meant = is_meant,
+    .own_directory = own_directory,
 };

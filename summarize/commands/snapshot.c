@@ -14,8 +14,9 @@ typedef struct {
 } Options;
 
 static const Flag FLAGS[] = {
-    {"-o", FLAG_TEXT, offsetof(Options, output), "FILE", "where to write it; - is standard output"},
-    {"--output", FLAG_TEXT, offsetof(Options, output), "FILE", "the same"},
+    {"-o", FLAG_OUTPUT, offsetof(Options, output), "FILE",
+     "where to write it; - is standard output"},
+    {"--output", FLAG_OUTPUT, offsetof(Options, output), "FILE", "the same"},
     {"--arm", FLAG_TEXT, offsetof(Options, arm), "NAME", "save only this arm"},
     {"--layout", FLAG_TEXT, offsetof(Options, layout), LAYOUTS,
      "what the levels of ROOT are (default: as they look)"},
