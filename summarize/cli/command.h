@@ -6,12 +6,14 @@
 #include <stddef.h>
 
 typedef enum {
-    FLAG_SWITCH, // bool
-    FLAG_TEXT,   // const char *
-    FLAG_OUTPUT, // const char *; a file to write, which is checked before the command runs
-    FLAG_LIST,   // Strs; may repeat
-    FLAG_COUNT,  // size_t
-    FLAG_NUMBER, // double, not negative
+    FLAG_SWITCH,        // bool
+    FLAG_TEXT,          // const char *
+    FLAG_OUTPUT,        // const char *; a file to write, which is checked before the command runs
+    FLAG_LIST,          // Strs; may repeat
+    FLAG_COUNT,         // size_t
+    FLAG_NUMBER,        // double, not negative
+    FLAG_SECONDS,       // double, not negative; given in seconds, or with a unit
+    FLAG_WHOLE_SECONDS, // size_t; given likewise
 } FlagKind;
 
 // A list of flags ends with one that has no name.

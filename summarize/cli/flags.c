@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 
+#include <math.h>
+
 typedef struct {
     Arena *arena;
     const Command *const *commands;
@@ -59,6 +61,39 @@ static bool is_allowed(const Flag *flag, Str value) {
     return false;
 }
 
+static bool parse_seconds(Str text, double *seconds) {
+    static const struct {
+        const char *symbol;
+        double ms;
+    } units[] = {{"", 1e3}, {"ms", 1}, {"s", 1e3}, {"m", 60e3}, {"h", 3600e3}};
+    double number;
+    if (!take_double(&text, &number) || number < 0)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (str_is(text, units[i].symbol)) {
+            *seconds = text.len ? number * units[i].ms / 1e3 : number;
+            return isfinite(*seconds);
+        }
+    }
+    return false;
+}
+
+static bool set_duration(const Parser *parser, const Flag *flag, Str value, void *target) {
+    double seconds;
+    if (!parse_seconds(value, &seconds))
+        return FAIL(parser->error, "%s needs a time such as 90, 45s, 500ms, 10m or 1h, not " NAME,
+                    flag->name, ARG(value));
+    if (flag->kind == FLAG_SECONDS) {
+        *(double *)target = seconds;
+        return true;
+    }
+    if (seconds != floor(seconds) || seconds > INT32_MAX)
+        return FAIL(parser->error, "%s needs a whole number of seconds from 0 to %d, not " NAME,
+                    flag->name, INT32_MAX, ARG(value));
+    *(size_t *)target = (size_t)seconds;
+    return true;
+}
+
 static bool set_value(const Parser *parser, const Flag *flag, Str value, void *target) {
     uint64_t count;
     if (!value.len)
@@ -77,6 +112,9 @@ static bool set_value(const Parser *parser, const Flag *flag, Str value, void *t
         return (parse_double(value, target) && *(double *)target >= 0) ||
                FAIL(parser->error, "%s needs a number of 0 or more, not " NAME, flag->name,
                     ARG(value));
+    case FLAG_SECONDS:
+    case FLAG_WHOLE_SECONDS:
+        return set_duration(parser, flag, value, target);
     default:
         *(const char **)target = value.data;
         return is_allowed(flag, value) ||

@@ -17,8 +17,8 @@ enum { SPARE_BYTES = 512 * 1024 };
 enum { MOST_REDIRECTS = 5 };
 
 const Flag DOWNLOAD_FLAGS[] = {
-    {"--timeout", FLAG_NUMBER, offsetof(DownloadLimits, timeout_s), "SECONDS",
-     "the longest that a request may take (default: 300)"},
+    {"--timeout", FLAG_SECONDS, offsetof(DownloadLimits, timeout_s), "TIME",
+     "the longest that a request may take (default: 300s)"},
     {"--max-bytes", FLAG_COUNT, offsetof(DownloadLimits, most_bytes), "N",
      "the largest answer to accept (default: 1 GiB)"},
     {0},

@@ -67,6 +67,8 @@ fails() {
 
 # A heap profile
 
+heap "$http/ok" --seconds 2m --timeout 1m
+check 'a time may have a unit' has log '/ok/heap?seconds=120 '
 heap "$http/ok" --seconds=7
 succeeds 'names for 449 of its 450 addresses'
 check 'it asks for the window, then for names in batches' holds log "GET $port /ok/heap?seconds=7 - 0
