@@ -1,6 +1,6 @@
 // profsum fetch
+#include "summarize/cli/output.h"
 #include "summarize/fetch/heap.h"
-#include "summarize/render/markdown.h"
 #include "summarize/report/doubts.h"
 
 #include <errno.h>
@@ -128,9 +128,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     bool ok = operands.len
                   ? fetch_dump(&fetch, operands.items[0], options)
                   : check_directory(&fetch.client, str(heap.prefix)) && fetch_heap(&fetch, &heap);
-    if (ok)
-        invocation->outcome.output = markdown_document(&invocation->arena, fetch.receipt);
-    return ok;
+    return ok && output_deliver(invocation, &(OutputOptions)OUTPUT_DEFAULTS, fetch.receipt, NULL);
 }
 
 const Command FETCH_COMMAND = {

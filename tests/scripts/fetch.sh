@@ -69,7 +69,11 @@ fails() {
 
 heap "$http/ok" --seconds 2m --timeout 1m
 check 'a time may have a unit' has log '/ok/heap?seconds=120 '
+NO_COLOR=1 script -qec "'$PROFSUM' fetch --profile_url $http/ok --output_file_prefix out/p" /dev/null >said </dev/null
+check 'a terminal gets the receipt' has said 'out/p.raw.txt  '
+check 'but not as Markdown' lacks said '|'
 heap "$http/ok" --seconds=7
+check 'a pipe gets Markdown' has said '| `out/p.raw.txt`'
 succeeds 'names for 449 of its 450 addresses'
 check 'it asks for the window, then for names in batches' holds log "GET $port /ok/heap?seconds=7 - 0
 POST $port /ok/symbol - 200
