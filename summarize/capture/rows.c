@@ -23,24 +23,24 @@ bool source_claims(const SourceRule *source, const Input *input) {
 
 bool need_column(const Sheet *sheet, Str name, size_t *column, Error *error) {
     *column = sheet_column(sheet, name);
-    for (size_t other = 0; other < sheet->header.cells.len; other++)
-        if (other != *column && str_equal_fold(sheet->header.cells.items[other], name))
-            return FAIL_AT(error, sheet->path, sheet->header.line, "two columns are named " NAME,
+    for (size_t other = 0; other < sheet->headings.len; other++)
+        if (other != *column && str_equal_fold(sheet->headings.items[other], name))
+            return FAIL_AT(error, sheet->path, sheet->header_line, "two columns are named " NAME,
                            ARG(name));
     return *column != NOT_FOUND ||
-           FAIL_AT(error, sheet->path, sheet->header.line, "the header has no column " NAME "%.*s",
-                   ARG(name), ARG(did_you_mean(&error->arena, name, sheet->header.cells)));
+           FAIL_AT(error, sheet->path, sheet->header_line, "the header has no column " NAME "%.*s",
+                   ARG(name), ARG(did_you_mean(&error->arena, name, sheet->headings)));
 }
 
-bool read_cell(const Sheet *sheet, const SheetRow *row, Str name, double *value, Error *error) {
+bool read_cell(const Sheet *sheet, const GridRow *row, Str name, double *value, Error *error) {
     size_t column;
     return need_column(sheet, name, &column, error) && sheet_check_row(sheet, row, error) &&
            sheet_number(sheet, row, column, value, error);
 }
 
-bool is_repeated_header(const Sheet *sheet, const SheetRow *row) {
-    return row->cells.len && sheet->header.cells.len &&
-           str_equal(row->cells.items[0], sheet->header.cells.items[0]);
+bool is_repeated_header(const Sheet *sheet, const GridRow *row) {
+    return row->width && sheet->headings.len &&
+           str_equal(sheet_cell(sheet, row, 0), sheet->headings.items[0]);
 }
 
 static Input without_rows(Arena *arena, const Input *input) {
@@ -48,7 +48,9 @@ static Input without_rows(Arena *arena, const Input *input) {
     copy.sheet = NEW(arena, Sheet);
     *copy.sheet = (Sheet){.path = input->sheet->path,
                           .separator = input->sheet->separator,
-                          .header = input->sheet->header};
+                          .headings = input->sheet->headings,
+                          .header_line = input->sheet->header_line,
+                          .cells = input->sheet->cells};
     // A few rows may lack the clue to the decimal mark that the file has.
     if (input->sheet->shows_point != input->sheet->shows_comma) {
         copy.sheet->shows_point = input->sheet->shows_point;
@@ -57,24 +59,24 @@ static Input without_rows(Arena *arena, const Input *input) {
     return copy;
 }
 
-static void copy_row(Arena *arena, Sheet *to, const Sheet *from, const SheetRow *row) {
+static void copy_row(Arena *arena, Sheet *to, const Sheet *from, const GridRow *row) {
     PUSH(arena, &to->rows, *row);
     to->unterminated = from->unterminated && row == LAST(from->rows);
 }
 
-static bool is_data_row(const Sheet *sheet, const SheetRow *row, bool has_steps) {
+static bool is_data_row(const Sheet *sheet, const GridRow *row, bool has_steps) {
     return !is_repeated_header(sheet, row) && !(has_steps && sheet_row_is_summary(sheet, row));
 }
 
 // A blank cell meets no test of a number.
-static bool test_row(const Sheet *sheet, const SheetRow *row, const RowTest *test, bool *holds,
+static bool test_row(const Sheet *sheet, const GridRow *row, const RowTest *test, bool *holds,
                      Error *error) {
     size_t column;
     double value;
     if (!need_column(sheet, test->column, &column, error) || !sheet_check_row(sheet, row, error))
         return false;
     if (isnan(test->number)) {
-        *holds = str_equal_fold(row->cells.items[column], test->text) != test->is_negated;
+        *holds = str_equal_fold(sheet_cell(sheet, row, column), test->text) != test->is_negated;
         return true;
     }
     if (!sheet_number(sheet, row, column, &value, error))
@@ -95,7 +97,7 @@ const Input *select_rows(Arena *arena, const SourceRule *source, const Input *in
     Input *selected = NEW(arena, Input);
     *selected = without_rows(arena, input);
     bool has_steps = sheet_has_steps(sheet);
-    EACH (const SheetRow, row, sheet->rows) {
+    EACH (const GridRow, row, sheet->rows) {
         bool holds = is_data_row(sheet, row, has_steps);
         EACH (const RowTest, test, source->row_tests)
             if (holds && !test_row(sheet, row, test, &holds, error))
@@ -113,15 +115,14 @@ const Input *select_rows(Arena *arena, const SourceRule *source, const Input *in
 }
 
 // Gives "" where the source names no such column.
-static bool read_label(const Sheet *sheet, const SheetRow *row, Str name, Str *label,
-                       Error *error) {
+static bool read_label(const Sheet *sheet, const GridRow *row, Str name, Str *label, Error *error) {
     size_t column;
     *label = S("");
     if (!name.len)
         return true;
     if (!need_column(sheet, name, &column, error) || !sheet_check_row(sheet, row, error))
         return false;
-    *label = row->cells.items[column];
+    *label = sheet_cell(sheet, row, column);
     return label->len || FAIL_AT(error, sheet->path, row->line,
                                  NAME " is blank, so the row is of no run", ARG(name));
 }
@@ -156,7 +157,7 @@ bool divide_rows(Arena *arena, const SourceRule *source, const Input *input, Str
     bool has_steps = !source->row_tests.len && sheet_has_steps(sheet);
     Interner identities = {0};
     *parts = (SheetParts){0};
-    EACH (const SheetRow, row, sheet->rows) {
+    EACH (const GridRow, row, sheet->rows) {
         RunKey key;
         if (!is_data_row(sheet, row, has_steps))
             continue;

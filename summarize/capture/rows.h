@@ -10,10 +10,10 @@ bool source_claims(const SourceRule *source, const Input *input);
 
 // These fail unless the sheet has exactly one such column.
 bool need_column(const Sheet *sheet, Str name, size_t *column, Error *error);
-bool read_cell(const Sheet *sheet, const SheetRow *row, Str name, double *value, Error *error);
+bool read_cell(const Sheet *sheet, const GridRow *row, Str name, double *value, Error *error);
 
 // As left by appending one CSV to another.
-bool is_repeated_header(const Sheet *sheet, const SheetRow *row);
+bool is_repeated_header(const Sheet *sheet, const GridRow *row);
 
 // The input with only the rows that meet every `row where`. NULL on failure, as when none does.
 const Input *select_rows(Arena *arena, const SourceRule *source, const Input *input, Error *error);

@@ -26,14 +26,9 @@ static Sheet *read_rows(Reader *reader, Arena *arena, size_t most_bytes) {
                      .separator = csv.separator,
                      .unterminated = stream->unterminated,
                      .is_preview = text.is_preview,
-                     .header = {csv.rows.items[0].line, csv.rows.items[0].cells}};
-    while (sheet->header.cells.len > 1 && LAST(sheet->header.cells)->len == 0)
-        sheet->header.cells.len--;
-    RESERVE(arena, &sheet->rows, csv.rows.len);
-    for (size_t i = 1; i < csv.rows.len; i++)
-        PUSH(arena, &sheet->rows, (SheetRow){csv.rows.items[i].line, csv.rows.items[i].cells});
-    arena_release(arena, csv.rows.items, csv.rows.cap, sizeof(CsvRow));
-    sheet_find_decimal_mark(sheet);
+                     .cells = csv.cells,
+                     .rows = csv.rows};
+    sheet_take_header(arena, sheet);
     return sheet;
 }
 

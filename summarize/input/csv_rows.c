@@ -6,46 +6,30 @@
 enum { SAMPLE_ROWS = 30 };
 
 typedef struct {
-    Arena *arena;
     CsvRows *csv;
-    char *store; // where the next cell's text goes; NULL to copy it into the arena
-    CsvRow row;  // its cells are used again for each row
-    size_t filled_cells;
-    bool inside_row;
+    GridRow row; // that is being read
+    bool has_text, inside_row;
 } Collector;
-
-// The store may be the text itself: a cell and its zero byte are no longer than what libcsv has
-// consumed for it, which includes the separator.
-static Str keep_text(Collector *collector, Str cell) {
-    if (!collector->store)
-        return str_copy(collector->arena, cell);
-    char *kept = collector->store;
-    if (cell.len)
-        memcpy(kept, cell.data, cell.len);
-    kept[cell.len] = 0;
-    collector->store += cell.len + 1;
-    return (Str){kept, cell.len};
-}
 
 static void collect_cell(void *bytes, size_t len, void *context) {
     Collector *collector = context;
-    Str cell = keep_text(collector, trim((Str){bytes, len}));
-    PUSH(collector->arena, &collector->row.cells, cell);
-    collector->filled_cells += cell.len > 0;
+    Str cell = trim((Str){bytes, len});
+    grid_add_cell(&collector->csv->cells, cell); // a file is far smaller than a grid may be
+    collector->row.width++;
+    collector->has_text |= cell.len > 0;
 }
 
 static void collect_row(int terminator, void *context) {
     (void)terminator;
     Collector *collector = context;
-    if (collector->filled_cells) {
-        CsvRow row = collector->row;
-        row.cells.items = arena_copy(collector->arena, row.cells.items, row.cells.len, sizeof(Str));
-        row.cells.cap = row.cells.len;
-        PUSH(collector->arena, &collector->csv->rows, row);
-    }
-    collector->row.cells.len = 0;
-    collector->filled_cells = 0;
-    collector->inside_row = false;
+    CsvRows *csv = collector->csv;
+    if (collector->has_text)
+        PUSH(csv->cells.text.arena, &csv->rows, collector->row);
+    else
+        grid_drop_cells(&csv->cells, collector->row.first);
+    collector->row.first = (uint32_t)csv->cells.ends.len;
+    collector->row.width = 0;
+    collector->has_text = collector->inside_row = false;
 }
 
 // libcsv would otherwise trim tabs even when they are the separator.
@@ -54,8 +38,8 @@ static int is_blank(unsigned char c) {
 }
 
 // Returns the line of a quote that is never closed, or 0.
-static size_t parse_rows(Collector collector, Str text, size_t line, size_t most_rows) {
-    const CsvRows *csv = collector.csv;
+static size_t parse_rows(CsvRows *csv, Str text, size_t line, size_t most_rows) {
+    Collector collector = {.csv = csv};
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)csv->separator);
@@ -74,10 +58,10 @@ static size_t parse_rows(Collector collector, Str text, size_t line, size_t most
     return collector.inside_row ? collector.row.line : 0;
 }
 
-static size_t filled_cells(const CsvRow *row) {
+static size_t filled_cells(const CsvRows *csv, const GridRow *row) {
     size_t count = 0;
-    EACH (const Str, cell, row->cells)
-        count += cell->len > 0;
+    for (size_t i = 0; i < row->width; i++)
+        count += grid_cell(&csv->cells, row, i).len > 0;
     return count;
 }
 
@@ -85,9 +69,9 @@ static size_t filled_cells(const CsvRow *row) {
 static size_t find_header(const CsvRows *csv) {
     size_t rows = min_size(csv->rows.len, SAMPLE_ROWS), widest = 0;
     for (size_t i = 0; i < rows; i++)
-        widest = max_size(widest, filled_cells(&csv->rows.items[i]));
+        widest = max_size(widest, filled_cells(csv, &csv->rows.items[i]));
     for (size_t i = 0; i < rows; i++) {
-        size_t filled = filled_cells(&csv->rows.items[i]);
+        size_t filled = filled_cells(csv, &csv->rows.items[i]);
         if (filled * 2 > widest && (filled > 1 || widest == 1))
             return i;
     }
@@ -102,11 +86,11 @@ typedef struct {
 
 static Shape sample_shape(Str text, char separator) {
     Arena scratch = {0};
-    CsvRows csv = {.separator = separator};
-    parse_rows((Collector){.arena = &scratch, .csv = &csv}, text, 1, SAMPLE_ROWS);
+    CsvRows csv = {.separator = separator, .cells.text.arena = &scratch};
+    parse_rows(&csv, text, 1, SAMPLE_ROWS);
     Shape shape = {0};
     for (size_t header = find_header(&csv), i = header; i < csv.rows.len; i++) {
-        size_t width = csv.rows.items[i].cells.len;
+        size_t width = csv.rows.items[i].width;
         shape.width = i == header ? width : shape.width;
         shape.rows += i > header;
         shape.agreeing += i > header && width == shape.width;
@@ -145,15 +129,17 @@ bool csv_read(const CsvText *source, CsvRows *csv, Error *error) {
         first_line++;
     }
     Shape shape;
-    *csv = (CsvRows){.separator = choose_separator(text, &shape)};
-    Collector collector = {.arena = source->lines.arena, .csv = csv, .store = source->lines.items};
-    size_t open_quote = parse_rows(collector, text, first_line, SIZE_MAX);
+    *csv = (CsvRows){.separator = choose_separator(text, &shape), .cells.text = source->lines};
+    // The cells can overwrite the text: a cell and its zero byte are no longer than what libcsv has
+    // consumed for it, which includes the separator.
+    csv->cells.text.len = 0;
+    size_t open_quote = parse_rows(csv, text, first_line, SIZE_MAX);
     if (open_quote && !source->is_preview)
         return FAIL_AT(error, path, open_quote, "a quote is never closed; is the file cut off?");
     if (csv->rows.len == 0)
         return FAIL_AT(error, path, 0, "the CSV has no header");
     size_t header = find_header(csv);
     csv->rows.len -= header;
-    memmove(csv->rows.items, csv->rows.items + header, csv->rows.len * sizeof(CsvRow));
+    memmove(csv->rows.items, csv->rows.items + header, csv->rows.len * sizeof(GridRow));
     return true;
 }

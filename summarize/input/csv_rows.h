@@ -2,15 +2,12 @@
 #pragma once
 
 #include "base/error.h"
-
-typedef struct {
-    size_t line;
-    Strs cells;
-} CsvRow;
+#include "base/grid.h"
 
 typedef struct {
     char separator;
-    VEC(CsvRow) rows; // the header first; blank rows and title lines are left out
+    GridCells cells;
+    GridRows rows; // the header first; blank rows and title lines are left out
 } CsvRows;
 
 // Whether the start of a file reads as a header of several columns with rows to match.

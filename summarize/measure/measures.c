@@ -45,7 +45,7 @@ static Series *series_named(Collector *collector, const SourceRule *source, Str 
 }
 
 static bool add_reading(Collector *collector, Series *series, const Input *input,
-                        const SheetRow *row, size_t column) {
+                        const GridRow *row, size_t column) {
     double value;
     if (!series)
         return true;
@@ -64,15 +64,15 @@ static bool collect_long(Collector *collector, const SourceRule *source, const I
     if (!need_column(sheet, source->name_column, &names, collector->error) ||
         !need_column(sheet, source->value_column, &values, collector->error))
         return false;
-    EACH (const SheetRow, row, sheet->rows) {
+    EACH (const GridRow, row, sheet->rows) {
         // An unquoted comma in the name of a counter that nobody wants does no harm.
-        bool must_be_whole = row->cells.len < sheet->header.cells.len;
-        for (size_t i = 0; row->cells.len > sheet->header.cells.len && i < row->cells.len; i++)
-            must_be_whole |= is_wanted(collector, row->cells.items[i]);
+        bool must_be_whole = row->width < sheet->headings.len;
+        for (size_t i = 0; row->width > sheet->headings.len && i < row->width; i++)
+            must_be_whole |= is_wanted(collector, sheet_cell(sheet, row, i));
         if (must_be_whole && !sheet_check_row(sheet, row, collector->error))
             return false;
-        if (!add_reading(collector, series_named(collector, source, row->cells.items[names]), input,
-                         row, values))
+        if (!add_reading(collector, series_named(collector, source, sheet_cell(sheet, row, names)),
+                         input, row, values))
             return false;
     }
     return true;
@@ -86,7 +86,7 @@ typedef struct {
 static bool collect_wide(Collector *collector, const SourceRule *source, const Input *input) {
     const Sheet *sheet = input->sheet;
     VEC(WantedColumn) wanted = {0};
-    EACH (const Str, heading, sheet->header.cells) {
+    EACH (const Str, heading, sheet->headings) {
         const Series *series = series_named(collector, source, *heading);
         size_t column;
         if (!series)
@@ -100,7 +100,7 @@ static bool collect_wide(Collector *collector, const SourceRule *source, const I
     if (!wanted.len)
         return true;
     bool has_steps = sheet_has_steps(sheet);
-    EACH (const SheetRow, row, sheet->rows) {
+    EACH (const GridRow, row, sheet->rows) {
         if (is_repeated_header(sheet, row) || (has_steps && sheet_row_is_summary(sheet, row)))
             continue;
         EACH (const WantedColumn, one, wanted)

@@ -20,9 +20,9 @@ bool find_sheets(Arena *arena, const SourceRule *source, const Run *run, Sheets 
     return true;
 }
 
-void check_ending(RunSummary *summary, const Input *input, const SheetRow *row, size_t column) {
+void check_ending(RunSummary *summary, const Input *input, const GridRow *row, size_t column) {
     const Sheet *sheet = input->sheet;
-    if (sheet->unterminated && row == LAST(sheet->rows) && column + 1 == row->cells.len)
+    if (sheet->unterminated && row == LAST(sheet->rows) && column + 1 == row->width)
         RUN_DOUBT(
             summary, DOUBT_DAMAGE, input->path,
             "line %zu has no line end, so its last cell may be cut short; if it is whole, add one",
@@ -31,7 +31,7 @@ void check_ending(RunSummary *summary, const Input *input, const SheetRow *row, 
 
 typedef struct {
     const Input *input;
-    const SheetRow *row;
+    const GridRow *row;
 } Picked;
 
 typedef VEC(Picked) RowChoices;
@@ -44,7 +44,7 @@ static RowChoices list_candidates(RunSummary *summary, const SourceRule *source,
         const Input *input = sheets.items[i];
         const Sheet *sheet = input->sheet;
         size_t summaries = 0;
-        EACH (const SheetRow, row, sheet->rows) {
+        EACH (const GridRow, row, sheet->rows) {
             if (is_repeated_header(sheet, row))
                 continue;
             if (!(seeks_extreme || sheet_has_steps(sheet)) || !sheet_row_is_summary(sheet, row))
@@ -60,29 +60,29 @@ static RowChoices list_candidates(RunSummary *summary, const SourceRule *source,
 // Empty if the row names none.
 static Str arm_of(const SourceRule *source, const Picked *candidate) {
     size_t column = sheet_column(candidate->input->sheet, source->arm_column);
-    return column < candidate->row->cells.len ? candidate->row->cells.items[column] : S("");
+    return sheet_cell(candidate->input->sheet, candidate->row, column);
 }
 
 // Rows that are all of one arm are the run's, whatever they call it.
 static void keep_own_arm(RunSummary *summary, const SourceRule *source, Str arm,
                          RowChoices *candidates) {
-    RowChoices own = {0};
     Str first = {0}, second = {0}, file = {0};
-    EACH (const Picked, candidate, *candidates) {
-        Str name = arm_of(source, candidate);
-        if (str_equal_fold(name, arm))
-            PUSH(&summary->arena, &own, *candidate);
-        if (!first.len) {
+    for (size_t i = 0; i < candidates->len && !second.len; i++) {
+        Str name = arm_of(source, &candidates->items[i]);
+        if (!first.len)
             first = name;
-        } else if (!second.len && !str_equal_fold(name, first)) {
+        else if (!str_equal_fold(name, first))
             second = name;
-            file = candidate->input->path;
-        }
+        file = candidates->items[i].input->path;
     }
     if (!second.len)
         return;
-    *candidates = own;
-    if (own.len == 0)
+    size_t kept = 0;
+    EACH (const Picked, candidate, *candidates)
+        if (str_equal_fold(arm_of(source, candidate), arm))
+            candidates->items[kept++] = *candidate;
+    candidates->len = kept;
+    if (kept == 0)
         RUN_DOUBT(summary, DOUBT_ASSUMPTION, file,
                   "the rows are of several arms, such as " NAME " and " NAME
                   ", but none is of " NAME
@@ -113,6 +113,7 @@ static bool pick_row(RunSummary *summary, const SourceRule *source, Str arm, She
             best = value;
         }
     }
+    arena_release(&summary->arena, candidates.items, candidates.cap, sizeof(Picked));
     return true;
 }
 
@@ -127,7 +128,7 @@ static bool take_value(RunSummary *summary, const Take *take, Picked picked, dou
             RUN_DOUBT(summary, DOUBT_ASSUMPTION, picked.input->path,
                       "there is no column " NAME ", so %.*s is missing%.*s", ARG(*column),
                       ARG(take->value),
-                      ARG(did_you_mean(&summary->arena, *column, sheet->header.cells)));
+                      ARG(did_you_mean(&summary->arena, *column, sheet->headings)));
         if (!is_absent && !read_cell(sheet, picked.row, *column, &part, error))
             return false;
         check_ending(summary, picked.input, picked.row, sheet_column(sheet, *column));

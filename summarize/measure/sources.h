@@ -16,4 +16,4 @@ bool find_sheets(Arena *arena, const SourceRule *source, const Run *run, Sheets 
                  Error *error);
 
 // A file cut within its last cell has rows that all look whole. Notes damage if that cell is used.
-void check_ending(RunSummary *summary, const Input *input, const SheetRow *row, size_t column);
+void check_ending(RunSummary *summary, const Input *input, const GridRow *row, size_t column);

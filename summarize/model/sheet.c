@@ -15,15 +15,15 @@ static bool same_heading(Str a, Str b) {
 }
 
 size_t sheet_column(const Sheet *sheet, Str name) {
-    for (size_t i = 0; i < sheet->header.cells.len; i++)
-        if (same_heading(sheet->header.cells.items[i], name))
+    for (size_t i = 0; i < sheet->headings.len; i++)
+        if (same_heading(sheet->headings.items[i], name))
             return i;
     return NOT_FOUND;
 }
 
-bool sheet_check_row(const Sheet *sheet, const SheetRow *row, Error *error) {
-    size_t wanted = sheet->header.cells.len, found = row->cells.len;
-    while (found > wanted && row->cells.items[found - 1].len == 0)
+bool sheet_check_row(const Sheet *sheet, const GridRow *row, Error *error) {
+    size_t wanted = sheet->headings.len, found = row->width;
+    while (found > wanted && sheet_cell(sheet, row, found - 1).len == 0)
         found--;
     return found == wanted ||
            FAIL_AT(error, sheet->path, row->line, "the row has %zu cell%s and the header %zu; %s",
@@ -57,11 +57,24 @@ static char decimal_mark(const Sheet *sheet) {
 void sheet_find_decimal_mark(Sheet *sheet) {
     enum { ROWS_CONSULTED = 200 };
     for (size_t i = 0; i < min_size(sheet->rows.len, ROWS_CONSULTED); i++)
-        EACH (const Str, cell, sheet->rows.items[i].cells) {
-            Readings readings = read_both_ways(*cell);
+        for (size_t column = 0; column < sheet->rows.items[i].width; column++) {
+            Readings readings = read_both_ways(sheet_cell(sheet, &sheet->rows.items[i], column));
             sheet->shows_point |= !isnan(readings.with_point) && isnan(readings.with_comma);
             sheet->shows_comma |= isnan(readings.with_point) && !isnan(readings.with_comma);
         }
+}
+
+void sheet_take_header(Arena *arena, Sheet *sheet) {
+    if (sheet->rows.len == 0)
+        return;
+    GridRow header = sheet->rows.items[0];
+    memmove(sheet->rows.items, sheet->rows.items + 1, --sheet->rows.len * sizeof(GridRow));
+    while (header.width > 1 && sheet_cell(sheet, &header, header.width - 1).len == 0)
+        header.width--;
+    for (size_t i = 0; i < header.width; i++)
+        PUSH(arena, &sheet->headings, sheet_cell(sheet, &header, i));
+    sheet->header_line = header.line;
+    sheet_find_decimal_mark(sheet);
 }
 
 static bool says_missing(Str cell) {
@@ -72,9 +85,9 @@ static bool says_missing(Str cell) {
     return false;
 }
 
-bool sheet_number(const Sheet *sheet, const SheetRow *row, size_t column, double *value,
+bool sheet_number(const Sheet *sheet, const GridRow *row, size_t column, double *value,
                   Error *error) {
-    Str cell = row->cells.items[column], heading = sheet->header.cells.items[column];
+    Str cell = sheet_cell(sheet, row, column), heading = sheet->headings.items[column];
     Readings readings = read_both_ways(cell);
     *value = isnan(readings.with_point) ? readings.with_comma : readings.with_point;
     if (isnan(*value))
@@ -94,19 +107,16 @@ bool sheet_number(const Sheet *sheet, const SheetRow *row, size_t column, double
                    ARG(cell), ARG(heading), readings.with_point, readings.with_comma);
 }
 
-// Empty beyond the row's end.
-static Str cell_at(const SheetRow *row, size_t column) {
-    return column < row->cells.len ? row->cells.items[column] : S("");
-}
-
 bool sheet_has_steps(const Sheet *sheet) {
-    return sheet->rows.len && is_digit(str_first(cell_at(sheet->rows.items, 0)));
+    return sheet->rows.len && is_digit(str_first(sheet_cell(sheet, sheet->rows.items, 0)));
 }
 
 // "Total" is a label wherever it stands. The other words also name things, such as an operation.
 static bool is_summary_label(Str cell, bool leads_row) {
     static const char *const labels[] = {"totals", "subtotal", "sum", "average", "avg", "mean"};
     take_suffix(&cell, ":");
+    if (!is_letter(str_first(cell)) && !is_letter(str_last(cell))) // most cells are numbers
+        return false;
     for (size_t i = 0; leads_row && i < COUNT_OF(labels); i++)
         if (str_equal_fold(cell, str(labels[i])))
             return true;
@@ -115,13 +125,13 @@ static bool is_summary_label(Str cell, bool leads_row) {
 }
 
 // A word that the next or the previous row repeats is a name, such as an arm's, and no label.
-static bool has_summary_label(const Sheet *sheet, const SheetRow *row) {
+static bool has_summary_label(const Sheet *sheet, const GridRow *row) {
     bool leads_row = true;
-    for (size_t i = 0; i < row->cells.len; i++) {
-        Str cell = row->cells.items[i];
+    for (size_t i = 0; i < row->width; i++) {
+        Str cell = sheet_cell(sheet, row, i);
         if (is_summary_label(cell, leads_row) &&
-            !(row > sheet->rows.items && str_equal(cell, cell_at(row - 1, i))) &&
-            !(row < LAST(sheet->rows) && str_equal(cell, cell_at(row + 1, i))))
+            !(row > sheet->rows.items && str_equal(cell, sheet_cell(sheet, row - 1, i))) &&
+            !(row < LAST(sheet->rows) && str_equal(cell, sheet_cell(sheet, row + 1, i))))
             return true;
         leads_row &= cell.len == 0;
     }
@@ -130,9 +140,9 @@ static bool has_summary_label(const Sheet *sheet, const SheetRow *row) {
 
 static bool last_cell_is_sum(const Sheet *sheet, size_t column) {
     const double rounding = 0.001;
-    Readings sum = {0}, last = read_both_ways(cell_at(LAST(sheet->rows), column));
+    Readings sum = {0}, last = read_both_ways(sheet_cell(sheet, LAST(sheet->rows), column));
     for (size_t i = 0; i + 1 < sheet->rows.len; i++) {
-        Readings part = read_both_ways(cell_at(&sheet->rows.items[i], column));
+        Readings part = read_both_ways(sheet_cell(sheet, &sheet->rows.items[i], column));
         sum.with_point += part.with_point;
         sum.with_comma += part.with_comma;
     }
@@ -141,18 +151,18 @@ static bool last_cell_is_sum(const Sheet *sheet, size_t column) {
 }
 
 // A row is unlike the steps above it if it has no number or time in front, or lacks their name.
-static bool is_unlike_steps(const Sheet *sheet, const SheetRow *row) {
-    if (sheet_has_steps(sheet) && !is_digit(str_first(cell_at(row, 0))))
+static bool is_unlike_steps(const Sheet *sheet, const GridRow *row) {
+    if (sheet_has_steps(sheet) && !is_digit(str_first(sheet_cell(sheet, row, 0))))
         return true;
-    const SheetRow *first = sheet->rows.items;
-    for (size_t i = 0; i < first->cells.len; i++)
-        if (is_letter(str_first(first->cells.items[i])) && cell_at(row, i).len == 0)
+    const GridRow *first = sheet->rows.items;
+    for (size_t i = 0; i < first->width; i++)
+        if (is_letter(str_first(sheet_cell(sheet, first, i))) && sheet_cell(sheet, row, i).len == 0)
             return true;
     return false;
 }
 
 // Without a known label, a total is a last row that is no step, and in which columns add up.
-bool sheet_row_is_summary(const Sheet *sheet, const SheetRow *row) {
+bool sheet_row_is_summary(const Sheet *sheet, const GridRow *row) {
     if (sheet->rows.len < 2)
         return false;
     if (has_summary_label(sheet, row))
@@ -160,7 +170,7 @@ bool sheet_row_is_summary(const Sheet *sheet, const SheetRow *row) {
     if (row != LAST(sheet->rows) || !is_unlike_steps(sheet, row))
         return false;
     size_t sums = 0;
-    for (size_t column = 0; column < min_size(row->cells.len, sheet->header.cells.len); column++)
+    for (size_t column = 0; column < min_size(row->width, sheet->headings.len); column++)
         sums += last_cell_is_sum(sheet, column);
     return sums >= 2;
 }

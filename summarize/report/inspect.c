@@ -155,7 +155,7 @@ static Str content_of(Arena *arena, const Input *input) {
     if (input->sheet)
         return format(arena, "%s%zu row%s of %zu columns, for source rules",
                       input->sheet->is_preview ? "at least " : "", input->sheet->rows.len,
-                      plural(input->sheet->rows.len), input->sheet->header.cells.len);
+                      plural(input->sheet->rows.len), input->sheet->headings.len);
     if (input->kind->role == ROLE_STRANGER)
         return format(arena, "%s: %.*s", input->kind == &BROKEN_FILE ? "an error" : "passed over",
                       ARG(input->problem));
@@ -193,7 +193,7 @@ void report_input(Document *document, const Input *input) {
     if (input->sheet) {
         Table *table = document_table(document, "columns", S(""), HEADINGS("Column"));
         Json *list = json_add_array(document->json, "columns");
-        EACH (const Str, column, input->sheet->header.cells) {
+        EACH (const Str, column, input->sheet->headings) {
             table_add(table, name_cell(*column));
             json_add_text(list, NULL, *column);
         }

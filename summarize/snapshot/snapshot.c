@@ -74,8 +74,20 @@ static void read_doubts(Reader *reader, JsonScan *json, Doubts *doubts) {
         PUSH(reader->arena, doubts, read_doubt(reader, json));
 }
 
+static void read_saved_row(Reader *reader, JsonScan *json, Sheet *sheet) {
+    GridRow row = {.first = (uint32_t)sheet->cells.ends.len};
+    for (json_array(json); json_element(json);)
+        if (grid_add_cell(&sheet->cells, json_string(json)))
+            row.width++;
+        else
+            error_set(reader->stream->error, reader->stream->path, reader->stream->line,
+                      "a CSV is larger than any that profsum saves; the snapshot is damaged");
+    PUSH(reader->arena, &sheet->rows, row);
+}
+
 static Sheet *read_saved_sheet(Reader *reader, JsonScan *json) {
     Sheet *sheet = NEW(reader->arena, Sheet);
+    sheet->cells.text.arena = reader->arena;
     Ids lines = {0};
     Str key;
     for (json_object(json); json_member(json, &key);)
@@ -86,19 +98,14 @@ static Sheet *read_saved_sheet(Reader *reader, JsonScan *json) {
         else if (str_is(key, "lines"))
             json_indexes(json, reader->arena, &lines);
         else if (str_is(key, "rows"))
-            for (json_array(json); json_element(json);) {
-                PUSH(reader->arena, &sheet->rows, (SheetRow){0});
-                json_strings(json, reader->arena, &LAST(sheet->rows)->cells);
-            }
+            for (json_array(json); json_element(json);)
+                read_saved_row(reader, json, sheet);
         else
             json_skip(json);
     for (size_t i = 0; i < min_size(lines.len, sheet->rows.len); i++)
         sheet->rows.items[i].line = lines.items[i];
-    if (sheet->rows.len) {
-        sheet->header = sheet->rows.items[0];
-        memmove(sheet->rows.items, sheet->rows.items + 1, --sheet->rows.len * sizeof(SheetRow));
-    }
-    sheet_find_decimal_mark(sheet);
+    arena_release(reader->arena, lines.items, lines.cap, sizeof *lines.items);
+    sheet_take_header(reader->arena, sheet);
     return sheet;
 }
 
@@ -116,7 +123,7 @@ static bool is_sound(const Input *input) {
     Role role = input->kind->role;
     bool is_valid = input->path.len &&
                     (role == ROLE_LOAD || (role == ROLE_SHEET) == (input->sheet != NULL)) &&
-                    (!input->sheet || input->sheet->header.cells.len) &&
+                    (!input->sheet || input->sheet->headings.len) &&
                     (!input->profile || role == ROLE_PROFILE || role == ROLE_ALLOCATIONS);
     for (size_t i = 0; i < VALUE_COUNT; i++)
         is_valid &= !(input->values.of[i] < 0);

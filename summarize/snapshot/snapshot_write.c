@@ -135,13 +135,17 @@ static void put_sheet(Text *out, const Sheet *sheet) {
     put_string(member(out, "separator"), (Str){&sheet->separator, 1});
     begin(out, "unterminated", sheet->unterminated ? "true" : "false");
     begin(out, "lines", "[");
-    put_number(out, (double)sheet->header.line);
-    EACH (const SheetRow, row, sheet->rows)
-        put_number(out, (double)row->line);
+    put_id(out, (uint32_t)sheet->header_line);
+    EACH (const GridRow, row, sheet->rows)
+        put_id(out, (uint32_t)row->line);
     text_add(out, S("],\"rows\":["));
-    put_strings(out, NULL, sheet->header.cells);
-    EACH (const SheetRow, row, sheet->rows)
-        put_strings(out, NULL, row->cells);
+    put_strings(out, NULL, sheet->headings);
+    EACH (const GridRow, row, sheet->rows) {
+        begin(out, NULL, "[");
+        for (size_t i = 0; i < row->width; i++)
+            put_string(out, sheet_cell(sheet, row, i));
+        text_add_char(out, ']');
+    }
     text_add(out, S("]}"));
 }
 

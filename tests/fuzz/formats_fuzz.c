@@ -41,10 +41,10 @@ static void query_profile(Arena *arena, const Profile *profile) {
 static void query_sheet(const Sheet *sheet) {
     Error error = {0};
     for (size_t i = 0; i < min_size(sheet->rows.len, MOST_ROWS); i++) {
-        const SheetRow *row = &sheet->rows.items[i];
+        const GridRow *row = &sheet->rows.items[i];
         double value;
         if (sheet_check_row(sheet, row, &error))
-            for (size_t column = 0; column < sheet->header.cells.len; column++)
+            for (size_t column = 0; column < sheet->headings.len; column++)
                 sheet_number(sheet, row, column, &value, &error);
     }
     error_free(&error);

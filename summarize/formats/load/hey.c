@@ -120,8 +120,10 @@ static void set_latencies(Values *values, Doubles times_s) {
 
 // hey's columns keep their width, so a last cell without a line end is whole unless it is shorter.
 static void check_ending(Reader *reader, const Sheet *sheet) {
-    const SheetRow *last = LAST(sheet->rows);
-    if (sheet->rows.len == 1 || LAST(last->cells)->len < LAST(last[-1].cells)->len)
+    const GridRow *last = LAST(sheet->rows);
+    size_t column = last->width - 1;
+    if (sheet->rows.len == 1 ||
+        sheet_cell(sheet, last, column).len < sheet_cell(sheet, last - 1, column).len)
         reader_line_is_cut(reader);
 }
 
@@ -138,7 +140,7 @@ static bool read_csv(Reader *reader) {
     Values *values = &reader->input->values;
     values->of[VALUE_ERRORS] = 0;
     Doubles times_s = {0};
-    EACH (const SheetRow, row, sheet->rows) {
+    EACH (const GridRow, row, sheet->rows) {
         double time_s, code, offset_s = NAN;
         if (!sheet_check_row(sheet, row, error) ||
             !sheet_number(sheet, row, time, &time_s, error) ||

@@ -10,12 +10,11 @@ static bool sniff(Str head) {
 }
 
 // An endpoint may be named Aggregated too, but it has a type.
-static bool is_total(const SheetRow *row) {
-    return row->cells.len > 1 && !row->cells.items[0].len &&
-           str_is(row->cells.items[1], "Aggregated");
+static bool is_total(const Sheet *sheet, const GridRow *row) {
+    return !sheet_cell(sheet, row, 0).len && str_is(sheet_cell(sheet, row, 1), "Aggregated");
 }
 
-static bool read_total(Reader *reader, const Sheet *sheet, const SheetRow *row) {
+static bool read_total(Reader *reader, const Sheet *sheet, const GridRow *row) {
     static const struct {
         const char *heading;
         ValueId id;
@@ -50,9 +49,9 @@ static bool read_locust(Reader *reader) {
     const Sheet *sheet = reader->input->sheet = read_sheet(reader, reader->arena);
     if (!sheet)
         return false;
-    const SheetRow *total = NULL;
-    EACH (const SheetRow, row, sheet->rows) {
-        if (!is_total(row))
+    const GridRow *total = NULL;
+    EACH (const GridRow, row, sheet->rows) {
+        if (!is_total(sheet, row))
             continue;
         if (total)
             return FAIL_AT(reader->stream->error, sheet->path, row->line,

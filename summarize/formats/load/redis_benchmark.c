@@ -109,8 +109,8 @@ static bool read_lines(Reader *reader, Report *report) {
            LINE_FAIL(reader, "the redis-benchmark report ends within a test; did the tool finish?");
 }
 
-static bool read_column(Reader *reader, const Sheet *sheet, const SheetRow *row,
-                        const char *heading, double *value) {
+static bool read_column(Reader *reader, const Sheet *sheet, const GridRow *row, const char *heading,
+                        double *value) {
     size_t column = sheet_column(sheet, str(heading));
     return column == NOT_FOUND || sheet_number(sheet, row, column, value, reader->stream->error);
 }
@@ -121,12 +121,12 @@ static bool read_rows(Reader *reader, Report *report) {
     const Sheet *sheet = reader->input->sheet = read_sheet(reader, reader->arena);
     if (!sheet)
         return false;
-    EACH (const SheetRow, row, sheet->rows) {
-        Str name = row->cells.items[0];
+    EACH (const GridRow, row, sheet->rows) {
+        Str name = sheet_cell(sheet, row, 0);
         if (str_starts(name, SERVER_ERROR))
             return FAIL_AT(error, sheet->path, row->line, "redis-benchmark stopped at " NAME,
                            ARG(name));
-        if (str_equal(name, sheet->header.cells.items[0]))
+        if (str_equal(name, sheet->headings.items[0]))
             continue;
         double *of = add_result(reader, report, name)->of;
         if (!sheet_check_row(sheet, row, error) ||
