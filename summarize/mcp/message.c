@@ -1,5 +1,7 @@
 #include "summarize/mcp/message.h"
 
+#include "base/input_limits.h"
+
 static void read_texts(Arena *arena, JsonScan *json, Member *member) {
     member->has_only_texts = true;
     for (json_array(json); json_element(json);) {
@@ -116,6 +118,7 @@ bool read_delivery(Arena *arena, Str line, Delivery *delivery, Error *error) {
     } else {
         PUSH(arena, &delivery->messages, read_message(arena, &json));
     }
+    delivery->is_too_deep = json.depth > LIMIT_NESTING;
     bool ok = json_end(&json);
     stream_close(&stream);
     return ok;

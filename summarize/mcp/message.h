@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     bool is_batch;
     VEC(Message) messages;
+    bool is_too_deep; // to be read, though it may be valid
 } Delivery;
 
 enum { MOST_BATCHED = 100 };

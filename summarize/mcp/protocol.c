@@ -245,7 +245,12 @@ static Json *answer_line(Session *session, Arena *arena, Str line, Json *replies
     if (!trim(line).len)
         return NULL;
     // The scanner's message would quote the line, and with it perhaps a token.
-    if (!read_delivery(arena, line, &delivery, error))
+    bool is_read = read_delivery(arena, line, &delivery, error);
+    if (delivery.is_too_deep)
+        return add_error(
+            add_reply(replies, NULL), INVALID_REQUEST,
+            format(arena, "the message nests deeper than the limit of %d levels", LIMIT_NESTING));
+    if (!is_read)
         return add_error(add_reply(replies, NULL), PARSE_ERROR, S("the line is not valid JSON"));
     if (delivery.messages.len == 0 || delivery.messages.len > MOST_BATCHED)
         return add_error(add_reply(replies, NULL), INVALID_REQUEST,

@@ -145,6 +145,19 @@ for behaviour in ok unframed endless; do
     heap "$http/$behaviour" --max-bytes $(($(wc -c <expected) - 1))
     fails 'larger than the limit'
 done
+heap "$http/ok" --output_file_prefix whole --max-bytes "$(wc -c <expected)"
+check 'an answer at the limit is taken' cmp -s whole.raw.txt expected
+
+# curl reads its arguments by the user's locale. localedef warns of the categories that this lacks.
+printf 'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n' >comma.def
+localedef -c -i comma.def "$root/comma" >/dev/null 2>&1
+with_comma() { env LOCPATH="$root" LC_ALL=comma "$@"; }
+check 'the locale has a decimal comma' [ "$(with_comma printf %.1f 1)" = 1,0 ]
+with_comma "$PROFSUM" fetch --profile_url "$http/ok" --output_file_prefix comma --timeout 60.5 >said 2>&1
+check 'a fetch works under it' cmp -s comma.in_use_bytes.html whole.in_use_bytes.html
+with_comma "$PROFSUM" "$project/examples/heap" --gate 'total("inuse_space") < +2.5% vs baseline' >said
+check 'and a report keeps its points' has said '62.8% more'
+
 heap "file://$root"
 fails 'must begin with http:// or https://'
 heap "$http/redirect?to=ftp://127.0.0.1:$deaf_port"

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Past a limit the refusal is quick and clear, and trouble with the output destroys nothing.
 set -eu
+scripts=$(cd "$(dirname "$0")" && pwd)
 examples=$(cd "$(dirname "$0")/../../examples" && pwd)
 # shellcheck source=tests/expect.sh
 . "$(dirname "$0")/../expect.sh"
@@ -16,6 +17,13 @@ refuses() {
     # shellcheck disable=SC3045 # dash and bash both have it
     (ulimit -v "$memory_kib" && exec timeout 60 "$PROFSUM" "$@") >out 2>log || status=$?
     expect "$behaviour" "2 $message" "$status $(grep -oF "$message" log || cat log)$(cat out)"
+}
+
+# accepts BEHAVIOUR ARGUMENT...
+accepts() {
+    behaviour=$1
+    shift
+    expect "$behaviour" 0 "$(timeout 60 "$PROFSUM" "$@" 2>&1 >/dev/null; echo $?)"
 }
 
 repeat() {
@@ -43,6 +51,36 @@ refuses 'a wide zstd window' 'larger than the limit of 128 MiB' top input
 { printf '{"meta":{"preprocessedProfileVersion":49},"x":' && repeat '[' 100000; } >input
 refuses 'deep JSON' 'nests deeper than the limit of 200' top input
 
+nested_report() {
+    printf '{"x":%s%s,' "$(repeat '[' $(($1 - 1)))" "$(repeat ']' $(($1 - 1)))"
+    tail -c +2 "$scripts/../fixtures/formats/hyperfine/two-commands.json"
+}
+nested_report 1000 >input
+accepts "a harness's JSON at the limit" inspect input
+nested_report 1001 >input
+refuses 'and past it' 'input:1: the JSON nests deeper than the limit of 1000 levels' inspect input
+
+while read -r shape most message; do
+    python3 "$scripts/limit_inputs.py" "$shape" "$most" >input
+    accepts "$shape at the limit" top input
+    python3 "$scripts/limit_inputs.py" "$shape" $((most + 1)) >input
+    refuses "$shape past it" "$message" top input
+done <<END
+jfr-frames 100000 too large: a stack is deeper than the limit of 100,000 frames
+jfr-strings 1000000 too large: its metadata has more strings than the limit of 1,000,000
+jfr-elements 1000000 too large: its metadata has more elements than the limit of 1,000,000
+jfr-nesting 200 too large: a value nests deeper than the limit of 200
+perf-events 256 more events than the limit of 256
+END
+python3 "$scripts/limit_inputs.py" perf-forks 4097 >input
+refuses 'many inherited mappings' 'more mappings than the limit' top input
+
+for sample in pprof/cpu.pb.gz k6/summary.json go-bench/one-package.txt; do
+    gzip -dcf "$scripts/../fixtures/formats/$sample" | gzip >input
+    for _ in $(seq 8); do cat member; done >>input
+    refuses "a long $sample" 'input: larger than the limit of 256 MiB' inspect input
+done
+
 { repeat 'f;' 100001 && echo 'g 1'; } >input.folded
 refuses 'a deep stack' 'deeper than the limit of 100000 frames' top input.folded
 { repeat 'f;' 99999 && echo 'g 1'; } >input.folded
@@ -52,6 +90,19 @@ printf 'version: 1\nevents: Ir\nfn=(16777216) f\n1 1\n' >input
 refuses 'a large id' 'input:3: the id is above the limit of 16777215' top input
 printf 'version: 1\nevents: Ir\nfn=(16777215) f\n1 1\n' >input
 expect 'an id at the limit' 0 "$("$PROFSUM" top input >/dev/null; echo $?)"
+# igprof_dump ID COUNTERS
+igprof_dump() {
+    printf 'P=(ID=1 N=(a) T=0)\nC1 FN%s=(F0=(a)+0 N=(f))+0' "$1"
+    seq "$2" | sed 's/.*/ V&=(C&):(1,1,1)/' | tr -d '\n' && echo
+}
+igprof_dump 16777215 256 >input
+accepts 'an IgProf dump at the limits' top input
+for id in 16777216 99999999999999999999; do
+    igprof_dump $id 1 >input
+    refuses 'a large IgProf id' 'input:2: the id is above the limit of 16777215' top input
+done
+igprof_dump 1 257 >input
+refuses 'many IgProf counters' 'input:2: more counters than the limit of 256' top input
 echo '{"exporter":"speedscope.app","profiles":[{"samples":[[4000000000]],"weights":[1]}]}' >input
 refuses 'a large index' "a frame's index is missing, or above the limit" top input
 printf 'version: 1\nevents: %s\n' "$(seq -f e%g -s ' ' 300)" >input
@@ -97,7 +148,7 @@ within() (
 )
 write_log 8 >logged/arm/log.csv.gz
 expect 'a long CSV is read to its end, in a few times its size' 99.125 \
-    "$(within 500000 logged --jobs 1 --rules log.rules --format json | jq '.arms[0].values.most')"
+    "$(within 300000 logged --jobs 1 --rules log.rules --format json | jq '.arms[0].values.most')"
 write_log 48 >logged/arm/log.csv.gz
 expect 'a CSV that no rule uses is not read' 0 "$(within 250000 logged --jobs 1 >/dev/null; echo $?)"
 expect 'nor does inspect count its rows' 'at least' "$(within 250000 inspect logged | grep -o 'at least')"

@@ -37,6 +37,22 @@ expect 'more requests than can wait are all answered, in order' "$(seq 300)" "$(
         "$PROFSUM" mcp | jq .id
 )"
 
+# ping_with LEVELS BYTES: the answer to a ping that nests so deep, and is padded to that length.
+ping_with() {
+    brackets=$(printf "%$(($1 - 1))s" '')
+    printf "%-$2s\n" "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\",\"x\":$(echo "$brackets" | tr ' ' '[')$(echo "$brackets" | tr ' ' ']')}" |
+        "$PROFSUM" mcp | jq -cr '.result // .error.message'
+}
+expect 'a request at the limits' '{}' "$(ping_with 200 1048576)"
+expect 'a longer one' 'the message is longer than the limit of 1 MiB' "$(ping_with 200 1048577)"
+expect 'a deeper one' 'the message nests deeper than the limit of 200 levels' "$(ping_with 201 1)"
+echo 'main 1' >one.folded
+expect 'past 100 profiles, one can only be replaced' '[101,"100 profiles are loaded; drop one first"]' "$(
+    for id in $(seq 101) 1; do
+        printf '{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"load_igprof","arguments":{"url":"one.folded","name":"%d"}}}\n' "$id" "$id"
+    done | "$PROFSUM" mcp | jq -c 'select(.result.isError) | [.id, .result.content[0].text]'
+)"
+
 # Each server lives as long as this script holds its standard input open.
 mkfifo lifeline ports requests answers
 python3 "$project/tests/scripts/profile_server.py" log <lifeline >ports &

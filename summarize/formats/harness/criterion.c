@@ -85,7 +85,7 @@ static bool sniff_console(Str head) {
 
 static bool read_console(Reader *reader) {
     Str text, previous = S(""), begun = S("");
-    if (!stream_rest_as_lines(reader->stream, &reader->scratch, &text))
+    if (!reader_report_text(reader, &text))
         return false;
     while (text.len) {
         Str name = S(""), line = trim_end(take_until(&text, '\n'));

@@ -60,30 +60,8 @@ static bool read_json_row(Reader *reader, const cJSON *row, Timings *means) {
     return true;
 }
 
-// The library writes a counter that is not finite as a bare word, which JSON does not allow.
-static Str without_bare_words(Arena *arena, Str text) {
-    Text clean = {.arena = arena};
-    while (text.len) {
-        Str line = trim_end(take_until(&text, '\n')), rest = line;
-        bool has_comma = take_suffix(&rest, ",");
-        Str word = take_last_word(&rest);
-        take_prefix(&word, "-");
-        if (str_is(word, "NaN") || str_is(word, "Infinity"))
-            line = format(arena, "%.*s null%s", ARG(rest), has_comma ? "," : "");
-        text_add(&clean, line);
-        text_add_char(&clean, '\n');
-    }
-    return text_str(&clean);
-}
-
 static bool read_json(Reader *reader) {
-    Stream *stream = reader->stream;
-    size_t first_line_number = stream->line + 1;
-    Str text;
-    if (!stream_rest_as_lines(stream, &reader->scratch, &text))
-        return false;
-    cJSON *report = json_tree_parse(without_bare_words(&reader->scratch, text), stream->path,
-                                    first_line_number, stream->error);
+    cJSON *report = reader_json_tree(reader);
     const cJSON *rows = json_tree_member(report, "benchmarks"), *row;
     Timings means = {0};
     bool ok = report != NULL;
@@ -154,7 +132,7 @@ static void add_rows(Reader *reader, Timings rows) {
 
 static bool read_console(Reader *reader) {
     Timings rows = {0};
-    for (Str line; stream_line(reader->stream, &line) && !reader_line_is_cut(reader);) {
+    for (Str line; reader_report_line(reader, &line) && !reader_line_is_cut(reader);) {
         Str name, reason;
         Timing row;
         if (cut(line, " ERROR OCCURRED: '", &name, &reason)) {

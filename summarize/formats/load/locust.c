@@ -5,8 +5,9 @@
 static bool sniff(Str head) {
     Str header = first_line(head);
     take_prefix(&header, "\"");
-    return str_starts(header, "Type") && has_heading(header, "Request Count") &&
-           has_heading(header, "Failure Count") && has_heading(header, "Requests/s");
+    return has_heading(str_head(header, strlen("Type")), "Type") &&
+           has_heading(header, "Request Count") && has_heading(header, "Failure Count") &&
+           has_heading(header, "Requests/s");
 }
 
 // An endpoint may be named Aggregated too, but it has a type.

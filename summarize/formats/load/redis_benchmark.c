@@ -97,7 +97,7 @@ static bool read_text(Reader *reader, Report *report, Str text) {
 // Progress is overwritten by way of bare carriage returns, so either kind of line end can come
 // within what the stream takes for a line.
 static bool read_lines(Reader *reader, Report *report) {
-    for (Str line; stream_line(reader->stream, &line);) {
+    for (Str line; reader_report_line(reader, &line);) {
         if (report->headings.len && reader_line_is_cut(reader))
             break;
         while (line.len)

@@ -205,7 +205,7 @@ static void read_mapping(Parser *parser, Str line) {
 
 // Leaves the stream after "--- profile" or "--- heap".
 static void read_embedded_symbols(Parser *parser) {
-    for (Str line; stream_line(parser->reader->stream, &line) && !str_starts(line, "--- ");) {
+    for (Str line; stream_line(parser->reader->stream, &line) && !str_starts(trim(line), "--- ");) {
         uint64_t address;
         if (parse_address(take_word(&line), &address))
             symbols_add(&parser->reader->scratch, &parser->dump->embedded, address, trim(line));

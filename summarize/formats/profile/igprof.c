@@ -44,7 +44,12 @@ static bool sniff(Str head) {
 }
 
 static inline bool take_id(const Dump *dump, Str *line, const char *prefix, uint64_t *id) {
-    return take_prefix(line, prefix) && take_u64(line, dump->base, id) && *id <= LIMIT_ID;
+    if (!take_prefix(line, prefix))
+        return false;
+    bool has_digit = digit_value(str_first(*line)) < dump->base;
+    if (take_u64(line, dump->base, id) && *id <= LIMIT_ID)
+        return true;
+    return has_digit && LINE_FAIL(dump->reader, "the id is above the limit of %d", LIMIT_ID);
 }
 
 // "F1+2724a", or "F1=(/lib/libc.so.6)+2724a" on first use.
@@ -116,7 +121,8 @@ static bool define_counter(Dump *dump, Str *line, uint64_t id) {
     Metric *metric = counter_metric(dump->profile, name);
     EXTEND(&dump->reader->scratch, &dump->counters, id + 1, NULL);
     dump->counters.items[id] = metric;
-    return dump->profile->metrics.len <= LIMIT_METRICS;
+    return dump->profile->metrics.len <= LIMIT_METRICS ||
+           LINE_FAIL(dump->reader, "more counters than the limit of %d", LIMIT_METRICS);
 }
 
 // " V0:(count,value,peak)", then any number of ";LK=(address,size)".
@@ -141,8 +147,8 @@ static bool take_counter(Dump *dump, Str *line, uint32_t row) {
 
 static bool read_node(Dump *dump, Str line) {
     uint64_t depth, id, offset;
-    if (!take_id(dump, &line, "C", &depth) || depth == 0 || depth > dump->path.len + 1 ||
-        !take_id(dump, &line, " FN", &id) ||
+    if (!take_prefix(&line, "C") || !take_u64(&line, dump->base, &depth) || depth == 0 ||
+        depth > dump->path.len + 1 || !take_id(dump, &line, " FN", &id) ||
         (take_prefix(&line, "=(") && !define_site(dump, &line, id)) || id >= dump->sites.len ||
         !dump->sites.items[id].is_defined || !take_prefix(&line, "+") ||
         !take_u64(&line, dump->base, &offset))

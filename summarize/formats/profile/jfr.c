@@ -222,10 +222,11 @@ static bool read_chunk(Recording *recording, Str bytes) {
     double *window_s = recording->is_async ? &recording->async_window_s : &recording->jdk_window_s;
     *window_s += (double)jfr_header(bytes).duration_ns / 1e9;
     const char *problem = recording->chunk.problem;
+    const char *state = recording->chunk.is_past_limit ? "too large" : "corrupt";
     jfr_close(&recording->chunk);
     recording->chunks_read++;
-    return !problem || FILE_FAIL(recording->reader, "chunk %zu of the recording is corrupt: %s",
-                                 recording->chunks_read, problem);
+    return !problem || FILE_FAIL(recording->reader, "chunk %zu of the recording is %s: %s",
+                                 recording->chunks_read, state, problem);
 }
 
 static bool has_bytes(Stream *stream, uint64_t count) {

@@ -38,9 +38,14 @@ static void fail(JfrChunk *chunk, const char *problem) {
         chunk->problem = problem;
 }
 
+void jfr_pass_limit(JfrChunk *chunk, const char *problem) {
+    chunk->is_past_limit |= !chunk->problem;
+    fail(chunk, problem);
+}
+
 static bool spend(JfrChunk *chunk, uint64_t steps) {
     if (steps > chunk->steps_left)
-        fail(chunk, "it takes more steps to decode than the limit for its size");
+        jfr_pass_limit(chunk, "it takes more steps to decode than the limit for its size");
     else
         chunk->steps_left -= steps;
     return !chunk->problem;
@@ -169,7 +174,7 @@ static void skip_field(JfrChunk *chunk, Str *bytes, const Field *field) {
         } else if (type->shape == SHAPE_STRING) {
             skip_string(chunk, bytes);
         } else if (depth == LIMIT_NESTING) {
-            fail(chunk, "a value nests deeper than the limit of 200");
+            jfr_pass_limit(chunk, "a value nests deeper than the limit of 200");
         } else if (top->next_member < type->fields.len) {
             stack[depth++] = open_field(chunk, bytes, &type->fields.items[top->next_member++]);
             continue;
@@ -363,7 +368,7 @@ static void read_metadata(JfrChunk *chunk, Str bytes) {
     skip_integers(chunk, &bytes, 3); // start, duration and id
     uint64_t string_count = take_count(chunk, &bytes);
     if (string_count > LIMIT_JFR_DECLARATIONS)
-        fail(chunk, "its metadata has more strings than the limit of 1,000,000");
+        jfr_pass_limit(chunk, "its metadata has more strings than the limit of 1,000,000");
     Strs strings = {0};
     for (; string_count && !chunk->problem; string_count--) {
         PUSH(&chunk->arena, &strings, str_copy(&chunk->arena, decode_string(chunk, bytes)));
@@ -375,7 +380,7 @@ static void read_metadata(JfrChunk *chunk, Str bytes) {
         Element element = take_element(chunk, &bytes, strings);
         expected += element.child_count;
         if (expected > LIMIT_JFR_DECLARATIONS)
-            fail(chunk, "its metadata has more elements than the limit of 1,000,000");
+            jfr_pass_limit(chunk, "its metadata has more elements than the limit of 1,000,000");
         else if (str_is(element.tag, "class"))
             type = add_type(chunk, &element);
         else if (str_is(element.tag, "field") && type)

@@ -34,6 +34,7 @@ typedef struct {
     const JfrType *string_type;
     uint64_t steps_left; // bounds the work that types and references can multiply
     const char *problem;
+    bool is_past_limit; // the problem is one of size, so the chunk may be sound
 } JfrChunk;
 
 // What is left of an array.
@@ -48,6 +49,8 @@ JfrHeader jfr_header(Str bytes);
 // `bytes` is the whole chunk, and must outlive it. Close the chunk even if it has a problem.
 void jfr_open(JfrChunk *chunk, Str bytes);
 void jfr_close(JfrChunk *chunk);
+// Sets the problem, unless there is one already.
+void jfr_pass_limit(JfrChunk *chunk, const char *problem);
 
 bool jfr_has_type_with_prefix(const JfrChunk *chunk, const char *prefix);
 Str jfr_type_name(JfrValue value);

@@ -75,7 +75,7 @@ uint32_t jfr_row(JfrStacks *stacks, JfrValue trace, JfrValue thread) {
         return profile_row(stacks->profile, *node, thread_id);
     JfrArray frames = jfr_array(chunk, jfr_field(chunk, trace, "frames"));
     if (frames.count > LIMIT_STACK_DEPTH)
-        chunk->problem = "a stack is deeper than the limit of 100,000 frames";
+        jfr_pass_limit(chunk, "a stack is deeper than the limit of 100,000 frames");
     stacks->stack.len = 0;
     for (JfrValue frame; jfr_next_element(chunk, &frames, &frame);)
         PUSH(&chunk->arena, &stacks->stack, find_frame(stacks, frame));

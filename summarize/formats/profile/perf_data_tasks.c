@@ -56,6 +56,7 @@ bool tasks_map(Tasks *tasks, uint32_t pid, Region region) {
     size_t count = space->regions.len;
     if (space->is_shared) {
         AddressSpace copy = {0};
+        RESERVE(tasks->arena, &copy.regions, count + 2);
         EACH (const Region, inherited, space->regions)
             PUSH(tasks->arena, &copy.regions, *inherited);
         *space = copy;
