@@ -50,6 +50,8 @@ uint32_t take_code_point(Str *text);
 size_t utf8_length(Str text);
 // At most `limit` characters, ending in "..." if any were dropped; 0 means no limit.
 Str utf8_shorten(Arena *arena, Str text, size_t limit);
+// The limit for a name within a sentence.
+enum { LONGEST_NAME_IN_SENTENCE = 80 };
 // Valid UTF-8 on one line: malformed bytes, controls and direction overrides become U+FFFD.
 Str printable(Arena *arena, Str text);
 // Marked text as printable plain text, its names in backticks.

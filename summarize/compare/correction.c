@@ -79,12 +79,11 @@ Correction correct_drift(Arena *arena, const PooledRuns *pooled) {
 }
 
 Str unseen_change_text(Arena *arena, const CorrectionBound *bound) {
-    enum { LONGEST_NAME = 80 };
     Str where = S("the smallest functions");
     if (bound->function.symbol.len)
-        where =
-            format(arena, NAME,
-                   ARG(utf8_shorten(arena, function_label(arena, bound->function), LONGEST_NAME)));
+        where = format(arena, NAME,
+                       ARG(utf8_shorten(arena, function_label(arena, bound->function),
+                                        LONGEST_NAME_IN_SENTENCE)));
     return format(
         arena,
         "noise in %.*s could hide a total change of %+.*f%%; deciding needs more samples or runs",

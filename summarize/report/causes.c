@@ -2,7 +2,7 @@
 
 #include "summarize/report/phrases.h"
 
-enum { CALLERS_NAMED = 3, LONGEST_NAME = 80 };
+enum { CALLERS_NAMED = 3 };
 
 static const struct {
     const char *key, *words;
@@ -16,7 +16,7 @@ static const struct {
 };
 
 static Str short_name(Arena *arena, Str name) {
-    return format(arena, NAME, ARG(utf8_shorten(arena, name, LONGEST_NAME)));
+    return format(arena, NAME, ARG(utf8_shorten(arena, name, LONGEST_NAME_IN_SENTENCE)));
 }
 
 // "a.c:12"; empty if not known.

@@ -1,6 +1,6 @@
 #include "summarize/report/phrases.h"
 
-enum { MOVED_NAMED = 3, LONGEST_NAME_IN_SENTENCE = 80 };
+enum { MOVED_NAMED = 3 };
 
 static const double RARE_PER_REQUEST = 0.05;
 // An interval whose ends are this many times apart says no more than which way the change went.
