@@ -32,10 +32,14 @@ static void add_listed(Captures *captures, const Loaded *loaded) {
     const Loaded *snapshot = arena_copy(captures->arena, loaded, 1, sizeof *loaded);
     for (size_t i = 0; i < snapshot->runs.len; i++) {
         const Run *run = &snapshot->runs.items[i];
+        Str arm = run_key_label(captures->arena,
+                                (RunKey){.scenario = run->key.scenario, .arm = run->key.arm});
         PUSH(captures->arena, &captures->runs,
              (RunSource){.place = {.key = run->key, .directory = run->origin},
                          .snapshot = snapshot,
-                         .ordinal = i});
+                         .ordinal = i,
+                         .arm_path = format(captures->arena, "%.*s:%.*s", ARG(snapshot->input.path),
+                                            ARG(arm))});
     }
 }
 
@@ -71,7 +75,10 @@ static bool add_path(Captures *captures, const char *path, Error *error) {
     if (!find_places(captures->arena, str(path), captures->layout, &places, error))
         return false;
     EACH (const RunPlace, place, places)
-        PUSH(captures->arena, &captures->runs, (RunSource){.place = *place});
+        PUSH(captures->arena, &captures->runs,
+             (RunSource){.place = *place,
+                         .arm_path = place->key.round.len ? path_parent(place->directory)
+                                                          : place->directory});
     return places.len ||
            FAIL_AT(
                error, str(path), 0,

@@ -11,6 +11,7 @@ typedef struct {
     const Loaded *snapshot; // that lists the run, which is read only when it is visited; or NULL
     size_t ordinal;         // in that list
     bool is_one_file;       // a harness's report or a CSV, which the user named
+    Str arm_path; // the operand that opens its arm again, as `diff` takes it; empty if none does
 } RunSource;
 
 // Start with `Captures captures = {.arena = arena}`.

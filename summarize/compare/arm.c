@@ -162,7 +162,15 @@ static void average_types(Arena *arena, Arm *arm) {
     SORT(arm->types, compare_types);
 }
 
+static Str common_path(RunSummaries runs) {
+    for (size_t i = 1; i < runs.len; i++)
+        if (!str_equal(runs.items[i]->arm_path, runs.items[0]->arm_path))
+            return S("");
+    return runs.items[0]->arm_path;
+}
+
 void arm_aggregate(Arena *arena, const Settings *settings, Arm *arm) {
+    arm->path = common_path(arm->runs);
     for (size_t i = 0; i < arm->runs.len && arm->runs.items[i]->past_commit; i++)
         PUSH(arena, &arm->past_commits, arm->runs.items[i]->past_commit);
     average_measurements(arena, arm);

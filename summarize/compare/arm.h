@@ -31,6 +31,7 @@ typedef struct Arm Arm;
 
 struct Arm {
     Str name;
+    Str path; // the operand that names it to a profile command; empty if no one path does
     RunSummaries runs;
     RunSummaries unpaired;  // left out, as another arm of their recording lacks their round
     bool is_saved_baseline; // from --baseline SNAPSHOT: only a reference, and never gated

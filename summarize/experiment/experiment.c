@@ -78,6 +78,7 @@ static bool measure_all(Experiment *experiment, const Captures *captures, size_t
         Yield *yield = &work.yields[i];
         for (size_t k = 0; k < yield->summaries.len; k++) {
             RunSummary *summary = yield->summaries.items[k];
+            summary->arm_path = captures->runs.items[i].arm_path;
             PUSH(arena, runs, summary);
             PUSH(arena, &experiment->arenas, &summary->arena);
             EACH (const Str, path, summary->paths_read)

@@ -104,6 +104,7 @@ typedef struct {
     Arena arena;
     RunKey key;
     Str origin;
+    Str arm_path; // as in RunSource
     bool has_data;
     Measurements measurements;
     Str cpu_source;        // in words

@@ -1,7 +1,5 @@
 // The third line: what was measured, and what to do about the verdict.
-#include "base/file.h"
 #include "base/process.h"
-#include "summarize/input/stream.h"
 #include "summarize/report/story.h"
 
 #include <ctype.h>
@@ -52,20 +50,6 @@ static Str commits_phrase(Arena *arena, const Comparison *comparison) {
     return format(arena, NAME " at " NAME, ARG(arm->name), ARG(commit_of(arena, arm)));
 }
 
-// The argument that names the arm to a profile command; empty if no one path does.
-static Str arm_path(const Arm *arm) {
-    Str origin = arm->runs.items[0]->origin;
-    Str path = arm->runs.len > 1 ? path_parent(origin) : origin;
-    for (size_t i = 1; i < arm->runs.len; i++)
-        if (!str_equal(path_parent(arm->runs.items[i]->origin), path))
-            return S("");
-    Str name = path_base(path);
-    cut(name, ":", NULL, &name); // a snapshot's arm
-    bool is_whole_arm = arm->runs.len == 1 || str_equal(name, arm->name);
-    bool can_be_reopened = !arm->is_saved_baseline && !str_starts(path, STANDARD_INPUT);
-    return is_whole_arm && can_be_reopened ? path : S("");
-}
-
 static Str path_argument(Arena *arena, Str path) {
     return shell_quoted(arena, str_first(path) == '-' ? format(arena, "./%.*s", ARG(path)) : path);
 }
@@ -76,7 +60,7 @@ static Str look_closer(const Story *story) {
     const Explanation *explanation = story_explanation(story);
     if (!leading->has_rows || (!explanation && !tells_of_split(story)))
         return S("");
-    Str before = arm_path(leading->reference), after = arm_path(leading->arm);
+    Str before = leading->reference->path, after = leading->arm->path;
     if (!before.len || !after.len || str_equal(before, after))
         return S("");
     Text command = {.arena = arena};
