@@ -34,14 +34,23 @@ Table *document_table(Document *document, const char *name, Str title,
     return block->table;
 }
 
-void document_extract(Document *document, const char *name, const Table *table, size_t first,
-                      size_t end) {
+void document_extract_chosen(Document *document, const char *name, const Table *table,
+                             const bool *is_chosen) {
     Table *part = document_table(document, name, S(""), (const char *const[]){NULL});
     LAST(document->blocks)->is_extract = true;
     part->headings = table->headings;
     size_t width = table->headings.len;
-    for (size_t i = first * width; i < min_size(end, table_rows(table)) * width; i++)
-        table_add(part, table->cells.items[i]);
+    for (size_t i = 0; i < table_rows(table) * width; i++)
+        if (is_chosen[i / width])
+            table_add(part, table->cells.items[i]);
+}
+
+void document_extract(Document *document, const char *name, const Table *table, size_t first,
+                      size_t end) {
+    bool *is_chosen = NEW_ARRAY(document->arena, bool, table_rows(table));
+    for (size_t row = first; row < min_size(end, table_rows(table)); row++)
+        is_chosen[row] = true;
+    document_extract_chosen(document, name, table, is_chosen);
 }
 
 Document *document_section(Document *document, const char *name, Str title) {

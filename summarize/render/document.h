@@ -106,6 +106,9 @@ Table *document_table(Document *document, const char *name, Str title, const cha
 // Adds the rows of a table from `first` up to `end`, or to its last, for templates alone.
 void document_extract(Document *document, const char *name, const Table *table, size_t first,
                       size_t end);
+// The same for the rows that `is_chosen` marks.
+void document_extract_chosen(Document *document, const char *name, const Table *table,
+                             const bool *is_chosen);
 Document *document_section(Document *document, const char *name, Str title);
 
 // The first block of that name, or NULL.

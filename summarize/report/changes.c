@@ -106,7 +106,7 @@ static bool is_notable(const Comparison *comparison, const RowChange *row) {
 }
 
 // The functions that really changed; where one run cannot tell, the largest changes.
-void report_focus_changes(Document *document, const Comparison *comparison, size_t rows) {
+const Table *report_focus_changes(Document *document, const Comparison *comparison, size_t rows) {
     Table *table = change_table(document, comparison, "focus_changes", S(""), "Function");
     LAST(document->blocks)->is_extract = true;
     bool can_tell =
@@ -116,6 +116,7 @@ void report_focus_changes(Document *document, const Comparison *comparison, size
             (stands_out(comparison, row) ||
              (is_notable(comparison, row) && (row->is_changed || !can_tell))))
             add_function(table, comparison, row);
+    return table;
 }
 
 void report_comparison(Document *section, const Comparison *comparison) {

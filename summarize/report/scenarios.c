@@ -101,10 +101,10 @@ static Str tally(Arena *arena, Lines lines, size_t listed, size_t count) {
     return text_str(&text);
 }
 
-Analyses report_scenarios(Document *document, const Analysis *suite) {
+ScenarioTable report_scenarios(Document *document, const Analysis *suite) {
     Arena *arena = document->arena;
     if (suite->scenarios.len < 2)
-        return (Analyses){0};
+        return (ScenarioTable){0};
     Lines lines = list_lines(arena, suite);
     double *p_values = NEW_ARRAY(arena, double, lines.len);
     bool *has_changed = NEW_ARRAY(arena, bool, lines.len), compares_any = false;
@@ -132,5 +132,5 @@ Analyses report_scenarios(Document *document, const Analysis *suite) {
     }
     document_add(document, BLOCK_PARAGRAPH, "scenario_tally",
                  text_cell(tally(arena, lines, listed.len, suite->scenarios.len)));
-    return (Analyses){listed.items, listed.len};
+    return (ScenarioTable){.table = table, .listed = {listed.items, listed.len}};
 }

@@ -4,6 +4,11 @@
 #include "summarize/judge/suite.h"
 #include "summarize/render/document.h"
 
-// Adds the table "scenarios" and the values "scenario" and "scenario_tally". Gives the scenarios
-// that the table lists, in its order. Does nothing without scenarios.
-Analyses report_scenarios(Document *document, const Analysis *suite);
+typedef struct {
+    const Table *table; // NULL without scenarios
+    Analyses listed;    // the scenarios in it, in its order
+} ScenarioTable;
+
+// Adds the table "scenarios" and the values "scenario" and "scenario_tally". Does nothing without
+// scenarios.
+ScenarioTable report_scenarios(Document *document, const Analysis *suite);

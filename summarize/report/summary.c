@@ -159,7 +159,7 @@ static void add_other_scenarios(Document *document, const Analysis *suite, Analy
 
 void report_summary(Document *document, const Analysis *analysis, bool is_strict) {
     Arena *arena = document->arena;
-    report_verdict(document, analysis, is_strict);
+    VerdictTables tables = report_verdict(document, analysis, is_strict);
     document_add(document, BLOCK_VALUE, "version", text_cell(S(PROFSUM_VERSION)));
     json_add_text(document->json, "verdict", str(VERDICT_NAMES[analysis->verdict]));
     json_add_text(document->json, "headline",
@@ -168,8 +168,8 @@ void report_summary(Document *document, const Analysis *analysis, bool is_strict
         summary_json(arena, document->json, analysis);
     const GateResult *deciding = analysis->deciding;
     report_analysis_doubts(document, analysis, deciding ? deciding->blocker : NULL);
-    Analyses changed = report_scenarios(document, analysis);
-    report_highlights(document, analysis);
+    ScenarioTable scenarios = report_scenarios(document, analysis);
+    report_highlights(document, analysis, &tables, scenarios.table);
     if (analysis->scenarios.len > 1)
         introduce_sections(document, format(arena, "Scenario " NAME, ARG(analysis->scenario)),
                            S("The charts and tables below are of this scenario, the worst."));
@@ -179,6 +179,6 @@ void report_summary(Document *document, const Analysis *analysis, bool is_strict
     add_comparisons(document, analysis);
     report_arms(document, analysis);
     add_each_arm(document, analysis, legend);
-    add_other_scenarios(document, analysis, changed);
+    add_other_scenarios(document, analysis, scenarios.listed);
     report_method(document, analysis);
 }

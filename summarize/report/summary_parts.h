@@ -7,13 +7,21 @@
 // Of each arm, in its table and in the JSON.
 enum { SYMBOLS_KEPT = 50 };
 
+// The tables at the top of the report, from which its highlights are taken.
+typedef struct {
+    const Table *gates;
+    VEC(const GateResult *) gate_rows; // what each row of `gates` tells of
+    const Table *changes;              // NULL unless changed functions are shown
+} VerdictTables;
+
 // The verdict, its cause, what to do, and the gates.
-void report_verdict(Document *document, const Analysis *analysis, bool is_strict);
+VerdictTables report_verdict(Document *document, const Analysis *analysis, bool is_strict);
 // The one short table that best backs the headline, and what it leaves of the gates and scenarios.
-// Those two must be in the document.
-void report_highlights(Document *document, const Analysis *analysis);
+// `scenarios` may be NULL.
+void report_highlights(Document *document, const Analysis *analysis, const VerdictTables *tables,
+                       const Table *scenarios);
 void report_comparison(Document *section, const Comparison *comparison);
-void report_focus_changes(Document *document, const Comparison *comparison, size_t rows);
+const Table *report_focus_changes(Document *document, const Comparison *comparison, size_t rows);
 // The tables that set the arms side by side.
 void report_arms(Document *document, const Analysis *analysis);
 void report_arm(Document *section, const Analysis *analysis, const Arm *arm);

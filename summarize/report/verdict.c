@@ -54,17 +54,19 @@ static void add_gate(Table *table, const GateResult *result) {
 }
 
 // Worst first, and so those that passed last.
-static const Table *add_gates(Document *document, const Analysis *analysis) {
-    Table *table =
-        document_table(document, "gates", S("Gates"),
-                       HEADINGS("Verdict", "Scenario", "Arm", "Gate", "Measured", "Remark"));
+static void add_gates(Document *document, const Analysis *analysis, VerdictTables *tables) {
     for (int warns = 0; warns < 2; warns++)
         for (Verdict verdict = VERDICT_FAIL; verdict >= VERDICT_PASS; verdict--)
             EACH (const GateResult, result, analysis->gates)
                 if (result->verdict == verdict &&
                     (result->gate->only_warns || verdict == VERDICT_PASS) == warns)
-                    add_gate(table, result);
-    return table;
+                    PUSH(document->arena, &tables->gate_rows, result);
+    Table *table =
+        document_table(document, "gates", S("Gates"),
+                       HEADINGS("Verdict", "Scenario", "Arm", "Gate", "Measured", "Remark"));
+    for (size_t row = 0; row < tables->gate_rows.len; row++)
+        add_gate(table, tables->gate_rows.items[row]);
+    tables->gates = table;
 }
 
 static void locate_check(Arena *arena, Check *check, const GateResult *result) {
@@ -124,7 +126,17 @@ static size_t count_open_gates(const Analysis *analysis) {
     return count;
 }
 
-void report_verdict(Document *document, const Analysis *analysis, bool is_strict) {
+// By row: whether it is among the first `most` gates that did not pass.
+static bool *open_gate_rows(Arena *arena, const VerdictTables *tables, size_t most) {
+    bool *is_chosen = NEW_ARRAY(arena, bool, tables->gate_rows.len);
+    for (size_t row = 0, chosen = 0; row < tables->gate_rows.len && chosen < most; row++) {
+        is_chosen[row] = tables->gate_rows.items[row]->verdict != VERDICT_PASS;
+        chosen += is_chosen[row];
+    }
+    return is_chosen;
+}
+
+VerdictTables report_verdict(Document *document, const Analysis *analysis, bool is_strict) {
     Story story = story_of(document->arena, analysis);
     document_add(document, BLOCK_VALUE, "verdict",
                  text_cell(str(VERDICT_NAMES[analysis->verdict])));
@@ -132,47 +144,55 @@ void report_verdict(Document *document, const Analysis *analysis, bool is_strict
                  text_cell(analysis->verdict == VERDICT_PASS ? S("yes") : S("")));
     add_story(document, &story);
 
-    const Table *gates = add_gates(document, analysis);
+    VerdictTables tables = {0};
+    add_gates(document, analysis, &tables);
     size_t open = count_open_gates(analysis);
     bool shows_changes = story.leading && story.leading->has_rows &&
                          analysis->verdict != VERDICT_PASS &&
                          analysis->verdict != VERDICT_NO_DATA && tells_of_split(&story);
     size_t focused = min_size(open, shows_changes ? FOCUS_GATES_BESIDE_CHANGES : FOCUS_ROWS);
-    document_extract(document, "open_gates", gates, 0, open);
-    document_extract(document, "focus_gates", gates, 0, focused);
+    document_extract_chosen(document, "open_gates", tables.gates,
+                            open_gate_rows(document->arena, &tables, open));
+    document_extract_chosen(document, "focus_gates", tables.gates,
+                            open_gate_rows(document->arena, &tables, focused));
     if (shows_changes)
-        report_focus_changes(document, story.leading, FOCUS_ROWS - focused);
+        tables.changes = report_focus_changes(document, story.leading, FOCUS_ROWS - focused);
     add_checks(document, analysis, is_strict);
+    return tables;
 }
 
-static const Table *table_named(const Document *document, const char *name) {
-    const Block *block = document_find(document, str(name));
-    return block && table_rows(block->table) ? block->table : NULL;
+static bool has_rows(const Table *table) {
+    return table && table_rows(table);
 }
 
-void report_highlights(Document *document, const Analysis *analysis) {
-    Story story = story_of(document->arena, analysis);
+void report_highlights(Document *document, const Analysis *analysis, const VerdictTables *tables,
+                       const Table *scenarios) {
+    Arena *arena = document->arena;
+    Story story = story_of(arena, analysis);
     const Explanation *explanation = story_explanation(&story);
-    const Table *scenarios = table_named(document, "scenarios"),
-                *gates = table_named(document, "gates"),
-                *changes = table_named(document, "focus_changes");
-    size_t open = count_open_gates(analysis), shown_scenarios = 0, shown_gates = 0;
+    size_t shown_scenarios = 0;
+    const bool *is_shown = NEW_ARRAY(arena, bool, tables->gate_rows.len);
     bool has_passed = analysis->verdict == VERDICT_PASS;
-    if (!has_passed && scenarios) {
+    if (!has_passed && has_rows(scenarios)) {
         shown_scenarios = FOCUS_ROWS;
         document_extract(document, "highlights", scenarios, 0, shown_scenarios);
-    } else if (!has_passed && gates && open > (story.deciding ? 1 : 0)) {
-        shown_gates = min_size(open, FOCUS_ROWS);
-        document_extract(document, "highlights", gates, 0, shown_gates);
-    } else if (changes && !(explanation && explanation->causes.len)) {
-        document_extract(document, "highlights", changes, 0, FOCUS_ROWS);
+    } else if (!has_passed && count_open_gates(analysis) > (story.deciding ? 1 : 0)) {
+        is_shown = open_gate_rows(arena, tables, FOCUS_ROWS);
+        document_extract_chosen(document, "highlights", tables->gates, is_shown);
+    } else if (has_rows(tables->changes) && !(explanation && explanation->causes.len)) {
+        document_extract(document, "highlights", tables->changes, 0, FOCUS_ROWS);
     }
-    if (scenarios)
+    if (has_rows(scenarios))
         document_extract(document, "more_scenarios", scenarios, shown_scenarios, SIZE_MAX);
+    if (!has_rows(tables->gates))
+        return;
     // A suite's one gate fails in the scenarios that are listed, and with the same figures.
-    for (size_t i = 0;
-         scenarios && analysis->settings->rules->gates.len == 1 && i < analysis->gates.len; i++)
-        shown_gates += story.deciding && analysis->gates.items[i].verdict >= VERDICT_NO_DATA;
-    if (gates)
-        document_extract(document, "more_gates", gates, shown_gates, SIZE_MAX);
+    bool scenarios_tell =
+        has_rows(scenarios) && story.deciding && analysis->settings->rules->gates.len == 1;
+    bool *is_left = NEW_ARRAY(arena, bool, tables->gate_rows.len);
+    for (size_t row = 0; row < tables->gate_rows.len; row++)
+        is_left[row] =
+            !is_shown[row] &&
+            !(scenarios_tell && tables->gate_rows.items[row]->verdict >= VERDICT_NO_DATA);
+    document_extract_chosen(document, "more_gates", tables->gates, is_left);
 }
