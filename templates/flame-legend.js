@@ -1,6 +1,6 @@
 // What a flame graph's colours mean, and what its widths cannot show.
 /* global AFTER, BEFORE, element, functionLink */
-/* exported flameLegend, removedFunctions, unevenRoots */
+/* exported flameLegend, removedFunctions */
 
 const MOST_REMOVED_NAMED = 5;
 
@@ -42,27 +42,5 @@ function removedFunctions({ functions, graph, root, write }, view) {
     });
     const more = removed.length - MOST_REMOVED_NAMED;
     if (more > 0) line.append(`, and ${more} more`);
-    return line;
-}
-
-/**
- * Where an unwinder reached further in some runs, the same calls stand under two roots, and their
- * frames seem to have changed.
- * @param {FlameData} data
- */
-function unevenRoots({ root, write }) {
-    const line = element("p", "aside");
-    const roots = new Set(root.children.map((frame) => frame.name));
-    const least = LEAST_REMOVED_SHARE * Math.max(...root.total);
-    for (const outer of write.isDifferential ? root.children : []) {
-        if (Math.min(...outer.total) > 0 || Math.max(...outer.total) <= least) continue;
-        let inner = outer.children[0];
-        while (inner && !roots.has(inner.name)) inner = inner.children[0];
-        if (!inner || inner.name === outer.name) continue;
-        line.append("Some stacks start at ", element("code", "", outer.name), ", and others at ");
-        line.append(element("code", "", inner.name), ", so a frame's change can mislead. ");
-        line.append("A function's figures count both.");
-        break;
-    }
     return line;
 }

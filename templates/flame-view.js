@@ -1,6 +1,6 @@
 // One flame graph with its controls. It shows a View, and turns what the reader does into the next.
 /* global AFTER, BEFORE, FLAME_HINT, FlameCanvas, FlameMatches, FlameReadout, FunctionPanel */
-/* global element, flameLegend, plainView, removedFunctions, unevenRoots */
+/* global element, flameLegend, plainView, removedFunctions */
 /* exported FlameView */
 
 class FlameView {
@@ -27,7 +27,6 @@ class FlameView {
             this.readout.line,
             this.canvas.viewport,
             this.readout.tooltip,
-            unevenRoots(data),
             this.panel.box,
             flameLegend(data, this.canvas.fullChange),
             removedFunctions(data, this.view),

@@ -1,49 +1,41 @@
 #include "summarize/compare/aligned_tree.h"
 
+#include "summarize/compare/uneven_roots.h"
+
+// Gives each column's tree with its functions under common numbers.
+static RootedTree *align_functions(Arena *arena, AlignedTree *tree, Columns columns) {
+    Arena scratch = {0};
+    Interner keys = {0};
+    RootedTree *runs = NEW_ARRAY(arena, RootedTree, columns.len);
+    for (size_t run = 0; run < columns.len; run++) {
+        const StackTree *own = columns.items[run].tree;
+        uint32_t *function_of = NEW_ARRAY(arena, uint32_t, own->names.len);
+        for (size_t i = 0; i < own->names.len; i++) {
+            function_of[i] = intern(&scratch, &keys, own->names.items[i].key);
+            EXTEND(arena, &tree->functions, (size_t)function_of[i] + 1, own->names.items[i]);
+        }
+        runs[run] = (RootedTree){.tree = own, .function_of = function_of};
+    }
+    arena_free(&scratch);
+    return runs;
+}
+
 typedef struct {
     Arena *arena;
     Arena scratch;
     AlignedTree tree;
-    Interner keys;
     IdMap node_ids; // by parent and function
-    bool cuts_start_up;
 } Aligner;
 
-static bool is_start_up(const StackTree *tree, uint32_t node) {
-    Str label = tree->names.items[tree->nodes.items[node].name].label;
-    return str_is(label, "_start") || str_starts(label, "__libc_start_main");
-}
-
-// Without frame pointers in libc, luck decides whether a process's stacks end just above `main` or
-// go on to `_start`. Left so, the same calls would lie in two places, and seem to grow in one.
-static bool roots_disagree(Columns columns) {
-    size_t short_ones = 0;
-    EACH (const Column, column, columns) {
-        const StackTree *tree = column->tree;
-        bool is_short = false;
-        EACH (const StackNode, node, tree->nodes)
-            is_short |= tree->shape == SHAPE_STACKS && node->parent == NO_ID &&
-                        str_is(tree->names.items[node->name].label, "__libc_start_call_main");
-        short_ones += is_short;
-    }
-    return short_ones > 0 && short_ones < columns.len;
-}
-
-static void align_column(Aligner *aligner, Column column) {
+static void align_column(Aligner *aligner, Column column, RootedTree run) {
     const StackTree *own = column.tree;
     AlignedTree *tree = &aligner->tree;
-    uint32_t *function_of = NEW_ARRAY(aligner->arena, uint32_t, own->names.len),
-             *node_of = NEW_ARRAY(aligner->arena, uint32_t, own->nodes.len);
-    for (size_t i = 0; i < own->names.len; i++) {
-        function_of[i] = intern(&aligner->scratch, &aligner->keys, own->names.items[i].key);
-        EXTEND(aligner->arena, &tree->functions, (size_t)function_of[i] + 1, own->names.items[i]);
-    }
+    uint32_t *node_of = NEW_ARRAY(aligner->arena, uint32_t, own->nodes.len);
     for (size_t i = 0; i < own->nodes.len; i++) {
         StackNode node = own->nodes.items[i];
-        bool is_root =
-            node.parent == NO_ID || (aligner->cuts_start_up && is_start_up(own, node.parent));
+        bool is_root = node.parent == NO_ID || (run.is_cut && run.is_cut[i]);
         AlignedNode aligned = {.parent = is_root ? 0 : node_of[node.parent],
-                               .function = function_of[node.name],
+                               .function = run.function_of[node.name],
                                .bucket = node.bucket};
         uint32_t *id = map_slot(&aligner->scratch, &aligner->node_ids,
                                 id_pair(aligned.parent, aligned.function));
@@ -53,7 +45,7 @@ static void align_column(Aligner *aligner, Column column) {
         }
         node_of[i] = *id;
     }
-    column.function_of = function_of;
+    column.function_of = run.function_of;
     column.node_of = node_of;
     PUSH(aligner->arena, &tree->columns, column);
     tree->runs[column.side]++;
@@ -96,15 +88,27 @@ static void mark_outermost(Arena *scratch, AlignedTree *tree) {
         tree->nodes.items[i].is_outermost = is_outermost[i];
 }
 
-AlignedTree align_trees(Arena *arena, Columns columns) {
-    Aligner aligner = {.arena = arena, .cuts_start_up = roots_disagree(columns)};
-    PUSH(arena, &aligner.tree.nodes,
-         (AlignedNode){.parent = NO_ID, .function = NO_ID, .bucket = NO_ID});
-    EACH (const Column, column, columns)
-        align_column(&aligner, *column);
-    mark_outermost(&aligner.scratch, &aligner.tree);
+static AlignedTree align(Arena *arena, Columns columns, bool joins_roots) {
+    Aligner aligner = {.arena = arena};
+    AlignedTree *tree = &aligner.tree;
+    RootedTree *runs = align_functions(arena, tree, columns);
+    if (joins_roots)
+        tree->has_joined_roots =
+            find_uneven_roots(&aligner.scratch, runs, columns.len, tree->functions.len);
+    PUSH(arena, &tree->nodes, (AlignedNode){.parent = NO_ID, .function = NO_ID, .bucket = NO_ID});
+    for (size_t i = 0; i < columns.len; i++)
+        align_column(&aligner, columns.items[i], runs[i]);
+    mark_outermost(&aligner.scratch, tree);
     arena_free(&aligner.scratch);
-    return aligner.tree;
+    return *tree;
+}
+
+AlignedTree align_trees(Arena *arena, Columns columns) {
+    return align(arena, columns, true);
+}
+
+AlignedTree aligned_as_recorded(Arena *arena, const AlignedTree *tree) {
+    return tree->has_joined_roots ? align(arena, tree->columns, false) : *tree;
 }
 
 double *aligned_self(Arena *arena, const AlignedTree *tree, Side side, const bool *mask) {
@@ -135,7 +139,7 @@ double *aligned_inclusive(Arena *arena, const AlignedTree *tree, const Column *c
         AlignedNode node = tree->nodes.items[column->node_of[i]];
         if (!mask || mask[column->node_of[i]])
             totals[i] += own.self * column->scale;
-        if (own.parent != NO_ID)
+        if (node.parent != 0)
             totals[own.parent] += totals[i];
         if (node.is_outermost)
             inclusive[node.function] += totals[i];

@@ -30,9 +30,14 @@ typedef struct {
     VEC(StackName) functions;
     Columns columns;
     size_t runs[SIDE_COUNT];
+    bool has_joined_roots;
 } AlignedTree;
 
+// Where some runs' stacks go on beyond the root of the others', that function is made a root in all
+// of them. Its callers keep the rest of their cost.
 AlignedTree align_trees(Arena *arena, Columns columns);
+// The same tree with every caller in its place, for the figures of functions, whose numbers stay.
+AlignedTree aligned_as_recorded(Arena *arena, const AlignedTree *tree);
 
 // By node: whether none of its callers is in its group. `group_of` is by node, but for the root.
 bool *aligned_outermost(Arena *arena, const AlignedTree *tree, const uint32_t *group_of,

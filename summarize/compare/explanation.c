@@ -84,7 +84,8 @@ static int compare_inclusive(const void *a, const void *b) {
 
 static void keep_inclusive(Arena *arena, Arena *scratch, const AlignedTree *tree,
                            Explanation *explanation) {
-    Growth growth = measure_growth(scratch, tree, NULL);
+    AlignedTree recorded = aligned_as_recorded(scratch, tree);
+    Growth growth = measure_growth(scratch, &recorded, NULL);
     VEC(InclusiveChange) all = {0};
     for (size_t i = 0; i < tree->functions.len; i++)
         if (fabs(function_growth(&growth, i)) > 1e-9 * explanation->before)

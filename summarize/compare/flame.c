@@ -83,7 +83,8 @@ Flame flame_merge(Arena *arena, Columns columns, SideViews views, size_t most) {
     Arena scratch = {0};
     AlignedTree tree = align_trees(&scratch, columns);
     Strs labels;
-    FunctionCosts costs = function_costs(&scratch, &tree, views, &labels);
+    AlignedTree recorded = aligned_as_recorded(&scratch, &tree);
+    FunctionCosts costs = function_costs(&scratch, &recorded, views, &labels);
     Interner names = {0};
     Flame flame = keep_widest(arena, &scratch, &names, whole_flame(&scratch, &tree, labels), most);
     keep_costs(arena, &names, &flame, costs, most * COSTS_PER_NODE);

@@ -105,11 +105,16 @@ test("a removed function can be reached, with the change of its calls", () =>
         assert.equal(await widthPct(frame(page.locator(".flame"), "send")), 100);
     }));
 
-test("stacks that were unwound to different depths are pointed out", async () => {
+test("stacks that were unwound to different depths are joined, and their callers keep their cost", () => {
     const deeper = write("deeper.folded", "_start;main;parse 50\n");
-    const count = (page) => page.getByText("Some stacks start at _start").count();
-    await withPage(["diff", deeper, later()], async (page) => assert.equal(await count(page), 1));
-    await withPage(["diff", deeper, deeper], async (page) => assert.equal(await count(page), 0));
+    return withPage(["diff", deeper, later()], async (page) => {
+        assert.equal(await frame(page.locator(".flame"), "main").count(), 1);
+        assert.equal(await frame(page.locator(".flame"), "_start").count(), 0);
+        await frame(page.locator(".flame"), "main").click();
+        assert.deepEqual(await rowsOf(page.locator(".caller")), ["_start 50 0 -50"]);
+        await page.locator(".caller a").click();
+        assert.deepEqual(await rowsOf(page.locator(".callee")), ["main 50 0 -50"]);
+    });
 });
 
 test("a search counts each stack once, and explains what it does not show", () =>
