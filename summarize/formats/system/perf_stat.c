@@ -157,6 +157,9 @@ static bool is_remark(Str line) {
 }
 
 static bool read_text_line(Stat *stat, Str line) {
+    // A web page indents with no-break spaces. Further on, they can be a locale's digit groups.
+    for (line = trim_start(line); take_prefix(&line, "\u00a0");)
+        line = trim_start(line);
     Str rest = line, seconds = take_word(&rest);
     StatRow row;
     if (style_of(line) == STYLE_TEXT) {
