@@ -155,6 +155,7 @@ sanitize: | $(AFTER_DEPS)
 sanitize-threads: | $(AFTER_DEPS)
 	$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-g -fsanitize=thread' all
 	@setarch -R tests/run-cases.sh $(BUILD)/threads/profsum tests/cases/parallel.md
+	@TSAN_OPTIONS=halt_on_error=1 PROFSUM=$(abspath $(BUILD)/threads/profsum) setarch -R tests/scripts/mcp.sh
 
 # Shipping
 
