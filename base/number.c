@@ -44,15 +44,13 @@ static size_t exponent_length(Str text) {
     return digits ? start + digits : 0;
 }
 
-// Up to EXACT_DIGITS digits and their power of ten are exact doubles, so one division rounds right.
-static double short_decimal(Str text, size_t fraction_digits) {
-    double digits = 0, scale = 1;
-    for (size_t i = 0; i < text.len; i++)
-        if (is_digit(text.data[i]))
-            digits = digits * 10 + (text.data[i] - '0');
-    while (fraction_digits-- > 0)
-        scale *= 10;
-    return (str_first(text) == '-' ? -digits : digits) / scale;
+// Takes digits, adds them to the end of `sum`, and returns how many there were.
+static inline size_t take_digits(Str *text, uint64_t *sum) {
+    size_t count = 0;
+    for (; count < text->len && is_digit(text->data[count]); count++)
+        *sum = *sum * 10 + (uint64_t)(text->data[count] - '0');
+    *text = str_from(*text, count);
+    return count;
 }
 
 static double long_decimal(Str text) {
@@ -62,23 +60,28 @@ static double long_decimal(Str text) {
 }
 
 bool take_double(Str *text, double *value) {
-    size_t len = sign_length(*text);
-    size_t whole = count_digits(str_from(*text, len)), fraction = 0;
-    len += whole;
-    if (str_first(str_from(*text, len)) == '.') {
-        fraction = count_digits(str_from(*text, len + 1));
-        len += fraction ? fraction + 1 : 0;
+    // So many digits and their power of ten are exact doubles, so one division rounds right.
+    static const double powers[EXACT_DIGITS + 1] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    Str rest = str_from(*text, sign_length(*text));
+    uint64_t digits = 0;
+    size_t whole = take_digits(&rest, &digits), fraction = 0;
+    if (rest.len > 1 && rest.data[0] == '.' && is_digit(rest.data[1])) {
+        rest = str_from(rest, 1);
+        fraction = take_digits(&rest, &digits);
     }
-    size_t exponent = exponent_length(str_from(*text, len));
-    Str number = str_head(*text, len + exponent);
-    if (whole + fraction == 0 || number.len > LONGEST_NUMBER)
+    size_t exponent = exponent_length(rest), len = text->len - rest.len + exponent;
+    if (whole + fraction == 0 || len > LONGEST_NUMBER)
         return false;
-    bool is_short = !exponent && whole + fraction <= EXACT_DIGITS;
-    double parsed = is_short ? short_decimal(number, fraction) : long_decimal(number);
+    double parsed;
+    if (exponent || whole + fraction > EXACT_DIGITS)
+        parsed = long_decimal(str_head(*text, len));
+    else
+        parsed = (text->data[0] == '-' ? -(double)digits : (double)digits) / powers[fraction];
     if (!isfinite(parsed))
         return false;
     *value = parsed;
-    *text = str_from(*text, number.len);
+    *text = str_from(*text, len);
     return true;
 }
 

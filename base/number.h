@@ -19,8 +19,13 @@ static inline bool take_u64(Str *text, unsigned base, uint64_t *value) {
     enum { ALWAYS_FITS = 16 };
     uint64_t sum = 0;
     size_t len = 0;
-    for (unsigned digit; len < text->len && (digit = digit_value(text->data[len])) < base; len++)
+    for (; len < text->len; len++) {
+        char c = text->data[len];
+        unsigned digit = base == 10 ? (unsigned)(c - '0') : digit_value(c);
+        if (digit >= base)
+            break;
         sum = sum * base + digit;
+    }
     if (len == 0 || (len > ALWAYS_FITS && !digits_fit_u64((Str){text->data, len}, base)))
         return false;
     *value = sum;

@@ -3,10 +3,13 @@
 #include "base/input_limits.h"
 #include "base/number.h"
 
+#include <endian.h>
 #include <math.h>
 
 // Enough for any number, literal or escape.
 enum { LOOKAHEAD = 512 };
+
+enum { BATCH = 256 };
 
 JsonScan json_scan(Stream *stream) {
     stream->line++;
@@ -245,33 +248,53 @@ bool json_boolean(JsonScan *json) {
     return false;
 }
 
+// The value of up to seven digits that a comma follows, and their number; else 0. Their number is
+// hard to predict, so all eight bytes are worked on at once.
+static inline size_t digits_before_comma(const char *at, uint32_t *value) {
+    const uint64_t each_byte = 0x0101010101010101U;
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    word = le64toh(word) ^ '0' * each_byte;
+    uint64_t above_nine = (word | (word + 6 * each_byte)) & 0xf0 * each_byte;
+    size_t len = above_nine ? (size_t)__builtin_ctzll(above_nine) / 8 : 0;
+    if (len == 0 || at[len] != ',')
+        return 0;
+    word <<= 64 - 8 * len; // as if it had leading zeros
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
+    *value = (uint32_t)(word * 10000 + (word >> 32));
+    return len;
+}
+
 // Most of a profile is arrays of short integers and nulls, written without spaces. This takes one
-// of those and the comma after it, or else nothing; the zero after the window stops it.
-static inline bool take_listed(const char **at, uint32_t *value) {
-    const char *end = *at;
-    uint32_t sum = 0;
-    while (is_digit(*end))
-        sum = sum * 10 + (uint32_t)(*end++ - '0');
-    if (end == *at && end[0] == 'n' && end[1] == 'u' && end[2] == 'l' && end[3] == 'l') {
-        sum = NO_ID;
-        end += 4;
-    }
-    if (*end != ',' || end == *at || end - *at > 9)
+// of those and the comma after it, or else nothing.
+static inline bool take_listed(Str *text, uint32_t *value) {
+    if (text->len < sizeof(uint64_t))
         return false;
-    *value = sum;
-    *at = end + 1;
-    return true;
+    size_t len = digits_before_comma(text->data, value);
+    if (len) {
+        *text = (Str){text->data + len + 1, text->len - len - 1};
+        return true;
+    }
+    *value = NO_ID;
+    return take_prefix(text, "null,");
 }
 
-static void advance_to(JsonScan *json, const char *at) {
-    advance(json, (size_t)(at - json->stream->unread.data));
-}
-
+// A column that is not in use repeats one value, and is passed over a stretch at a time.
 static void skip_listed(JsonScan *json) {
-    const char *at = json->stream->unread.data;
-    for (uint32_t value; take_listed(&at, &value);)
-        continue;
-    advance_to(json, at);
+    enum { STRETCH = 30 }; // a multiple of the lengths of "0,", "null," and "false,"
+    Str text = json->stream->unread;
+    for (uint32_t value;;) {
+        const char *taken = text.data;
+        if (!take_listed(&text, &value) && !take_prefix(&text, "false,"))
+            break;
+        while (text.len >= STRETCH && memcmp(text.data, taken, STRETCH) == 0 &&
+               STRETCH % (text.data - taken) == 0) {
+            text = str_from(text, STRETCH);
+            taken += STRETCH;
+        }
+    }
+    json->stream->unread = text;
 }
 
 static void skip_scalar(JsonScan *json, JsonType type) {
@@ -302,22 +325,34 @@ void json_skip(JsonScan *json) {
     } while (open > 0);
 }
 
+// Takes up to BATCH listed values, and returns how many. The loop is kept free of other work.
+static size_t take_batch(JsonScan *json, uint32_t *values) {
+    Str text = json->stream->unread;
+    size_t count = 0;
+    for (uint32_t value; count < BATCH && take_listed(&text, &value);)
+        values[count++] = value;
+    json->stream->unread = text;
+    return count;
+}
+
 void json_numbers(JsonScan *json, Arena *arena, Doubles *numbers) {
+    uint32_t batch[BATCH];
     for (json_array(json); json_element(json);) {
-        const char *at = json->stream->unread.data;
-        for (uint32_t value; take_listed(&at, &value);)
-            PUSH(arena, numbers, value == NO_ID ? NAN : (double)value);
-        advance_to(json, at);
+        size_t count = take_batch(json, batch);
+        RESERVE(arena, numbers, numbers->len + count);
+        for (size_t i = 0; i < count; i++)
+            numbers->items[numbers->len++] = batch[i] == NO_ID ? NAN : (double)batch[i];
         PUSH(arena, numbers, json_number(json));
     }
 }
 
 void json_indexes(JsonScan *json, Arena *arena, Ids *indexes) {
+    uint32_t batch[BATCH];
     for (json_array(json); json_element(json);) {
-        const char *at = json->stream->unread.data;
-        for (uint32_t value; take_listed(&at, &value);)
-            PUSH(arena, indexes, value);
-        advance_to(json, at);
+        size_t count = take_batch(json, batch);
+        RESERVE(arena, indexes, indexes->len + count);
+        memcpy(indexes->items + indexes->len, batch, count * sizeof *batch);
+        indexes->len += count;
         PUSH(arena, indexes, json_index(json));
     }
 }

@@ -46,6 +46,12 @@ Str stream_head(Stream *stream, Arena *arena);
 // The next line without its end or colour codes, valid until the stream is next used.
 bool stream_line(Stream *stream, Str *line);
 
+// For a reader that parses in the window: consumes the whole lines that precede `rest`.
+static inline void stream_pass_lines(Stream *stream, size_t lines, Str rest) {
+    stream->unread = rest;
+    stream->line += lines;
+}
+
 // All that is left, as it is, valid until the stream is closed.
 bool stream_rest(Stream *stream, Str *bytes);
 

@@ -5,12 +5,12 @@ void symbols_add(Arena *arena, Symbols *symbols, uint64_t key, Str name) {
     PUSH(arena, &symbols->names, str_copy(arena, name));
 }
 
-static Str name_at(const Symbols *symbols, uint32_t index) {
+Str symbols_name(const Symbols *symbols, uint32_t index) {
     return index < symbols->names.len ? symbols->names.items[index] : S("");
 }
 
 Str symbols_find(const Symbols *symbols, uint64_t key) {
-    return symbols ? name_at(symbols, map_get(&symbols->by_key, key)) : S("");
+    return symbols ? symbols_name(symbols, map_get(&symbols->by_key, key)) : S("");
 }
 
 Str normal_debug_id(Arena *arena, Str id) {
@@ -44,18 +44,22 @@ const SymbolLibrary *symbols_library(const Symbols *symbols, Str debug_id, Str c
     return NULL;
 }
 
-Str library_find(const Symbols *symbols, const SymbolLibrary *library, uint64_t address) {
-    uint32_t exact = map_get(&library->exact, address);
-    if (exact != NO_ID)
-        return name_at(symbols, exact);
-    size_t low = 0, high = library->ranges.len;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (library->ranges.items[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    const SymbolRange *range = low ? &library->ranges.items[low - 1] : NULL;
-    return range && address - range->start < range->size ? name_at(symbols, range->name) : S("");
+static uint32_t name_by_range(const SymbolLibrary *library, uint64_t address) {
+    const SymbolRange *range = library->ranges.items;
+    if (!library->ranges.len)
+        return NO_ID;
+    // Halves what may hold the last range to start at or before the address.
+    for (size_t count = library->ranges.len; count > 1; count -= count / 2)
+        range += range[count / 2].start <= address ? count / 2 : 0;
+    return range->start <= address && address - range->start < range->size ? range->name : NO_ID;
+}
+
+void library_resolve(Arena *arena, SymbolLibrary *library, uint64_t address, uint32_t name) {
+    if (library_find(library, address) != name)
+        *map_slot(arena, &library->exceptions, address) = name;
+}
+
+uint32_t library_find(const SymbolLibrary *library, uint64_t address) {
+    uint32_t name = map_get(&library->exceptions, address);
+    return name != NO_ID ? name : name_by_range(library, address);
 }

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     Str debug_id, code_id;
     VEC(SymbolRange) ranges; // sorted by library_sort
-    IdMap exact;             // addresses that the sidecar resolves itself, to their name
+    IdMap exceptions; // addresses that the sidecar resolves against its ranges, to their name
 } SymbolLibrary;
 
 typedef struct {
@@ -24,6 +24,8 @@ typedef struct {
 
 // Copies the name.
 void symbols_add(Arena *arena, Symbols *symbols, uint64_t key, Str name);
+// "" for an index that it lacks.
+Str symbols_name(const Symbols *symbols, uint32_t index);
 // "" if unknown. `symbols` may be NULL.
 Str symbols_find(const Symbols *symbols, uint64_t key);
 
@@ -31,7 +33,9 @@ Str symbols_find(const Symbols *symbols, uint64_t key);
 Str normal_debug_id(Arena *arena, Str id);
 
 void library_sort(SymbolLibrary *library);
+// Gives an address of a sorted library this name, whatever its ranges say.
+void library_resolve(Arena *arena, SymbolLibrary *library, uint64_t address, uint32_t name);
 // By normal debug id, or by code id where either side lacks one. NULL if there is none.
 const SymbolLibrary *symbols_library(const Symbols *symbols, Str debug_id, Str code_id);
-// "" if unknown. Never looks in another library, since relative addresses collide.
-Str library_find(const Symbols *symbols, const SymbolLibrary *library, uint64_t address);
+// The index of the name, or NO_ID. Never looks in another library, as relative addresses collide.
+uint32_t library_find(const SymbolLibrary *library, uint64_t address);

@@ -103,15 +103,60 @@ static uint32_t frame_of(Dump *dump, Named function, Named object) {
                                 (Frame){.symbol = function.name - 1U, .module = module});
 }
 
-static bool take_costs(Dump *dump, Str line, double *costs, size_t *count) {
-    for (*count = 0; (line = trim_start(line)).len; ++*count) {
-        uint64_t cost = 0;
-        if (*count == dump->events || (!take_u64(&line, 10, &cost) && !take_prefix(&line, ".")))
-            return LINE_FAIL(dump->reader, "expected at most %zu cost%s, each a whole number",
-                             dump->events, plural(dump->events));
-        costs[*count] = (double)cost;
+// The figures of a cost line.
+typedef struct {
+    uint64_t line;
+    size_t count;
+    double of[LIMIT_METRICS]; // by event
+} Costs;
+
+// These three stop at a line's end, so that they can work on the stream's window too.
+static inline Str skip_blanks(Str text) {
+    while (text.len && (text.data[0] == ' ' || text.data[0] == '\t'))
+        text = str_from(text, 1);
+    return text;
+}
+
+// A position is a number, a difference from the last one, or "*" for the same again. Returns the
+// rest of the text.
+static inline Str take_positions(const Dump *dump, Str text, uint64_t *line) {
+    for (size_t i = 0; i < dump->positions; i++) {
+        if (i == dump->line_position && !take_prefix(&text, "*")) {
+            bool is_later = take_prefix(&text, "+"), is_earlier = take_prefix(&text, "-");
+            uint64_t number = 0;
+            if (take_prefix(&text, "0x"))
+                take_u64(&text, 16, &number);
+            else
+                take_u64(&text, 10, &number);
+            if (is_earlier)
+                *line -= number;
+            else
+                *line = is_later ? *line + number : number;
+        }
+        while (text.len && (unsigned char)text.data[0] > ' ')
+            text = str_from(text, 1);
+        text = skip_blanks(text);
     }
-    return true;
+    return text;
+}
+
+// Returns the text from the first thing that is no cost, or one too many.
+static inline Str take_costs(const Dump *dump, Str text, Costs *costs) {
+    size_t count = 0;
+    for (; count < dump->events; text = skip_blanks(text)) {
+        uint64_t cost = 0;
+        if (!take_u64(&text, 10, &cost) && !take_prefix(&text, "."))
+            break;
+        costs->of[count++] = (double)cost;
+    }
+    costs->count = count;
+    return text;
+}
+
+static bool read_costs(Dump *dump, Str text, Costs *costs) {
+    return !trim(take_costs(dump, text, costs)).len ||
+           LINE_FAIL(dump->reader, "expected at most %zu cost%s, each a whole number", dump->events,
+                     plural(dump->events));
 }
 
 static void add_call(Dump *dump, const double *costs, size_t count) {
@@ -128,23 +173,6 @@ static void add_call(Dump *dump, const double *costs, size_t count) {
         if (!is_within_counted_call)
             column_add(profile, &dump->metrics[i]->edges, edge, costs[i]);
     }
-}
-
-// A position is a number, a difference from the last one, or "*" for the same again.
-static void read_line_position(Dump *dump, Str word) {
-    uint64_t number = 0;
-    if (str_first(word) == '*')
-        return;
-    bool is_later = take_prefix(&word, "+"), is_earlier = take_prefix(&word, "-");
-    if (!parse_address(word, &number))
-        take_u64(&word, 10, &number);
-    if (is_later)
-        number = dump->line + number;
-    else if (is_earlier)
-        number = dump->line - number;
-    if (number != dump->line)
-        dump->line_row = NO_ID;
-    dump->line = number;
 }
 
 static void add_to_line(Dump *dump, const double *costs, size_t count) {
@@ -174,33 +202,77 @@ static void add_self(Dump *dump, const double *costs, size_t count) {
     }
 }
 
-static bool read_cost_line(Dump *dump, Str line) {
-    if (!dump->function.name || !dump->events)
-        return LINE_FAIL(dump->reader, "a cost line comes before events: and fn=");
-    for (size_t i = 0; i < dump->positions; i++) {
-        Str position = take_word(&line);
-        if (i == dump->line_position)
-            read_line_position(dump, position);
-    }
-    double costs[LIMIT_METRICS];
-    size_t count;
-    if (!take_costs(dump, line, costs, &count))
-        return false;
-    for (size_t i = 0; i < count && !dump->in_call; i++)
-        dump->part_costs[i] += costs[i];
+static void add_costs(Dump *dump, const Costs *costs) {
+    if (costs->line != dump->line)
+        dump->line_row = NO_ID;
+    dump->line = costs->line;
     if (dump->is_wanted && dump->row == NO_ID) {
         dump->frame = frame_of(dump, dump->function, dump->object);
         dump->row = profile_row(dump->profile, profile_node(dump->profile, NO_ID, dump->frame), 0);
     }
-    if (dump->is_wanted)
-        (dump->in_call ? add_call : add_self)(dump, costs, count);
-    if (dump->in_call)
+    dump->has_costs = true;
+    if (dump->in_call) {
+        if (dump->is_wanted)
+            add_call(dump, costs->of, costs->count);
         dump->called_object = (Named){0};
+        dump->in_call = false;
+        return;
+    }
+    for (size_t i = 0; i < costs->count; i++)
+        dump->part_costs[i] += costs->of[i];
+    if (dump->is_wanted)
+        add_self(dump, costs->of, costs->count);
+}
+
+static inline bool is_cost_line(Str text) {
+    char first = str_first(text);
+    return is_digit(first) | (first == '+') | (first == '-') | (first == '*');
+}
+
+static bool read_cost_line(Dump *dump, Str line) {
+    if (!dump->function.name || !dump->events)
+        return LINE_FAIL(dump->reader, "a cost line comes before events: and fn=");
+    Costs costs;
+    costs.line = dump->line;
+    if (!read_costs(dump, take_positions(dump, line, &costs.line), &costs))
+        return false;
+    add_costs(dump, &costs);
     if (!dump->awaits_totals)
         reader_line_is_cut(dump->reader);
-    dump->in_call = false;
-    dump->has_costs = true;
     return true;
+}
+
+// Most lines are cost lines of some ten bytes, and finding their ends would take as long as reading
+// them. This reads them in the window, up to the first line that is anything but plain and whole.
+// The instructions of one source line are summed before they are added to the profile.
+static void read_cost_lines_in_place(Dump *dump) {
+    Stream *stream = dump->reader->stream;
+    if (!dump->function.name || !dump->events || dump->in_call)
+        return;
+    Costs sum, costs;
+    sum.line = dump->line;
+    sum.count = 0;
+    Str text = stream->unread;
+    size_t lines = 0;
+    for (; is_cost_line(text); lines++) {
+        costs.line = sum.line;
+        Str rest = take_costs(dump, take_positions(dump, text, &costs.line), &costs);
+        if (str_first(rest) != stream->line_end)
+            break;
+        text = str_from(rest, 1);
+        if (costs.line != sum.line && lines) {
+            add_costs(dump, &sum);
+            sum.count = 0;
+        }
+        sum.line = costs.line;
+        for (; sum.count < costs.count; sum.count++)
+            sum.of[sum.count] = 0;
+        for (size_t i = 0; i < costs.count; i++)
+            sum.of[i] += costs.of[i];
+    }
+    if (lines)
+        add_costs(dump, &sum);
+    stream_pass_lines(stream, lines, text);
 }
 
 // Calls and jumps can define an id that later lines use.
@@ -270,16 +342,15 @@ static bool read_events(Dump *dump, Str names) {
 }
 
 static bool check_totals(Dump *dump, Str figures) {
-    double totals[LIMIT_METRICS];
-    size_t count;
-    if (!take_costs(dump, figures, totals, &count))
+    Costs totals;
+    if (!read_costs(dump, figures, &totals))
         return false;
-    for (size_t i = 0; i < count; i++)
-        if (totals[i] != dump->part_costs[i])
+    for (size_t i = 0; i < totals.count; i++)
+        if (totals.of[i] != dump->part_costs[i])
             READER_DOUBT(dump->reader, DOUBT_DAMAGE,
                          "the costs add up to %.0f %.*s, but line %zu gives the total as %.0f",
                          dump->part_costs[i], ARG(dump->metrics[i]->name),
-                         dump->reader->stream->line, totals[i]);
+                         dump->reader->stream->line, totals.of[i]);
     memset(dump->part_costs, 0, sizeof dump->part_costs);
     dump->has_costs = false;
     dump->has_totals = true;
@@ -322,8 +393,7 @@ static bool read_header(Dump *dump, Str key, Str value) {
 }
 
 static bool read_line(Dump *dump, Str line) {
-    char first = str_first(line);
-    if (is_digit(first) || first == '+' || first == '-' || first == '*')
+    if (is_cost_line(line))
         return read_cost_line(dump, line);
     size_t length = 0;
     while (length < line.len && is_letter(line.data[length]))
@@ -334,7 +404,7 @@ static bool read_line(Dump *dump, Str line) {
     if (mark == ':')
         return read_header(dump, str_head(line, length), trim(str_from(line, length + 1)));
     dump->is_callgrind |= str_starts(line, "# callgrind format");
-    if (first != '#' && trim(line).len)
+    if (str_first(line) != '#' && trim(line).len)
         reader_strange_line(dump->reader);
     return true;
 }
@@ -392,9 +462,11 @@ static bool read_callgrind(Reader *reader) {
     dump->positions = 1;
     dump->is_wanted = !reader->options.trigger.len;
     profile_thread(dump->profile, S(""));
-    for (Str line; stream_line(reader->stream, &line);)
+    for (Str line; stream_line(reader->stream, &line);) {
         if (!read_line(dump, line))
             return false;
+        read_cost_lines_in_place(dump);
+    }
     finish(dump);
     // A part can be empty: the remainder after the last dump, or one with another tag.
     if (dump->profile->rows.len == 0 && dump->has_totals && !dump->has_costs)

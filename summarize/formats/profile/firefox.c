@@ -8,6 +8,12 @@ typedef struct {
     const SymbolLibrary *sidecar; // or NULL
 } Module;
 
+// A name of the sidecar, as a frame of the module in which it was last met.
+typedef struct {
+    const Module *module;
+    uint32_t frame;
+} FoundFrame;
+
 typedef struct {
     Reader *reader;
     const FirefoxFile *file;
@@ -17,13 +23,14 @@ typedef struct {
     size_t sample_rows, stackless_rows, libraries_matched;
     double first_time_ms, last_time_ms;
 
-    // The tables in use, and what their rows have become so far: an id plus one, or 0.
+    FoundFrame *found_frames; // by the sidecar's name
+
+    // The tables in use.
     const FirefoxTables *tables;
     FirefoxLibraries libraries;
     Module *modules; // by library
     Strs strings;
-    uint32_t *nodes, *frames;
-    Ids path;
+    uint32_t *nodes; // by stack; NO_ID for one that is broken, or that no sample has
 } Builder;
 
 static bool sniff(Str head) {
@@ -68,52 +75,56 @@ static Str source_file(const Builder *builder, uint32_t function) {
     return string_at(builder, file);
 }
 
-static bool processed_frame(const Builder *builder, uint32_t frame, FrameName *name) {
-    const FirefoxTables *tables = builder->tables;
-    uint32_t function = id_at(tables->frame_function, frame);
-    uint32_t symbol = id_at(tables->function_name, function);
-    uint32_t library =
-        tables->frame_library.len
-            ? id_at(tables->frame_library, frame)
-            : id_at(tables->resource_library, id_at(tables->function_resource, function));
-    Module module = library < builder->libraries.len ? builder->modules[library] : (Module){0};
-    *name = module.nameless_frame;
-    name->symbol = string_at(builder, symbol);
-    Str file = source_file(builder, function);
-    if (id_at(tables->function_is_script, function) == true)
-        *name = (FrameName){.symbol = name->symbol, .module = file, .kind = FRAME_SCRIPT};
-    name->file = file;
-    if (file.len)
-        name->line = line_number(column_at(tables->frame_line, frame));
-    double address = frame < tables->frame_address.len ? tables->frame_address.items[frame] : NAN;
-    if (module.sidecar && address >= 0 && address < (double)INT64_MAX &&
-        symbol_is_unresolved(name->symbol)) {
-        Str found =
-            library_find(builder->reader->options.symbols, module.sidecar, (uint64_t)address);
-        name->from_sidecar = found.len > 0;
-        name->symbol = found.len ? found : name->symbol;
-    }
-    return symbol < builder->strings.len;
-}
-
-static size_t frame_count(const FirefoxTables *tables) {
-    return max_size(tables->frame_function.len, tables->frame_location.len);
+// The sidecar's name for a frame that has only an address: its index, or NO_ID.
+static uint32_t sidecar_name(const Builder *builder, const Module *module, uint32_t frame,
+                             Str symbol) {
+    Doubles addresses = builder->tables->frame_address;
+    double address = frame < addresses.len ? addresses.items[frame] : NAN;
+    if (!module->sidecar || !(address >= 0 && address < (double)INT64_MAX) ||
+        !symbol_is_unresolved(symbol))
+        return NO_ID;
+    uint32_t found = library_find(module->sidecar, (uint64_t)address);
+    return symbols_name(builder->reader->options.symbols, found).len ? found : NO_ID;
 }
 
 // NO_ID if the tables do not hold it.
 static uint32_t place_frame(Builder *builder, uint32_t frame) {
-    if (frame >= frame_count(builder->tables))
+    static const Module no_module;
+    const FirefoxTables *tables = builder->tables;
+    uint32_t location = id_at(tables->frame_location, frame);
+    if (location < builder->strings.len)
+        return profile_frame(builder->profile, gecko_frame(builder->strings.items[location]));
+
+    uint32_t function = id_at(tables->frame_function, frame);
+    uint32_t symbol = id_at(tables->function_name, function);
+    if (symbol >= builder->strings.len)
         return NO_ID;
-    if (!builder->frames[frame]) {
-        uint32_t location = id_at(builder->tables->frame_location, frame);
-        FrameName name;
-        if (location < builder->strings.len)
-            name = gecko_frame(builder->strings.items[location]);
-        else if (!processed_frame(builder, frame, &name))
-            return NO_ID;
-        builder->frames[frame] = profile_frame(builder->profile, name) + 1;
-    }
-    return builder->frames[frame] - 1;
+    uint32_t library =
+        tables->frame_library.len
+            ? id_at(tables->frame_library, frame)
+            : id_at(tables->resource_library, id_at(tables->function_resource, function));
+    const Module *module =
+        library < builder->libraries.len ? &builder->modules[library] : &no_module;
+    Str file = source_file(builder, function);
+    bool is_script = id_at(tables->function_is_script, function) == true;
+    FrameName name =
+        is_script ? (FrameName){.module = file, .kind = FRAME_SCRIPT} : module->nameless_frame;
+    name.symbol = builder->strings.items[symbol];
+    name.file = file;
+    name.line = file.len ? line_number(column_at(tables->frame_line, frame)) : 0;
+    uint32_t found = sidecar_name(builder, module, frame, name.symbol);
+    if (found == NO_ID)
+        return profile_frame(builder->profile, name);
+
+    name.from_sidecar = true;
+    name.symbol = symbols_name(builder->reader->options.symbols, found);
+    if (is_script || file.len)
+        return profile_frame(builder->profile, name);
+    // Many addresses lie in one function, and its name can be long.
+    FoundFrame *known = &builder->found_frames[found];
+    if (known->module != module)
+        *known = (FoundFrame){module, profile_frame(builder->profile, name)};
+    return known->frame;
 }
 
 // NO_ID at a root. A broken table gives a parent that does not precede its child.
@@ -124,28 +135,61 @@ static uint32_t parent_of(const FirefoxTables *tables, uint32_t stack) {
     return offset == 0 ? NO_ID : offset <= stack ? stack - offset : stack;
 }
 
-// NO_ID if the tables do not hold it.
-static uint32_t place_stack(Builder *builder, uint32_t stack) {
+static bool is_per_cpu_copy(const FirefoxTables *thread) {
+    return thread->has_process_id_zero && str_is(thread->process_name, "CPU");
+}
+
+static void mark_sampled(const FirefoxTables *thread, bool *is_used, size_t count) {
+    EACH (const uint32_t, stack, thread->sample_stack)
+        if (*stack < count)
+            is_used[*stack] = true;
+}
+
+// By stack: whether a sample has it, or one that it called. The others belong to markers.
+static bool *used_stacks(Arena *arena, const Builder *builder) {
     const FirefoxTables *tables = builder->tables;
-    builder->path.len = 0;
-    for (size_t below = tables->stack_frame.len; stack != NO_ID; stack = parent_of(tables, stack)) {
-        if (stack >= below)
-            return NO_ID;
-        if (builder->nodes[stack])
-            break;
-        PUSH(&builder->reader->scratch, &builder->path, stack);
-        below = stack;
+    size_t count = tables->stack_frame.len;
+    bool *is_used = NEW_ARRAY(arena, bool, count);
+    if (tables != &builder->file->shared)
+        mark_sampled(tables, is_used, count);
+    else
+        EACH (const FirefoxTables, thread, builder->file->threads)
+            if (!is_per_cpu_copy(thread))
+                mark_sampled(thread, is_used, count);
+    for (uint32_t stack = (uint32_t)count; stack-- > 0;)
+        if (is_used[stack] && parent_of(tables, stack) < stack)
+            is_used[parent_of(tables, stack)] = true;
+    return is_used;
+}
+
+// Each table is gone through in its own order, which suits the processor's caches far better than
+// following each sample to its root does.
+static void place_stacks(Builder *builder) {
+    Arena scratch = {0};
+    const FirefoxTables *tables = builder->tables;
+    Ids stack_frame = tables->stack_frame;
+    size_t frame_count = max_size(tables->frame_function.len, tables->frame_location.len);
+    const bool *is_used = used_stacks(&scratch, builder);
+    bool *is_used_frame = NEW_ARRAY(&scratch, bool, frame_count);
+    for (size_t stack = 0; stack < stack_frame.len; stack++)
+        if (is_used[stack] && stack_frame.items[stack] < frame_count)
+            is_used_frame[stack_frame.items[stack]] = true;
+
+    Ids frames = {0};
+    for (uint32_t frame = 0; frame < frame_count; frame++)
+        PUSH(&scratch, &frames, is_used_frame[frame] ? place_frame(builder, frame) : NO_ID);
+
+    uint32_t *nodes = NEW_ARRAY(&builder->reader->scratch, uint32_t, stack_frame.len);
+    for (uint32_t stack = 0; stack < stack_frame.len; stack++)
+        nodes[stack] = is_used[stack] ? id_at(frames, stack_frame.items[stack]) : NO_ID;
+    for (uint32_t stack = 0; stack < stack_frame.len; stack++) {
+        uint32_t frame = nodes[stack], parent = parent_of(tables, stack);
+        uint32_t caller = parent < stack ? nodes[parent] : NO_ID;
+        bool is_whole = frame != NO_ID && (parent == NO_ID || caller != NO_ID);
+        nodes[stack] = is_whole ? profile_node(builder->profile, caller, frame) : NO_ID;
     }
-    uint32_t node = stack == NO_ID ? NO_ID : builder->nodes[stack] - 1;
-    while (builder->path.len) {
-        stack = builder->path.items[--builder->path.len];
-        uint32_t frame = place_frame(builder, tables->stack_frame.items[stack]);
-        if (frame == NO_ID)
-            return NO_ID;
-        node = profile_node(builder->profile, node, frame);
-        builder->nodes[stack] = node + 1;
-    }
-    return node;
+    builder->nodes = nodes;
+    arena_free(&scratch);
 }
 
 static void use_tables_of(Builder *builder, const FirefoxTables *thread) {
@@ -157,8 +201,6 @@ static void use_tables_of(Builder *builder, const FirefoxTables *thread) {
     builder->tables = tables;
     builder->strings = thread->strings.len ? thread->strings : shared->strings;
     builder->libraries = thread->libraries.len ? thread->libraries : shared->libraries;
-    builder->nodes = NEW_ARRAY(scratch, uint32_t, tables->stack_frame.len);
-    builder->frames = NEW_ARRAY(scratch, uint32_t, frame_count(tables));
     builder->modules = NEW_ARRAY(scratch, Module, builder->libraries.len);
     const Symbols *symbols = builder->reader->options.symbols;
     for (size_t i = 0; i < builder->libraries.len; i++) {
@@ -168,6 +210,7 @@ static void use_tables_of(Builder *builder, const FirefoxTables *thread) {
                      symbols ? symbols_library(symbols, library.debug_id, library.code_id) : NULL};
         builder->libraries_matched += builder->modules[i].sidecar != NULL;
     }
+    place_stacks(builder);
 }
 
 static Metric *weight_metric(Builder *builder, Str type, double *scale) {
@@ -191,11 +234,12 @@ static bool add_thread(Builder *builder, const FirefoxTables *thread) {
     Metric *weights = weight_metric(builder, thread->weight_type, &scale);
     uint32_t id = profile_thread(profile, thread->name.len ? thread->name : thread->process_name);
     for (size_t i = 0; i < rows; i++) {
-        if (thread->sample_stack.items[i] == NO_ID) {
+        uint32_t stack = thread->sample_stack.items[i];
+        if (stack == NO_ID) {
             builder->stackless_rows++;
             continue;
         }
-        uint32_t node = place_stack(builder, thread->sample_stack.items[i]);
+        uint32_t node = stack < builder->tables->stack_frame.len ? builder->nodes[stack] : NO_ID;
         if (node == NO_ID)
             return FILE_FAIL(builder->reader,
                              "sample %zu of thread " NAME
@@ -212,10 +256,6 @@ static bool add_thread(Builder *builder, const FirefoxTables *thread) {
     builder->first_time_ms = fmin(builder->first_time_ms, thread->first_time_ms);
     builder->last_time_ms = fmax(builder->last_time_ms, thread->last_time_ms);
     return true;
-}
-
-static bool is_per_cpu_copy(const FirefoxTables *thread) {
-    return thread->has_process_id_zero && str_is(thread->process_name, "CPU");
 }
 
 // Whether threads claim more CPU time than passed: one of them over its whole life, or most samples
@@ -314,6 +354,9 @@ static bool read_firefox(Reader *reader) {
         return false;
     Builder builder = {reader, &file, reader_profile(reader, true), .first_time_ms = NAN,
                        .last_time_ms = NAN};
+    if (reader->options.symbols)
+        builder.found_frames =
+            NEW_ARRAY(&reader->scratch, FoundFrame, reader->options.symbols->names.len);
     open_cpu_metric(&builder);
     EACH (const FirefoxTables, thread, file.threads) {
         if (is_per_cpu_copy(thread))

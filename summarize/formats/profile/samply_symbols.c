@@ -62,14 +62,17 @@ static bool read_library(Reader *reader, JsonScan *json) {
                 json_indexes(json, &reader->scratch, &known);
         else
             json_skip(json);
-    for (size_t i = 0; i + 1 < known.len; i += 2) {
-        if (known.items[i + 1] >= library.ranges.len)
+    // The indexes are those of the table as it was written, so they become names before it is
+    // sorted.
+    for (size_t i = 1; i < known.len; i += 2) {
+        if (known.items[i] >= library.ranges.len)
             return LINE_FAIL(reader,
                              "a known address refers to a symbol that the table does not hold");
-        *map_slot(reader->arena, &library.exact, known.items[i]) =
-            library.ranges.items[known.items[i + 1]].name;
+        known.items[i] = library.ranges.items[known.items[i]].name;
     }
     library_sort(&library);
+    for (size_t i = 1; i < known.len; i += 2)
+        library_resolve(reader->arena, &library, known.items[i - 1], known.items[i]);
     PUSH(reader->arena, &reader->symbols->libraries, library);
     return true;
 }
