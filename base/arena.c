@@ -22,7 +22,7 @@
 // The first chunk is small, since a suite has an arena for each of thousands of runs.
 enum { OWN_BLOCK_SIZE = 4096, FIRST_CHUNK_SIZE = 1024, LARGEST_CHUNK_SIZE = 256 * 1024 };
 
-enum { HUGE_PAGE_SIZE = 2 << 20 };
+enum { HUGE_PAGE_SIZE = 2 << 20, HEAP_STEP_SIZE = 4 * HUGE_PAGE_SIZE };
 
 // The gap after each allocation stays poisoned under ASan, so that overruns show.
 enum { ALIGNMENT = 8, GAP_SIZE = 1 };
@@ -48,19 +48,22 @@ static size_t checked_size(size_t count, size_t size) {
 void arena_tune(void) {
 #ifdef M_TOP_PAD
     mallopt(M_MMAP_THRESHOLD, HUGE_PAGE_SIZE);
-    mallopt(M_TOP_PAD, 4 * HUGE_PAGE_SIZE);
+    mallopt(M_TOP_PAD, HEAP_STEP_SIZE);
     mallopt(M_TRIM_THRESHOLD, 16 * HUGE_PAGE_SIZE);
 #endif
 }
 
-// Faulting in small pages would take a quarter of the time on a large profile. The advice covers
-// the block's whole mapping, or realloc could no longer move that without copying.
+// Faulting in small pages would take a quarter of the time on a large profile. For a large block,
+// the advice covers its whole mapping, or realloc could no longer move that without copying. Small
+// blocks fill the heap upwards, so one that enters a huge page's span speaks for the next few.
 static void prefer_huge_pages(ArenaBlock *block) {
     size_t size = malloc_usable_size(block);
-    if (size < HUGE_PAGE_SIZE)
-        return;
-    size_t offset = (uintptr_t)block % (size_t)getpagesize();
-    madvise((char *)block - offset, offset + size, MADV_HUGEPAGE);
+    size_t into_page = (uintptr_t)block % (size_t)getpagesize();
+    size_t left_of_span = HUGE_PAGE_SIZE - (uintptr_t)block % HUGE_PAGE_SIZE;
+    if (size >= HUGE_PAGE_SIZE)
+        madvise((char *)block - into_page, into_page + size, MADV_HUGEPAGE);
+    else if (size >= left_of_span)
+        madvise((char *)block + left_of_span, HEAP_STEP_SIZE, MADV_HUGEPAGE);
 }
 
 static char *link_block(Arena *arena, ArenaBlock *block) {

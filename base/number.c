@@ -110,7 +110,7 @@ bool parse_localized(Str text, char mark, double *value) {
             continue;
         }
         char c = text.data[0];
-        if (c == '.' && mark != '.')
+        if ((c == '.' && mark != '.') || (is_letter(c) && (c | 0x20) != 'e'))
             return false;
         in_fraction |= c == mark;
         plain[len++] = (char)(c == mark ? '.' : c);

@@ -1,17 +1,5 @@
 #include "base/str.h"
 
-Str trim_end(Str text) {
-    while (take_suffix(&text, "        ")) // perf pads its rows by the hundred
-        continue;
-    while (is_space(str_last(text)))
-        text.len--;
-    return text;
-}
-
-Str trim(Str text) {
-    return trim_end(trim_start(text));
-}
-
 size_t str_find(Str text, Str needle) {
     if (needle.len == 0 || needle.len > text.len)
         return needle.len ? NOT_FOUND : 0;
@@ -97,15 +85,6 @@ Str take_until(Str *text, char separator) {
     Str taken = {text->data, found ? (size_t)(found - text->data) : text->len};
     *text = str_from(*text, taken.len + 1);
     return taken;
-}
-
-Str take_word(Str *text) {
-    Str rest = trim_start(*text);
-    size_t len = 0;
-    while (len < rest.len && !is_space(rest.data[len]))
-        len++;
-    *text = str_from(rest, len);
-    return str_head(rest, len);
 }
 
 Str take_last_word(Str *text) {

@@ -103,8 +103,16 @@ static inline Str trim_start(Str text) {
     return str_from(text, count);
 }
 
-Str trim_end(Str text);
-Str trim(Str text);
+static inline Str trim_end(Str text) {
+    while (is_space(str_last(text)))
+        if (!take_suffix(&text, "        ")) // perf pads its rows by the hundred
+            text.len--;
+    return text;
+}
+
+static inline Str trim(Str text) {
+    return trim_end(trim_start(text));
+}
 
 // Offsets of a needle, or NOT_FOUND.
 size_t str_find(Str text, Str needle);
@@ -112,6 +120,10 @@ size_t str_find_last(Str text, Str needle);
 
 static inline bool str_has(Str text, const char *needle) {
     return str_find(text, str(needle)) != NOT_FOUND;
+}
+
+static inline bool str_has_char(Str text, char c) {
+    return text.len && memchr(text.data, c, text.len);
 }
 
 bool str_equal_fold(Str a, Str b);
@@ -128,7 +140,15 @@ bool cut_last(Str text, const char *separator, Str *before, Str *after);
 // Removes and returns the text up to the next separator, or all of it.
 Str take_until(Str *text, char separator);
 // Remove and return the first or last blank-separated word; empty when there is none.
-Str take_word(Str *text);
+static inline Str take_word(Str *text) {
+    Str rest = trim_start(*text);
+    size_t len = 0;
+    while (len < rest.len && !is_space(rest.data[len]))
+        len++;
+    *text = str_from(rest, len);
+    return str_head(rest, len);
+}
+
 Str take_last_word(Str *text);
 
 int str_compare(Str a, Str b);

@@ -37,7 +37,7 @@ vec_reserve(Arena *arena, void *items, size_t *cap, size_t wanted, size_t size) 
 // Appends `filler` until the vector has at least `wanted` items.
 #define EXTEND(arena, vec, wanted, ...)                                                            \
     while ((vec)->len < (wanted))                                                                  \
-    PUSH(arena, vec, __VA_ARGS__)
+    (RESERVE(arena, vec, wanted), (vec)->items[(vec)->len++] = (__VA_ARGS__))
 
 #define LAST(vec) (&(vec).items[(vec).len - 1])
 

@@ -83,9 +83,9 @@ static void average_split(Arena *arena, const Rules *rules, Arm *arm) {
             add_part(arm, run, &arm->buckets[bucket], run->split.buckets[bucket]);
         EACH (const PortionShare, portion, run->split.portions) {
             const FunctionShare *function = &run->split.functions.items[portion->function];
-            uint32_t *id =
-                map_slot(&scratch, &portion_ids,
-                         id_pair(intern(&scratch, &keys, function->key), portion->bucket));
+            uint32_t key =
+                arm->profiled.len == 1 ? portion->function : intern(&scratch, &keys, function->key);
+            uint32_t *id = map_slot(&scratch, &portion_ids, id_pair(key, portion->bucket));
             if (*id == NO_ID) {
                 *id = (uint32_t)arm->portions.len;
                 PUSH(arena, &arm->portions,

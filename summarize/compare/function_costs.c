@@ -47,7 +47,7 @@ static uint32_t *find_functions(Tally *tally, const View *view) {
     uint32_t *ids = NEW_ARRAY(arena, uint32_t, view->functions.len);
     for (size_t i = 0; i < view->functions.len; i++) {
         FrameName name = view->functions.items[i].name;
-        ids[i] = intern(arena, &keys, function_key(&buffer, name, false));
+        ids[i] = intern(arena, &keys, function_key(&buffer, name));
         EXTEND(arena, &tally->names, (size_t)ids[i] + 1,
                (StackName){.label = function_label(arena, name),
                            .key = interned(&keys, ids[i]),

@@ -104,6 +104,8 @@ static char choose_separator(Str text, Shape *best) {
     size_t best_score = 0;
     *best = (Shape){0};
     for (const char *separator = ",;\t"; *separator; separator++) {
+        if (!str_has_char(text, *separator))
+            continue;
         Shape shape = sample_shape(text, *separator);
         size_t score = shape.width > 1 ? (shape.agreeing + 1) * shape.width : 0;
         if (score > best_score) {

@@ -16,6 +16,7 @@ enum { READ_SIZE = 64 * 1024, ZLIB_STEP = 1 << 30, GZIP_WINDOW_BITS = 15 + 16 };
 
 struct Source {
     int descriptor; // -1 for memory
+    bool has_ended;
     char *buffer;
     Str pending; // read, but not yet handed on or inflated
     Compression compression;
@@ -29,11 +30,10 @@ struct Source {
 
 static size_t read_fully(Source *source, char *buffer, size_t size) {
     size_t filled = 0;
-    while (source->descriptor >= 0 && filled < size && !source->failure) {
+    while (!source->has_ended && filled < size && !source->failure) {
         ssize_t count = read(source->descriptor, buffer + filled, size - filled);
-        if (count == 0)
-            break;
-        if (count > 0)
+        source->has_ended = count == 0;
+        if (count >= 0)
             filled += (size_t)count;
         else if (errno != EINTR)
             source->failure = strerror(errno);
@@ -85,7 +85,7 @@ Source *source_open(Arena *arena, const char *path, Error *error) {
 
 Source *source_from_memory(Arena *arena, Str bytes) {
     Source *source = NEW(arena, Source);
-    *source = (Source){.descriptor = -1, .pending = bytes};
+    *source = (Source){.descriptor = -1, .has_ended = true, .pending = bytes};
     return start(arena, source);
 }
 

@@ -125,7 +125,7 @@ FunctionDiffs diff_functions(Arena *arena, const View *before, const View *after
         EACH (const Function, function, views[side]->functions) {
             if (!function_is_present(function))
                 continue;
-            uint32_t id = intern(arena, &keys, function_key(&buffer, function->name, false));
+            uint32_t id = intern(arena, &keys, function_key(&buffer, function->name));
             EXTEND(arena, &diffs, (size_t)id + 1, blank);
             diffs.items[id].name = function->name;
             diffs.items[id].self[side] = function->self;

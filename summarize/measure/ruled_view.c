@@ -19,8 +19,10 @@ static void rule_frames(Arena *arena, RuledView *ruled, const Profile *profile,
     Matcher *matcher = ruled->matcher;
     KnownTexts known = known_texts(arena, matcher, profile);
     FrameName *names = NEW_ARRAY(arena, FrameName, profile->frames.len);
+    uint32_t *symbols = NEW_ARRAY(arena, uint32_t, profile->frames.len);
     bool *skipped = NEW_ARRAY(arena, bool, profile->frames.len);
     ruled->facts = NEW_ARRAY(arena, Facts, profile->frames.len);
+    ruled->judged = NEW_ARRAY(arena, Judged, profile->frames.len);
     for (uint32_t frame = 0; frame < profile->frames.len; frame++) {
         FrameName name = profile_frame_name(profile, frame);
         uint32_t *module = &known.modules[profile->frames.items[frame].module];
@@ -31,6 +33,7 @@ static void rule_frames(Arena *arena, RuledView *ruled, const Profile *profile,
         facts->of[FIELD_SYMBOL] = matcher_renamed(matcher, FIELD_SYMBOL, name.symbol);
         facts->of[FIELD_MODULE] = *module - 1;
         facts->of[FIELD_KIND] = is_unresolved ? known.unresolved : known.kinds[name.kind];
+        symbols[frame] = facts->of[FIELD_SYMBOL];
         names[frame] = name;
         names[frame].symbol = matcher_string(matcher, facts->of[FIELD_SYMBOL]);
         names[frame].module = matcher_string(matcher, facts->of[FIELD_MODULE]);
@@ -38,6 +41,7 @@ static void rule_frames(Arena *arena, RuledView *ruled, const Profile *profile,
         options->skipped = skipped[frame] ? skipped : options->skipped;
     }
     options->names = names;
+    options->symbols = symbols;
 }
 
 RuledView ruled_view(Arena *arena, Matcher *matcher, const Profile *profile, const Metric *metric,

@@ -40,26 +40,37 @@ static const Measurement *cost_of_split(const RunStudy *study, const Metric *met
 // Keeps the functions that have self cost or are watched, once each.
 typedef struct {
     RunStudy *study;
-    Interner keys;
+    FunctionNumbers numbers;
+    Ids kept; // by number: the place among the summary's functions, or NO_ID
     Text buffer;
 } Keeper;
+
+// The views of a run share a matcher, and so their ids of symbols.
+static uint32_t *kept_place(Keeper *keeper, const View *view, const Function *function) {
+    Arena *scratch = keeper->study->scratch;
+    uint32_t number = function_number(scratch, &keeper->numbers,
+                                      view->options.symbols[function->frame], function->name);
+    EXTEND(scratch, &keeper->kept, (size_t)number + 1, NO_ID);
+    return &keeper->kept.items[number];
+}
 
 static uint32_t keep_function(Keeper *keeper, const View *view, uint32_t id) {
     RunSummary *summary = keeper->study->summary;
     const Function *function = &view->functions.items[id];
-    Str key = function_key(&keeper->buffer, function->name, false);
-    uint32_t kept = intern(keeper->study->scratch, &keeper->keys, key);
-    if (kept >= summary->split.functions.len) {
+    uint32_t *kept = kept_place(keeper, view, function);
+    if (*kept == NO_ID) {
+        *kept = (uint32_t)summary->split.functions.len;
+        Str key = function_key(&keeper->buffer, function->name);
         key = key.data == function->name.symbol.data ? key : str_copy(&summary->arena, key);
         PUSH(&summary->arena, &summary->split.functions,
              (FunctionShare){function->name, key, function->self / view->whole,
                              function->inclusive / view->whole, function->calls,
                              cost_per_call(view, function)});
-        return kept;
+        return *kept;
     }
-    FunctionShare *share = &summary->split.functions.items[kept];
+    FunctionShare *share = &summary->split.functions.items[*kept];
     share->inclusive = fmax(share->inclusive, function->inclusive / view->whole);
-    return kept;
+    return *kept;
 }
 
 static void keep_portions(Keeper *keeper, const View *view, const Split *split) {
@@ -67,8 +78,11 @@ static void keep_portions(Keeper *keeper, const View *view, const Split *split) 
     uint32_t *kept = NEW_ARRAY(keeper->study->scratch, uint32_t, view->functions.len);
     for (size_t i = 0; i < view->functions.len; i++)
         kept[i] = NO_ID;
+    RESERVE(&summary->arena, &summary->split.portions, split->portions.len);
+    RESERVE(&summary->arena, &summary->split.functions, split->portions.len);
     EACH (const Portion, portion, split->portions) {
-        kept[portion->function] = keep_function(keeper, view, portion->function);
+        if (kept[portion->function] == NO_ID)
+            kept[portion->function] = keep_function(keeper, view, portion->function);
         PUSH(
             &summary->arena, &summary->split.portions,
             (PortionShare){kept[portion->function], portion->bucket, portion->cost / split->whole});
@@ -96,9 +110,7 @@ static void keep_watched(Keeper *keeper, const MetricViews *views) {
 // Inclusive cost from a second report goes to the functions that the first one gave.
 static void borrow_inclusive(Keeper *keeper, const View *companion) {
     for (uint32_t id = 0; id < companion->functions.len; id++)
-        if (interned_id(&keeper->keys, function_key(&keeper->buffer,
-                                                    companion->functions.items[id].name, false)) !=
-            NO_ID)
+        if (*kept_place(keeper, companion, &companion->functions.items[id]) != NO_ID)
             keep_function(keeper, companion, id);
 }
 

@@ -33,45 +33,51 @@ static uint32_t *stack_states(Arena *arena, const RuledView *ruled) {
     return of_node;
 }
 
-typedef struct {
-    Arena *arena;
-    Arena scratch;
-    const RuledView *ruled;
-    Split split;
-    IdMap contexts;           // thread and stack state, to a number
-    IdMap portion_of_context; // that number and a frame
-    IdMap portion_of_rule;    // a function and a rule
-} Sorter;
-
-static uint32_t classify(Sorter *sorter, uint32_t frame, uint32_t thread, uint32_t stack) {
-    const RuledView *ruled = sorter->ruled;
-    const Rules *rules = ruled->matcher->rules;
-    Facts facts = ruled->facts[frame];
-    facts.of[FIELD_THREAD] = thread;
-    facts.of[FIELD_STACK] = stack;
-    uint32_t rule = matcher_bucket_rule(ruled->matcher, &facts),
-             function = ruled->view->function_of_frame[frame];
-    uint32_t *portion =
-        map_slot(&sorter->scratch, &sorter->portion_of_rule, id_pair(function, rule));
-    if (*portion == NO_ID) {
-        *portion = (uint32_t)sorter->split.portions.len;
-        uint32_t bucket =
-            rule == NO_ID ? rules->default_bucket : rules->bucket_rules.items[rule].bucket;
-        PUSH(sorter->arena, &sorter->split.portions, (Portion){function, bucket, rule, 0});
+// The bucket rule for a frame in a thread and a stack state, or NO_ID.
+static uint32_t rule_of(const RuledView *ruled, uint32_t frame, uint32_t thread, uint32_t stack) {
+    Judged *last = &ruled->judged[frame];
+    if (!last->exists || last->thread != thread || last->stack != stack) {
+        Facts facts = ruled->facts[frame];
+        facts.of[FIELD_THREAD] = thread;
+        facts.of[FIELD_STACK] = stack;
+        *last = (Judged){.exists = true,
+                         .thread = thread,
+                         .stack = stack,
+                         .rule = matcher_bucket_rule(ruled->matcher, &facts)};
     }
-    return *portion;
+    return last->rule;
 }
 
-// Classifies each distinct frame, thread and stack state once.
-static Portion *portion_of(Sorter *sorter, uint32_t frame, uint32_t thread, uint32_t stack) {
-    uint32_t *context = map_slot(&sorter->scratch, &sorter->contexts, id_pair(thread, stack));
-    if (*context == NO_ID)
-        *context = (uint32_t)sorter->contexts.len;
-    uint32_t *portion =
-        map_slot(&sorter->scratch, &sorter->portion_of_context, id_pair(*context, frame));
-    if (*portion == NO_ID)
-        *portion = classify(sorter, frame, thread, stack);
-    return &sorter->split.portions.items[*portion];
+static uint32_t bucket_of_rule(const Rules *rules, uint32_t rule) {
+    return rule == NO_ID ? rules->default_bucket : rules->bucket_rules.items[rule].bucket;
+}
+
+static void fill_portions(Arena *arena, const RuledView *ruled, Split *split) {
+    const View *view = ruled->view;
+    Arena scratch = {0};
+    const uint32_t *states = stack_states(&scratch, ruled);
+    // Most functions have one portion; a hash table finds the others.
+    Ids first_portions = {0};
+    IdMap later_portions = {0};
+    EXTEND(&scratch, &first_portions, view->functions.len, NO_ID);
+    for (size_t i = 0; i < view->metric->self.len; i++) {
+        Row row = view->profile->rows.items[i];
+        uint32_t frame = view->frame_of_row[i];
+        if (frame == NO_ID || view->metric->self.items[i] == 0)
+            continue;
+        uint32_t function = view->function_of_frame[frame];
+        uint32_t rule = rule_of(ruled, frame, ruled->threads[row.thread], states[row.node]);
+        uint32_t *id = &first_portions.items[function];
+        if (*id != NO_ID && split->portions.items[*id].rule != rule)
+            id = map_slot(&scratch, &later_portions, id_pair(function, rule));
+        if (*id == NO_ID) {
+            *id = (uint32_t)split->portions.len;
+            PUSH(arena, &split->portions,
+                 (Portion){function, bucket_of_rule(ruled->matcher->rules, rule), rule, 0});
+        }
+        split->portions.items[*id].cost += view->metric->self.items[i];
+    }
+    arena_free(&scratch);
 }
 
 static int compare_portions(const void *a, const void *b, void *context) {
@@ -86,19 +92,8 @@ static int compare_portions(const void *a, const void *b, void *context) {
 Split split_view(Arena *arena, const RuledView *ruled) {
     const View *view = ruled->view;
     const Rules *rules = ruled->matcher->rules;
-    Sorter sorter = {.arena = arena, .ruled = ruled};
-    const uint32_t *states = stack_states(&sorter.scratch, ruled);
-    for (size_t i = 0; i < view->metric->self.len; i++) {
-        Row row = view->profile->rows.items[i];
-        double cost = view->metric->self.items[i];
-        if (view->frame_of_row[i] != NO_ID && cost != 0)
-            portion_of(&sorter, view->frame_of_row[i], ruled->threads[row.thread], states[row.node])
-                ->cost += cost;
-    }
-    arena_free(&sorter.scratch);
-
-    Split split = sorter.split;
-    split.whole = view->whole;
+    Split split = {.whole = view->whole};
+    fill_portions(arena, ruled, &split);
     split.buckets = NEW_ARRAY(arena, double, bucket_count(rules));
     split.rules = NEW_ARRAY(arena, double, rules->bucket_rules.len);
     split.buckets[rules->buckets.len + BUCKET_OTHER_THREADS] = view->excluded;
@@ -115,14 +110,14 @@ Split split_view(Arena *arena, const RuledView *ruled) {
 }
 
 uint32_t *buckets_of_places(Arena *arena, const RuledView *ruled, const Row *places, size_t count) {
-    Sorter sorter = {.arena = arena, .ruled = ruled};
-    const uint32_t *states = stack_states(&sorter.scratch, ruled);
+    Arena scratch = {0};
+    const uint32_t *states = stack_states(&scratch, ruled);
     uint32_t *buckets = NEW_ARRAY(arena, uint32_t, count);
     for (size_t i = 0; i < count; i++) {
         uint32_t node = places[i].node, frame = ruled->view->profile->nodes.items[node].frame;
-        buckets[i] =
-            portion_of(&sorter, frame, ruled->threads[places[i].thread], states[node])->bucket;
+        uint32_t rule = rule_of(ruled, frame, ruled->threads[places[i].thread], states[node]);
+        buckets[i] = bucket_of_rule(ruled->matcher->rules, rule);
     }
-    arena_free(&sorter.scratch);
+    arena_free(&scratch);
     return buckets;
 }

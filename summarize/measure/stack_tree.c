@@ -9,10 +9,21 @@ typedef struct {
     const View *view;
     const RuledView *sorted;
     StackTree *tree;
-    IdMap name_of_function, site_ids, line_ids;
+    Ids name_of_function; // NO_ID until it has a node
+    IdMap site_ids, line_ids;
     Interner files;
     Text key_buffer;
 } Builder;
+
+static void start_builder(Builder *builder, Arena *arena, const View *view,
+                          const RuledView *sorted) {
+    *builder = (Builder){.arena = arena,
+                         .view = view,
+                         .sorted = sorted,
+                         .tree = NEW(arena, StackTree),
+                         .key_buffer.arena = &builder->scratch};
+    EXTEND(&builder->scratch, &builder->name_of_function, view->functions.len, NO_ID);
+}
 
 static uint32_t add_node(Builder *builder, StackNode node) {
     PUSH(builder->arena, &builder->tree->nodes, node);
@@ -39,10 +50,10 @@ static bool is_library(const Rules *rules, FrameName name, uint32_t bucket) {
 
 // `bucket` is that of any of the function's nodes.
 static uint32_t function_name(Builder *builder, uint32_t function, uint32_t bucket) {
-    uint32_t *id = map_slot(&builder->scratch, &builder->name_of_function, function);
+    uint32_t *id = &builder->name_of_function.items[function];
     if (*id == NO_ID) {
         FrameName name = builder->view->functions.items[function].name;
-        Str key = function_key(&builder->key_buffer, name, false);
+        Str key = function_key(&builder->key_buffer, name);
         *id = add_name(
             builder,
             (StackName){.label = function_label(builder->arena, name),
@@ -63,10 +74,9 @@ static uint32_t add_bucket(Builder *builder, size_t bucket, double self) {
 static void add_line_at(Builder *builder, uint32_t frame, uint32_t location, uint32_t callee_frame,
                         double cost) {
     const View *view = builder->view;
-    uint32_t name = map_get(&builder->name_of_function, view->function_of_frame[frame]);
-    uint32_t callee = callee_frame == NO_ID ? NO_ID
-                                            : map_get(&builder->name_of_function,
-                                                      view->function_of_frame[callee_frame]);
+    const uint32_t *names = builder->name_of_function.items;
+    uint32_t name = names[view->function_of_frame[frame]];
+    uint32_t callee = callee_frame == NO_ID ? NO_ID : names[view->function_of_frame[callee_frame]];
     if (!location || cost <= 0 || name == NO_ID || (callee_frame != NO_ID && callee == NO_ID))
         return;
     uint32_t *site = map_slot(&builder->scratch, &builder->site_ids, id_pair(frame, location));
@@ -169,8 +179,8 @@ static void add_functions(Builder *builder) {
 }
 
 StackTree *stack_tree_new(Arena *arena, const View *view, const RuledView *sorted, bool is_whole) {
-    Builder builder = {arena, .view = view, .sorted = sorted, .tree = NEW(arena, StackTree)};
-    builder.key_buffer.arena = &builder.scratch;
+    Builder builder;
+    start_builder(&builder, arena, view, sorted);
     builder.tree->shape = view->profile->has_stacks ? SHAPE_STACKS : SHAPE_BUCKETS;
     if (view->profile->has_stacks)
         add_stacks(&builder);
@@ -234,9 +244,8 @@ StackTree *call_structure(Arena *arena, const RuledView *ruled) {
     const View *view = ruled->view;
     if (view->profile->has_stacks)
         return stack_tree_new(arena, view, ruled, true);
-    Builder builder = {
-        .arena = arena, .view = view, .sorted = ruled, .tree = NEW(arena, StackTree)};
-    builder.key_buffer.arena = &builder.scratch;
+    Builder builder;
+    start_builder(&builder, arena, view, ruled);
     builder.tree->shape = view->metric->edges.len ? SHAPE_EDGES : SHAPE_FUNCTIONS;
     const uint32_t *roots = add_roots(&builder);
     if (builder.tree->shape == SHAPE_EDGES)

@@ -32,7 +32,7 @@ uint32_t profile_name(Profile *profile, Str name) {
     return intern(profile->arena, &profile->names, name);
 }
 
-static uint32_t *shortcut(Profile *profile, Ids *shortcuts, uint32_t index) {
+static inline uint32_t *shortcut(Profile *profile, Ids *shortcuts, uint32_t index) {
     EXTEND(profile->arena, shortcuts, (size_t)index + 1, NO_ID);
     return &shortcuts->items[index];
 }
@@ -289,9 +289,14 @@ bool symbol_is_unresolved(Str symbol) {
         return parse_u64(symbol, 16, &address);
     if (symbol.len == 16 && is_digit(symbol.data[0]) && parse_u64(symbol, 16, &address))
         return true;
-    bool is_module = str_first(symbol) == '[' && str_last(symbol) == ']' && !str_has(symbol, " ");
-    return is_module || symbol.len == 0 || str_is(symbol, "???") || str_starts(symbol, "@?") ||
-           str_starts(symbol, "@{") || str_is(symbol, "<unknown>") || str_has(symbol, "`0x");
+    if (!is_word(str_first(symbol))) {
+        bool is_module =
+            str_first(symbol) == '[' && str_last(symbol) == ']' && !str_has_char(symbol, ' ');
+        if (is_module || symbol.len == 0 || str_is(symbol, "???") || str_starts(symbol, "@?") ||
+            str_starts(symbol, "@{") || str_is(symbol, "<unknown>"))
+            return true;
+    }
+    return str_has_char(symbol, '`') && str_has(symbol, "`0x");
 }
 
 double metric_total(const Metric *metric) {

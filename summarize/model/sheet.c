@@ -58,7 +58,10 @@ void sheet_find_decimal_mark(Sheet *sheet) {
     enum { ROWS_CONSULTED = 200 };
     for (size_t i = 0; i < min_size(sheet->rows.len, ROWS_CONSULTED); i++)
         for (size_t column = 0; column < sheet->rows.items[i].width; column++) {
-            Readings readings = read_both_ways(sheet_cell(sheet, &sheet->rows.items[i], column));
+            Str cell = sheet_cell(sheet, &sheet->rows.items[i], column);
+            if (is_letter(str_first(cell)) || !(str_has_char(cell, '.') || str_has_char(cell, ',')))
+                continue;
+            Readings readings = read_both_ways(cell);
             sheet->shows_point |= !isnan(readings.with_point) && isnan(readings.with_comma);
             sheet->shows_comma |= isnan(readings.with_point) && !isnan(readings.with_comma);
         }

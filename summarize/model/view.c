@@ -27,14 +27,28 @@ Str function_label(Arena *arena, FrameName name) {
     return format(arena, "%.*s in %.*s", ARG(name.symbol), ARG(path_base(name.module)));
 }
 
-Str function_key(Text *buffer, FrameName name, bool split_modules) {
-    if (!split_modules && name.kind != FRAME_SCRIPT && !symbol_is_unresolved(name.symbol))
+static bool is_told_apart_by_module(FrameName name) {
+    return name.kind == FRAME_SCRIPT || symbol_is_unresolved(name.symbol);
+}
+
+Str function_key(Text *buffer, FrameName name) {
+    if (!is_told_apart_by_module(name))
         return name.symbol;
     buffer->len = 0;
     text_add(buffer, name.symbol);
     text_add_char(buffer, 0);
     text_add(buffer, path_base(name.module));
     return text_str(buffer);
+}
+
+uint32_t function_number(Arena *arena, FunctionNumbers *numbers, uint32_t symbol, FrameName name) {
+    uint32_t module = NO_ID;
+    if (numbers->split_modules || is_told_apart_by_module(name))
+        module = intern(arena, &numbers->modules, path_base(name.module));
+    uint32_t *number = map_slot(arena, &numbers->by_ids, id_pair(symbol, module));
+    if (*number == NO_ID)
+        *number = (uint32_t)numbers->by_ids.len - 1;
+    return *number;
 }
 
 // By node: the innermost frame of its stack that is not skipped, or NO_ID.
@@ -109,17 +123,20 @@ static bool represents_better(FrameName name, double cost, FrameName best, doubl
 static void group_frames(View *view, Arena *scratch, const double *frame_costs) {
     size_t frame_count = view->profile->frames.len;
     const double *weights = costs_over_lines(scratch, view, frame_costs);
-    Interner keys = {0};
-    Text buffer = {.arena = scratch};
+    FunctionNumbers numbers = {.split_modules = view->options.split_modules};
     view->function_of_frame = NEW_ARRAY(view->arena, uint32_t, frame_count);
     for (uint32_t frame = 0; frame < frame_count; frame++) {
         FrameName name = view_frame_name(view, frame);
-        uint32_t id =
-            intern(scratch, &keys, function_key(&buffer, name, view->options.split_modules));
+        uint32_t symbol = view->options.names ? view->options.symbols[frame]
+                                              : view->profile->frames.items[frame].symbol;
+        uint32_t id = function_number(scratch, &numbers, symbol, name);
         EXTEND(view->arena, &view->functions, (size_t)id + 1, (Function){name, 0, NAN, NAN, frame});
         Function *function = &view->functions.items[id];
         function->self = metric_combine(view->metric, function->self, frame_costs[frame]);
+        view->function_of_frame[frame] = id;
         uint32_t best = function->frame;
+        if (best == frame)
+            continue;
         bool is_alike =
             weights[frame] == weights[best] && str_equal(name.module, function->name.module);
         if (is_alike ? locates_better(name, frame_costs[frame], function->name, frame_costs[best])
@@ -127,7 +144,6 @@ static void group_frames(View *view, Arena *scratch, const double *frame_costs) 
             function->name = name;
             function->frame = frame;
         }
-        view->function_of_frame[frame] = id;
     }
 }
 

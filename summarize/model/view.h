@@ -16,6 +16,7 @@ typedef struct {
 // How to look at a profile. Zeroed options show it as it was read.
 typedef struct {
     const FrameName *names;   // by frame
+    const uint32_t *symbols;  // with those: an id that frames of one symbol share
     const bool *skipped;      // by frame: charge it to its caller
     const bool *kept_threads; // by thread
     bool split_modules;       // frames in different modules are never one function
@@ -77,7 +78,17 @@ Str function_label(Arena *arena, FrameName name);
 
 // A text that is equal for exactly those frames that are one function. Valid until `buffer` is
 // next used.
-Str function_key(Text *buffer, FrameName name, bool split_modules);
+Str function_key(Text *buffer, FrameName name);
+
+// Numbers functions from 0 in order of arrival. It is quicker than interning their keys.
+typedef struct {
+    bool split_modules; // as in ViewOptions
+    Interner modules;
+    IdMap by_ids;
+} FunctionNumbers;
+
+// `symbol` is any id that equal symbols share, and no others.
+uint32_t function_number(Arena *arena, FunctionNumbers *numbers, uint32_t symbol, FrameName name);
 
 // The cost of all stacks that hold any of the chosen functions, each stack counted once.
 // Unlisted cost is not included.

@@ -131,8 +131,13 @@ Str number_text(Arena *arena, Cell cell) {
         return S("-");
     Str digits = format_grouped(arena, cell.number, cell.decimals);
     bool shows_plus = cell.is_signed && cell.number * pow(10, cell.decimals) > 0.5;
-    return format(arena, "%s%.*s%s", shows_plus ? "+" : "", ARG(digits),
-                  cell.unit ? cell.unit : "");
+    Text text = {.arena = arena};
+    RESERVE(arena, &text, digits.len + str(cell.unit).len + 1);
+    if (shows_plus)
+        text_add_char(&text, '+');
+    text_add(&text, digits);
+    text_add(&text, str(cell.unit));
+    return text_str(&text);
 }
 
 Str link_url(const NameLink *links, Str name) {

@@ -132,8 +132,11 @@ static bool render_within(Arena *arena, const Template *template, const Document
         next = run_step(&renderer, template, next) + 1;
     Str text = trim_end(text_str(&renderer.out));
     bool fits = next == template->steps.len && text.len < most_bytes;
-    if (fits)
-        *result = format(arena, "%.*s\n", ARG(text));
+    if (fits) {
+        renderer.out.len = text.len;
+        text_add_char(&renderer.out, '\n');
+        *result = str_copy(arena, text_str(&renderer.out));
+    }
     arena_free(&scratch);
     return fits;
 }

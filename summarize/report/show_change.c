@@ -26,9 +26,9 @@ static int compare_link_changes(const void *a, const void *b) {
 // NO_ID if the view has none.
 static uint32_t find_function(Arena *arena, const View *view, FrameName name) {
     Text wanted = {.arena = arena}, buffer = {.arena = arena};
-    Str key = function_key(&wanted, name, false);
+    Str key = function_key(&wanted, name);
     for (uint32_t i = 0; i < view->functions.len; i++)
-        if (str_equal(function_key(&buffer, view->functions.items[i].name, false), key))
+        if (str_equal(function_key(&buffer, view->functions.items[i].name), key))
             return i;
     return NO_ID;
 }
@@ -48,7 +48,7 @@ static LinkChanges change_links(Arena *arena, const View *const *views, FrameNam
         RankedLinks links = rank_links(arena, views[side], function, direction);
         EACH (const RankedLink, link, links) {
             FrameName other = views[side]->functions.items[link->function].name;
-            uint32_t id = intern(arena, &keys, function_key(&buffer, other, false));
+            uint32_t id = intern(arena, &keys, function_key(&buffer, other));
             EXTEND(arena, &changes, (size_t)id + 1, blank);
             changes.items[id].name = other;
             changes.items[id].sides[side] = link->link;

@@ -15,6 +15,8 @@ typedef struct {
     Reader *reader;
     Profile *profile;
     VEC(Section) sections;
+    Interner module_paths;
+    VEC(Frame) nameless_frames; // by those
 
     // The current section.
     VEC(PerfEvent) events;
@@ -174,13 +176,26 @@ static bool settle_layout(Report *report, Str dots) {
     return report->metrics[0] || open_metrics(report);
 }
 
+// Rows share a few modules, so what follows from each one's path is worked out once.
+static uint32_t frame_of(Report *report, const ReportRow *row) {
+    Profile *profile = report->profile;
+    Arena *scratch = &report->reader->scratch;
+    uint32_t symbol = profile_name(profile, row->symbol.len ? row->symbol : S("[unknown]"));
+    uint32_t module = intern(scratch, &report->module_paths, row->module);
+    if (module == report->nameless_frames.len) {
+        FrameName name = native_frame(S(""), row->module);
+        PUSH(scratch, &report->nameless_frames,
+             (Frame){.module = profile_name(profile, name.module), .kind = name.kind});
+    }
+    Frame frame = report->nameless_frames.items[module];
+    frame.symbol = symbol;
+    frame.kind = row->is_kernel ? FRAME_KERNEL : frame.kind;
+    return profile_frame_of_ids(profile, frame);
+}
+
 static void add_row(Report *report, const ReportRow *row) {
     Profile *profile = report->profile;
-    FrameName name = native_frame(row->symbol, row->module);
-    name.kind = row->is_kernel ? FRAME_KERNEL : name.kind;
-    if (!name.symbol.len)
-        name.symbol = S("[unknown]");
-    uint32_t node = profile_node(profile, NO_ID, profile_frame(profile, name));
+    uint32_t node = profile_node(profile, NO_ID, frame_of(report, row));
     uint32_t id = profile_row(profile, node, profile_thread(profile, row->thread));
     for (size_t i = 0; i < max_size(report->layout.events, 1) && report->metrics[i]; i++) {
         double self = !isnan(row->period[i]) ? row->period[i] : row->self_pct[i];

@@ -42,6 +42,8 @@ static bool holds_figures(ColumnKind kind) {
 
 bool is_report_heading(Str comment) {
     comment = trim(comment);
+    if (str_first(comment) == '.') // the long line below a heading
+        return false;
     for (size_t i = 0; i < COUNT_OF(TITLES); i++) {
         Str rest = comment;
         if (take_prefix(&rest, TITLES[i].title) && !is_letter(str_first(rest)) &&
@@ -153,7 +155,8 @@ static bool set_text(ReportRow *row, ColumnKind kind, Str field) {
 // column runs on to the next gap.
 static Str take_padded(Str *line, size_t width) {
     *line = str_from(*line, str_starts(*line, "  ") ? 2 : 0);
-    size_t gap = str_find(str_from(*line, width), S("  "));
+    Str beyond = str_from(*line, width);
+    size_t gap = str_starts(beyond, "  ") ? 0 : str_find(beyond, S("  "));
     Str field = str_head(*line, gap == NOT_FOUND ? line->len : width + gap);
     *line = str_from(*line, field.len);
     return field;
