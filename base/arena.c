@@ -142,6 +142,17 @@ void arena_release(Arena *arena, void *items, size_t count, size_t size) {
     free(block);
 }
 
+void arena_adopt(Arena *arena, Arena *other) {
+    for (ArenaBlock *block = other->blocks, *next; block; block = next) {
+        next = block->next;
+        *block = (ArenaBlock){.next = arena->blocks};
+        if (block->next)
+            block->next->previous = block;
+        arena->blocks = block;
+    }
+    *other = (Arena){0};
+}
+
 void arena_free(Arena *arena) {
     for (ArenaBlock *block = arena->blocks, *next; block; block = next) {
         next = block->next;

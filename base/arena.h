@@ -29,6 +29,9 @@ void arena_release(Arena *arena, void *items, size_t count, size_t size);
 
 void arena_free(Arena *arena);
 
+// Makes all that `other` holds the arena's own, and leaves `other` empty.
+void arena_adopt(Arena *arena, Arena *other);
+
 // Has the C library keep what arenas free for the next ones. Call it once, before any thread
 // starts.
 void arena_tune(void);

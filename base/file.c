@@ -49,19 +49,43 @@ static int compare_names(const void *a, const void *b) {
     return str_compare_natural(*(const Str *)a, *(const Str *)b);
 }
 
-bool list_directory(Arena *arena, const char *path, Strs *names, Error *error) {
+// Most file systems tell an entry's kind as they list it.
+static bool is_directory_entry(DIR *directory, const struct dirent *entry) {
+    struct stat status;
+    if (entry->d_type != DT_LNK && entry->d_type != DT_UNKNOWN)
+        return entry->d_type == DT_DIR;
+    return fstatat(dirfd(directory), entry->d_name, &status, 0) == 0 && S_ISDIR(status.st_mode);
+}
+
+// The two lists may be one.
+static bool list_into(Arena *arena, const char *path, Strs *files, Strs *directories,
+                      Error *error) {
+    *files = *directories = (Strs){0};
     DIR *directory = opendir(path);
     if (!directory)
         return FAIL_AT(error, str(path), 0, "cannot list: %s", strerror(errno));
-    *names = (Strs){0};
     errno = 0;
-    for (const struct dirent *entry; (entry = readdir(directory)); errno = 0)
-        if (entry->d_name[0] != '.')
-            PUSH(arena, names, str_copy(arena, str(entry->d_name)));
+    for (const struct dirent *entry; (entry = readdir(directory)); errno = 0) {
+        if (entry->d_name[0] == '.')
+            continue;
+        bool is_apart = files != directories && is_directory_entry(directory, entry);
+        Strs *names = is_apart ? directories : files;
+        PUSH(arena, names, str_copy(arena, str(entry->d_name)));
+    }
     int cause = errno;
     closedir(directory);
-    SORT(*names, compare_names);
+    SORT(*files, compare_names);
+    if (directories != files)
+        SORT(*directories, compare_names);
     return cause == 0 || FAIL_AT(error, str(path), 0, "cannot list: %s", strerror(cause));
+}
+
+bool list_directory(Arena *arena, const char *path, Strs *names, Error *error) {
+    return list_into(arena, path, names, names, error);
+}
+
+bool list_by_kind(Arena *arena, const char *path, Listing *listing, Error *error) {
+    return list_into(arena, path, &listing->files, &listing->directories, error);
 }
 
 bool make_directories(Str path, Error *error) {

@@ -28,29 +28,29 @@ void matcher_free(Matcher *matcher) {
 }
 
 uint32_t matcher_text(Matcher *matcher, Str text) {
-    return intern(&matcher->arena, &matcher->texts, text);
+    uint32_t id = intern(&matcher->arena, &matcher->texts, text);
+    EXTEND(&matcher->arena, &matcher->memos, (size_t)id + 1, (TextMemo){0});
+    return id;
 }
 
 uint32_t matcher_renamed(Matcher *matcher, Field field, Str text) {
     uint32_t id = matcher_text(matcher, text);
-    Ids *renamed = &matcher->renamed[field];
-    EXTEND(&matcher->arena, renamed, (size_t)id + 1, NO_ID);
-    if (renamed->items[id] == NO_ID) {
+    if (!matcher->memos.items[id].renamed[field]) {
         Arena scratch = {0};
         Str name = text;
         EACH (const Rename, rename, matcher->rules->renames)
             if (rename->field == field)
                 name = pattern_replace(&scratch, rename->pattern, &matcher->searcher, name,
                                        rename->replacement);
-        renamed->items[id] = name.data == text.data ? id : matcher_text(matcher, name);
+        uint32_t renamed = name.data == text.data ? id : matcher_text(matcher, name);
+        matcher->memos.items[id].renamed[field] = renamed + 1;
         arena_free(&scratch);
     }
-    return renamed->items[id];
+    return matcher->memos.items[id].renamed[field] - 1;
 }
 
 bool matcher_test(Matcher *matcher, const Pattern *pattern, uint32_t text) {
-    EXTEND(&matcher->arena, &matcher->outcomes, (size_t)text + 1, NULL);
-    uint8_t **outcomes = &matcher->outcomes.items[text];
+    uint8_t **outcomes = &matcher->memos.items[text].outcomes;
     if (!*outcomes)
         *outcomes = NEW_ARRAY(&matcher->arena, uint8_t,
                               matcher->rules->patterns.len / OUTCOMES_PER_BYTE + 1);
@@ -112,7 +112,16 @@ static uint32_t first_bucket_rule(Matcher *matcher, const Facts *facts) {
     return NO_ID;
 }
 
+// Most symbols are met in one thread and state only, and need no look in the table of all facts.
 uint32_t matcher_bucket_rule(Matcher *matcher, const Facts *facts) {
+    TextMemo *memo = &matcher->memos.items[facts->of[FIELD_SYMBOL]];
+    if (!memo->has_winner) {
+        memo->winner = first_bucket_rule(matcher, facts);
+        memo->facts = *facts;
+        memo->has_winner = true;
+    }
+    if (memcmp(&memo->facts, facts, sizeof *facts) == 0)
+        return memo->winner;
     uint32_t id =
         intern(&matcher->arena, &matcher->judged, (Str){(const char *)facts, sizeof *facts});
     if (id == matcher->winners.len)

@@ -4,24 +4,32 @@
 
 #include "classify/rules.h"
 
+// What `when` can ask about: an id of text for each field, and for FIELD_STACK a stack state.
+typedef struct {
+    uint32_t of[FIELD_COUNT];
+} Facts;
+
+// What has been worked out about one text.
+typedef struct {
+    uint8_t *outcomes;                  // two bits for each pattern, "known" and "matches"
+    uint32_t renamed[FIELD_SYMBOL + 1]; // by field: an id of text plus one, or 0
+    Facts facts;                        // the first that it was judged with as a symbol
+    uint32_t winner;                    // the bucket rule for those
+    bool has_winner;
+} TextMemo;
+
 typedef struct {
     const Rules *rules;
     Searcher searcher;
     Arena arena;
     Interner texts;
-    VEC(uint8_t *) outcomes;       // by text: two bits for each pattern, "known" and "matches"
-    Ids renamed[FIELD_SYMBOL + 1]; // by field and text
-    Interner stack_states;         // sets of stack tests that hold, as bit strings
+    VEC(TextMemo) memos;   // by text
+    Interner stack_states; // sets of stack tests that hold, as bit strings
     uint8_t *state_draft;
     IdMap joined_states;
-    Interner judged; // facts, as bytes
+    Interner judged; // all other facts, as bytes
     Ids winners;     // by those: the bucket rule
 } Matcher;
-
-// What `when` can ask about: an id of text for each field, and for FIELD_STACK a stack state.
-typedef struct {
-    uint32_t of[FIELD_COUNT];
-} Facts;
 
 // The stack state in which no stack test holds.
 enum { EMPTY_STACK = 0 };

@@ -72,7 +72,7 @@ static bool add_path(Captures *captures, const char *path, Error *error) {
     if (path_kind(path) != PATH_DIRECTORY)
         return add_file(captures, path, error);
     RunPlaces places = {0};
-    if (!find_places(captures->arena, str(path), captures->layout, &places, error))
+    if (!find_places(captures->arena, str(path), captures->layout, captures->jobs, &places, error))
         return false;
     EACH (const RunPlace, place, places)
         PUSH(captures->arena, &captures->runs,

@@ -19,6 +19,7 @@ typedef struct {
     Arena *arena;
     LoadOptions options;
     const char *layout; // see layout.h
+    size_t jobs;        // threads that may look for runs; 0 is taken for 1
     bool divides_runs;  // among their scenarios and repeats; see records.h
     const Rules *rules; // whose sources divide CSV files; may be NULL
     VEC(RunSource) runs;

@@ -45,7 +45,7 @@ static void doubt_layout(Arena *arena, RunPlaces places) {
 }
 
 // Each directory in `root` holds what a root without scenarios does.
-static bool find_nested(Arena *arena, Str root, bool is_arm_first, RunPlaces *places,
+static bool find_nested(Arena *arena, Str root, bool is_arm_first, size_t jobs, RunPlaces *places,
                         Error *error) {
     Strs names, empty = {0};
     if (!list_directory(arena, str_copy(arena, root).data, &names, error))
@@ -55,7 +55,7 @@ static bool find_nested(Arena *arena, Str root, bool is_arm_first, RunPlaces *pl
         RunPlaces inner = {0};
         if (path_kind(directory.data) != PATH_DIRECTORY || is_auxiliary_name(*name))
             continue;
-        if (!find_runs(arena, directory, &inner, error))
+        if (!find_runs(arena, directory, jobs, &inner, error))
             return false;
         if (!inner.len)
             PUSH(arena, &empty, *name);
@@ -81,12 +81,13 @@ static bool find_nested(Arena *arena, Str root, bool is_arm_first, RunPlaces *pl
     return true;
 }
 
-bool find_places(Arena *arena, Str root, const char *layout, RunPlaces *places, Error *error) {
+bool find_places(Arena *arena, Str root, const char *layout, size_t jobs, RunPlaces *places,
+                 Error *error) {
     if (layout && !str_has(S("|" LAYOUTS "|"), format(arena, "|%s|", layout).data))
         return FAIL(error, "the layout is one of " LAYOUTS ", not " NAME, ARG(str(layout)));
     if (str_has(str(layout), "scenario"))
-        return find_nested(arena, root, str_starts(str(layout), "arm"), places, error);
-    if (!find_runs(arena, root, places, error))
+        return find_nested(arena, root, str_starts(str(layout), "arm"), jobs, places, error);
+    if (!find_runs(arena, root, jobs, places, error))
         return false;
     if (layout)
         return true;
@@ -95,5 +96,5 @@ bool find_places(Arena *arena, Str root, const char *layout, RunPlaces *places, 
         return true;
     }
     places->len = 0;
-    return find_nested(arena, root, false, places, error);
+    return find_nested(arena, root, false, jobs, places, error);
 }

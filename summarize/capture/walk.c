@@ -2,28 +2,12 @@
 
 #include "base/file.h"
 #include "base/input_limits.h"
+#include "base/parallel.h"
 #include "summarize/capture/file_names.h"
 #include "summarize/capture/leftovers.h"
 #include "summarize/capture/load.h"
 
 #include <sys/stat.h>
-
-typedef struct {
-    Strs files, directories;
-} Listing;
-
-// Anything that is no directory counts as a file, so that a FIFO or a broken link gets reported.
-static bool list(Arena *arena, Str directory, Listing *listing, Error *error) {
-    Strs names;
-    *listing = (Listing){0};
-    if (!list_directory(arena, directory.data, &names, error))
-        return false;
-    EACH (const Str, name, names) {
-        bool is_directory = path_kind(path_join(arena, directory, *name).data) == PATH_DIRECTORY;
-        PUSH(arena, is_directory ? &listing->directories : &listing->files, *name);
-    }
-    return true;
-}
 
 // A link that leads to a directory's own ancestor is not followed.
 static bool is_loop(Arena *arena, Str directory, Str name) {
@@ -42,7 +26,7 @@ static bool list_below(Arena *arena, RunPlace *place, const Listing *top, Error 
     for (size_t i = 0; i < pending.len; i++) {
         Str relative = pending.items[i], directory = path_join(arena, place->directory, relative);
         Listing listing = *top;
-        if (i > 0 && !list(arena, directory, &listing, error))
+        if (i > 0 && !list_by_kind(arena, directory.data, &listing, error))
             return false;
         EACH (const Str, name, listing.files)
             PUSH(arena, &place->files, path_join(arena, relative, *name));
@@ -97,7 +81,8 @@ static bool find_repeats(Arena *arena, RunPlace arm, const Listing *listing, Run
         if (is_loop(arena, arm.directory, name))
             continue;
         Listing inner;
-        if (!list(arena, run.directory, &inner, error) || !list_below(arena, &run, &inner, error))
+        if (!list_by_kind(arena, run.directory.data, &inner, error) ||
+            !list_below(arena, &run, &inner, error))
             return false;
         Holding holding = most > HOLDS_SHEETS ? most : holding_of(arena, run.directory, run.files);
         most = holding > most ? holding : most;
@@ -111,7 +96,7 @@ static bool find_repeats(Arena *arena, RunPlace arm, const Listing *listing, Run
 static bool find_arm(Arena *arena, RunPlace arm, RunPlaces *places, Error *error) {
     Listing listing;
     RunPlaces runs = {0};
-    if (!list(arena, arm.directory, &listing, error) ||
+    if (!list_by_kind(arena, arm.directory.data, &listing, error) ||
         !find_repeats(arena, arm, &listing, &runs, error))
         return false;
     if (runs.len == 0) {
@@ -143,18 +128,49 @@ static bool has_arms(Arena *arena, Str root, const Listing *listing, RunPlaces f
     return false;
 }
 
-bool find_runs(Arena *arena, Str root, RunPlaces *places, Error *error) {
+// One directory of the root, and what a worker finds in it.
+typedef struct {
+    Arena arena;
+    RunPlace arm;
+    RunPlaces places;
+    Error error;
+} ArmSearch;
+
+static bool search_arm(void *context, size_t index, size_t worker) {
+    (void)worker;
+    ArmSearch *search = (ArmSearch *)context + index;
+    return find_arm(&search->arena, search->arm, &search->places, &search->error);
+}
+
+static bool find_arms(Arena *arena, Str root, Strs names, size_t jobs, RunPlaces *found,
+                      Error *error) {
+    enum { ARMS_WORTH_A_THREAD = 8 };
+    VEC(ArmSearch) searches = {0};
+    EACH (const Str, name, names)
+        if (!is_loop(arena, root, *name))
+            PUSH(
+                arena, &searches,
+                (ArmSearch){.arm = {.key.arm = *name, .directory = path_join(arena, root, *name)}});
+    parallel_for(min_size(jobs, searches.len / ARMS_WORTH_A_THREAD), searches.len, search_arm,
+                 searches.items);
+    EACH (ArmSearch, search, searches) {
+        arena_adopt(arena, &search->arena);
+        EACH (const RunPlace, place, search->places)
+            PUSH(arena, found, *place);
+        if (failed(&search->error))
+            error_set(error, S(""), 0, "%.*s", ARG(search->error.message));
+        error_free(&search->error);
+    }
+    return !failed(error);
+}
+
+bool find_runs(Arena *arena, Str root, size_t jobs, RunPlaces *places, Error *error) {
     Listing listing;
     RunPlaces found = {0};
     root = str_copy(arena, root);
-    if (!list(arena, root, &listing, error))
+    if (!list_by_kind(arena, root.data, &listing, error) ||
+        !find_arms(arena, root, listing.directories, jobs, &found, error))
         return false;
-    EACH (const Str, name, listing.directories)
-        if (!is_loop(arena, root, *name) &&
-            !find_arm(arena,
-                      (RunPlace){.key.arm = *name, .directory = path_join(arena, root, *name)},
-                      &found, error))
-            return false;
     if (!has_arms(arena, root, &listing, found)) {
         found.len = 0;
         PUSH(arena, &found,

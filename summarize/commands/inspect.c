@@ -67,7 +67,7 @@ static bool inspect(Invocation *invocation, Str path, const LoadOptions *options
     RunPlaces places = {0};
     Loaded loaded = {0};
     bool is_directory = path_kind(path.data) == PATH_DIRECTORY;
-    if (is_directory ? !find_places(arena, path, NULL, &places, error)
+    if (is_directory ? !find_places(arena, path, NULL, 1, &places, error)
                      : !load_file(arena, path.data, options, &loaded, error))
         return false;
     if (is_directory && !places.len) // still worth listing, to show why

@@ -83,6 +83,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     const Options *options = given;
     Arena *arena = &invocation->arena;
     Captures captures = {.arena = arena,
+                         .jobs = options->jobs ? options->jobs : processor_count(),
                          .divides_runs = true,
                          .options = {.search = options->search, .trigger = str(options->trigger)}};
     captures.layout = options->layout;
@@ -94,8 +95,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     SavedRun *saved = NEW_ARRAY(arena, SavedRun, captures.runs.len);
     for (size_t i = 0; i < captures.runs.len; i++)
         PUSH(arena, &invocation->arenas, &saved[i].arena);
-    if (!captures_visit(&captures, options->jobs ? options->jobs : processor_count(), save_run,
-                        saved, &invocation->error))
+    if (!captures_visit(&captures, captures.jobs, save_run, saved, &invocation->error))
         return false;
     Strs jsons = {0};
     Text remarks = {.arena = arena};

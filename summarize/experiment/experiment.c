@@ -66,11 +66,11 @@ static bool check_keys(Measured runs, Error *error) {
     return true;
 }
 
-static bool measure_all(Experiment *experiment, const Captures *captures, size_t jobs,
-                        Measured *runs, Error *error) {
+static bool measure_all(Experiment *experiment, const Captures *captures, Measured *runs,
+                        Error *error) {
     Arena *arena = &experiment->arena;
     size_t count = captures->runs.len;
-    jobs = min_size(jobs ? jobs : processor_count(), count);
+    size_t jobs = min_size(captures->jobs, count);
     EXTEND(arena, &experiment->matchers, jobs, matcher_new(&experiment->rules, error));
     Work work = {experiment, NEW_ARRAY(arena, Yield, count)};
     bool ok = captures_visit(captures, jobs, measure_one, &work, error);
@@ -98,19 +98,19 @@ static bool names_saved_baseline(const Captures *captures, Str baseline) {
     return baseline.len && (path_kind(baseline.data) != PATH_MISSING || str_is(baseline, "-"));
 }
 
-static bool measure_saved(Experiment *experiment, Captures *captures, size_t jobs, Measured *saved,
+static bool measure_saved(Experiment *experiment, Captures *captures, Measured *saved,
                           Error *error) {
     if (!captures_find(captures, (Strs){&experiment->settings.baseline, 1, 0}, error))
         return false;
     EACH (RunSource, source, captures->runs)
         source->place.key.arm =
             format(&experiment->arena, "%.*s" SAVED_BASELINE_SUFFIX, ARG(source->place.key.arm));
-    return measure_all(experiment, captures, jobs, saved, error);
+    return measure_all(experiment, captures, saved, error);
 }
 
 // `model` holds no runs yet.
-static bool measure_recent_past(Experiment *experiment, const Captures *model, size_t jobs,
-                                Measured *saved, Error *error) {
+static bool measure_recent_past(Experiment *experiment, const Captures *model, Measured *saved,
+                                Error *error) {
     Arena *arena = &experiment->arena;
     History *history = NEW(arena, History);
     HistoryRequest request = {.settings = &experiment->settings,
@@ -129,7 +129,7 @@ static bool measure_recent_past(Experiment *experiment, const Captures *model, s
             return false;
         EACH (RunSource, source, captures.runs)
             source->place.key = recent_past_key(arena, history, *path, source->place.key);
-        if (!measure_all(experiment, &captures, jobs, &runs, error))
+        if (!measure_all(experiment, &captures, &runs, error))
             return false;
         for (size_t i = 0; i < runs.len; i++)
             if (admit_to_recent_past(history, *path, runs.items[i]))
@@ -161,6 +161,7 @@ bool experiment_run(Experiment *experiment, const ExperimentOptions *options, Er
                          .divides_runs = true,
                          .rules = &experiment->rules,
                          .layout = options->layout,
+                         .jobs = options->jobs ? options->jobs : processor_count(),
                          .options.search = options->search,
                          .options.trigger = str(options->trigger)};
     Captures saved_captures = captures;
@@ -174,16 +175,15 @@ bool experiment_run(Experiment *experiment, const ExperimentOptions *options, Er
         str_equal(captures.first_report, options->roots.items[0]))
         settings->baseline = captures.first_report;
     if (names_saved_baseline(&captures, settings->baseline)) {
-        bool ok =
-            is_history_directory(settings->baseline.data)
-                ? measure_recent_past(experiment, &saved_captures, options->jobs, &saved, error)
-                : measure_saved(experiment, &saved_captures, options->jobs, &saved, error);
+        bool ok = is_history_directory(settings->baseline.data)
+                      ? measure_recent_past(experiment, &saved_captures, &saved, error)
+                      : measure_saved(experiment, &saved_captures, &saved, error);
         if (!ok)
             return false;
         PUSH(arena, &experiment->paths_read, settings->baseline);
         settings->baseline = S("");
     }
-    if (!measure_all(experiment, &captures, options->jobs, &runs, error))
+    if (!measure_all(experiment, &captures, &runs, error))
         return false;
     EACH (const Str, path, experiment->rules.loaded)
         PUSH(arena, &experiment->paths_read, *path);

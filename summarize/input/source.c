@@ -12,7 +12,13 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { READ_SIZE = 64 * 1024, ZLIB_STEP = 1 << 30, GZIP_WINDOW_BITS = 15 + 16 };
+// Only the first read of a plain file passes through the buffer, so that one is short.
+enum {
+    FIRST_READ_SIZE = 4096,
+    READ_SIZE = 64 * 1024,
+    ZLIB_STEP = 1 << 30,
+    GZIP_WINDOW_BITS = 15 + 16
+};
 
 struct Source {
     int descriptor; // -1 for memory
@@ -41,9 +47,13 @@ static size_t read_fully(Source *source, char *buffer, size_t size) {
     return filled;
 }
 
+static void read_pending(Source *source, size_t size) {
+    source->pending = (Str){source->buffer, read_fully(source, source->buffer, size)};
+}
+
 static bool has_pending(Source *source) {
     if (source->pending.len == 0)
-        source->pending = (Str){source->buffer, read_fully(source, source->buffer, READ_SIZE)};
+        read_pending(source, READ_SIZE);
     return source->pending.len > 0;
 }
 
@@ -66,7 +76,7 @@ Str without_compression_suffix(Str path) {
 }
 
 static Source *start(Arena *arena, Source *source) {
-    source->compression = has_pending(source) ? compression_of(source->pending) : COMPRESSION_NONE;
+    source->compression = compression_of(source->pending);
     if (source->compression == COMPRESSION_GZIP)
         source->inflater = gzip_inflater_new(arena);
     return source;
@@ -80,6 +90,7 @@ Source *source_open(Arena *arena, const char *path, Error *error) {
     }
     Source *source = NEW(arena, Source);
     *source = (Source){.descriptor = descriptor, .buffer = NEW_BUFFER(arena, READ_SIZE)};
+    read_pending(source, FIRST_READ_SIZE);
     return start(arena, source);
 }
 

@@ -22,7 +22,6 @@ static void rule_frames(Arena *arena, RuledView *ruled, const Profile *profile,
     uint32_t *symbols = NEW_ARRAY(arena, uint32_t, profile->frames.len);
     bool *skipped = NEW_ARRAY(arena, bool, profile->frames.len);
     ruled->facts = NEW_ARRAY(arena, Facts, profile->frames.len);
-    ruled->judged = NEW_ARRAY(arena, Judged, profile->frames.len);
     for (uint32_t frame = 0; frame < profile->frames.len; frame++) {
         FrameName name = profile_frame_name(profile, frame);
         uint32_t *module = &known.modules[profile->frames.items[frame].module];

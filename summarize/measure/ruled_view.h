@@ -4,18 +4,11 @@
 #include "classify/matcher.h"
 #include "summarize/model/view.h"
 
-// The bucket rule that a frame was last found to have, and where that was.
-typedef struct {
-    bool exists;
-    uint32_t thread, stack, rule;
-} Judged;
-
 typedef struct {
     View *view;
     Matcher *matcher;
     Facts *facts;      // by frame, after renaming; without thread or stack
     uint32_t *threads; // by thread: its text after renaming
-    Judged *judged;    // by frame; split.c's memory
 } RuledView;
 
 // `thread` may be NULL for all threads. Names in the view live as long as the matcher.

@@ -35,17 +35,10 @@ static uint32_t *stack_states(Arena *arena, const RuledView *ruled) {
 
 // The bucket rule for a frame in a thread and a stack state, or NO_ID.
 static uint32_t rule_of(const RuledView *ruled, uint32_t frame, uint32_t thread, uint32_t stack) {
-    Judged *last = &ruled->judged[frame];
-    if (!last->exists || last->thread != thread || last->stack != stack) {
-        Facts facts = ruled->facts[frame];
-        facts.of[FIELD_THREAD] = thread;
-        facts.of[FIELD_STACK] = stack;
-        *last = (Judged){.exists = true,
-                         .thread = thread,
-                         .stack = stack,
-                         .rule = matcher_bucket_rule(ruled->matcher, &facts)};
-    }
-    return last->rule;
+    Facts facts = ruled->facts[frame];
+    facts.of[FIELD_THREAD] = thread;
+    facts.of[FIELD_STACK] = stack;
+    return matcher_bucket_rule(ruled->matcher, &facts);
 }
 
 static uint32_t bucket_of_rule(const Rules *rules, uint32_t rule) {

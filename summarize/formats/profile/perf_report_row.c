@@ -102,11 +102,15 @@ bool report_layout_has(const ReportLayout *layout, ColumnKind kind) {
     return false;
 }
 
+static bool is_mark_letter(char c) {
+    return c == '.' || c == 'k' || c == 'g' || c == 'u' || c == 'H';
+}
+
 // Where a symbol's mark, such as "[.] " or "[k] ", begins.
 static size_t find_mark(Str text) {
     for (size_t i = 0; i + 3 < text.len; i++)
         if (text.data[i] == '[' && text.data[i + 2] == ']' && text.data[i + 3] == ' ' &&
-            strchr(".kguH", text.data[i + 1]) && (i == 0 || text.data[i - 1] == ' '))
+            is_mark_letter(text.data[i + 1]) && (i == 0 || text.data[i - 1] == ' '))
             return i;
     return NOT_FOUND;
 }
