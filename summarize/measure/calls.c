@@ -18,7 +18,7 @@ Calls find_calls(Arena *arena, const View *view, const uint32_t *number_of_funct
         uint32_t caller = node.parent == NO_ID ? NO_ID : innermost[node.parent];
         uint32_t callee = view->function_of_frame[node.frame];
         innermost[i] = number_of_function[callee] == NO_ID ? caller : callee;
-        if (caller == NO_ID || caller == innermost[i] || view->subtrees.costs[i] == 0 ||
+        if (caller == NO_ID || caller == innermost[i] || view->subtree_costs[i] == 0 ||
             fmax(functions[caller].self, functions[callee].self) < SLIGHT_SHARE * view->whole)
             continue;
         uint32_t *place = map_slot(&scratch, &seen, id_pair(caller, callee));

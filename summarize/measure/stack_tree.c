@@ -135,7 +135,7 @@ static void add_lines(Builder *builder) {
         Node node = profile->nodes.items[i];
         if (node.parent != NO_ID)
             add_line(builder, profile->nodes.items[node.parent].frame, node.frame,
-                     view->subtrees.costs[i]);
+                     view->subtree_costs[i]);
     }
     for (size_t i = 0; i < view->metric->edges.len; i++)
         add_line(builder, profile->edges.items[i].caller, profile->edges.items[i].callee,

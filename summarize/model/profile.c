@@ -90,24 +90,38 @@ uint32_t profile_frame(Profile *profile, FrameName name) {
     return profile_frame_of_ids(profile, frame);
 }
 
+// `place` is where the node is looked up, and `link` where it joins its siblings. They may be one.
+static inline uint32_t add_node(Profile *profile, uint32_t parent, uint32_t frame, uint32_t *place,
+                                uint32_t *link) {
+    Node node = {.parent = parent,
+                 .frame = frame,
+                 .depth = parent == NO_ID ? 1 : profile->nodes.items[parent].depth + 1,
+                 .first_child = NO_ID,
+                 .next_sibling = *link,
+                 .first_row = NO_ID};
+    uint32_t id = *place = *link = (uint32_t)profile->nodes.len;
+    PUSH(profile->arena, &profile->nodes, node);
+    if (node.depth > profile->deepest)
+        profile->deepest = node.depth;
+    return id;
+}
+
 // Most nodes have few children and one row, which therefore never reach a hash table: a large one
 // misses the processor's cache at every look.
 uint32_t profile_node(Profile *profile, uint32_t parent, uint32_t frame) {
-    enum { LINKED_CHILDREN = 4 };
+    enum { CHILDREN_TRIED = 4 };
     Node *nodes = profile->nodes.items;
-    uint32_t *id =
+    uint32_t *link =
         parent == NO_ID ? shortcut(profile, &profile->roots, frame) : &nodes[parent].first_child;
-    for (size_t seen = 1; *id != NO_ID && nodes[*id].frame != frame; seen++) {
-        if (seen < LINKED_CHILDREN)
-            id = &nodes[*id].next_sibling;
-        else
-            id = map_slot(profile->arena, &profile->node_ids, id_pair(parent, frame));
+    for (size_t tried = 0; tried < CHILDREN_TRIED; tried++) {
+        if (*link == NO_ID)
+            return add_node(profile, parent, frame, link, link);
+        if (nodes[*link].frame == frame)
+            return *link;
+        link = &nodes[*link].next_sibling;
     }
-    if (*id != NO_ID)
-        return *id;
-    uint32_t added = *id = (uint32_t)profile->nodes.len;
-    PUSH(profile->arena, &profile->nodes, (Node){parent, frame, NO_ID, NO_ID, NO_ID});
-    return added;
+    uint32_t *id = map_slot(profile->arena, &profile->node_ids, id_pair(parent, frame));
+    return *id != NO_ID ? *id : add_node(profile, parent, frame, id, link);
 }
 
 uint32_t profile_row(Profile *profile, uint32_t node, uint32_t thread) {
@@ -236,19 +250,6 @@ static bool metric_is_countable(const Metric *metric) {
            metric->unlisted < LIMIT_SUM;
 }
 
-static size_t deepest_stack(const Profile *profile) {
-    Arena scratch = {0};
-    uint32_t *depths = NEW_ARRAY(&scratch, uint32_t, profile->nodes.len);
-    size_t deepest = 0;
-    for (size_t i = 0; i < profile->nodes.len; i++) {
-        uint32_t parent = profile->nodes.items[i].parent;
-        depths[i] = parent == NO_ID ? 1 : depths[parent] + 1;
-        deepest = max_size(deepest, depths[i]);
-    }
-    arena_free(&scratch);
-    return deepest;
-}
-
 bool profile_validate(const Profile *profile, Str path, Error *error) {
     if (profile->metrics.len == 0 || profile->rows.len == 0)
         return FAIL_AT(error, path, 0, "the profile holds no samples; did the recording work?");
@@ -258,7 +259,7 @@ bool profile_validate(const Profile *profile, Str path, Error *error) {
         if (!metric_is_countable(profile->metrics.items[i]))
             return FAIL_AT(error, path, 0, NAME " adds up past the limit of 2^53",
                            ARG(profile->metrics.items[i]->name));
-    if (profile->nodes.len > LIMIT_STACK_DEPTH && deepest_stack(profile) > LIMIT_STACK_DEPTH)
+    if (profile->deepest > LIMIT_STACK_DEPTH)
         return FAIL_AT(error, path, 0, "a stack is deeper than the limit of %d frames",
                        LIMIT_STACK_DEPTH);
     return true;

@@ -40,7 +40,9 @@ typedef struct {
 // Parents precede their children; a root's parent is NO_ID.
 typedef struct {
     uint32_t parent, frame;
-    uint32_t first_child, next_sibling, first_row; // the builder's shortcuts past its hash tables
+    uint32_t depth;                     // 1 for a root
+    uint32_t first_child, next_sibling; // or NO_ID; a root has no sibling
+    uint32_t first_row;                 // the builder's shortcut past its hash table
 } Node;
 
 typedef struct {
@@ -91,13 +93,15 @@ typedef struct {
     VEC(Location) locations; // location N is item N - 1
     VEC(Frame) frames;
     VEC(Node) nodes;
+    uint32_t deepest; // of the nodes' depths
     VEC(Row) rows;
     VEC(LineRow) line_rows;
     VEC(Edge) edges;
     Doubles edge_calls; // by edge
     VEC(Metric *) metrics;
 
-    Ids first_frames, roots; // by name and by frame: more shortcuts past the hash tables
+    Ids roots;        // by frame: its node without a parent, or NO_ID
+    Ids first_frames; // by name: another shortcut past the hash tables
     IdMap location_ids, site_ids, frame_ids, node_ids, row_ids, line_row_ids, edge_ids;
 } Profile;
 

@@ -149,47 +149,48 @@ static void group_frames(View *view, Arena *scratch, const double *frame_costs) 
 
 static void measure_subtrees(View *view) {
     const Profile *profile = view->profile;
-    size_t count = profile->nodes.len;
-    Subtrees trees = {NEW_ARRAY(view->arena, uint32_t, count),
-                      NEW_ARRAY(view->arena, uint32_t, count),
-                      NEW_ARRAY(view->arena, double, count)};
+    double *costs = NEW_ARRAY(view->arena, double, profile->nodes.len);
     for (size_t i = 0; i < view->metric->self.len; i++) {
-        double *cost = &trees.costs[profile->rows.items[i].node];
+        double *cost = &costs[profile->rows.items[i].node];
         if (view->frame_of_row[i] != NO_ID)
             *cost = metric_combine(view->metric, *cost, view->metric->self.items[i]);
     }
-    for (size_t i = count; i-- > 0;) {
+    for (size_t i = profile->nodes.len; i-- > 0;) {
         uint32_t parent = profile->nodes.items[i].parent;
-        trees.sizes[i]++;
-        if (parent == NO_ID)
-            continue;
-        trees.sizes[parent] += trees.sizes[i];
-        trees.costs[parent] = metric_combine(view->metric, trees.costs[parent], trees.costs[i]);
+        if (parent != NO_ID)
+            costs[parent] = metric_combine(view->metric, costs[parent], costs[i]);
     }
-    uint32_t *free_position = NEW_ARRAY(view->arena, uint32_t, count), free_root = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t parent = profile->nodes.items[i].parent;
-        uint32_t *position = parent == NO_ID ? &free_root : &free_position[parent];
-        trees.nodes[*position] = i;
-        free_position[i] = *position + 1;
-        *position += trees.sizes[i];
-    }
-    arena_release(view->arena, free_position, count, sizeof *free_position);
-    view->subtrees = trees;
+    view->subtree_costs = costs;
 }
 
 // The one routine for inclusive cost over stacks. Each group gets the cost below those of its
 // nodes that lie below no other, which counts a stack once however often the group occurs in it.
 static double *inclusive_by_group(Arena *arena, const View *view, const uint32_t *group_of_node,
                                   size_t group_count) {
+    typedef struct {
+        uint32_t node, depth; // no depth until there is one
+    } Counted;
+    const Node *nodes = view->profile->nodes.items;
     double *costs = NEW_ARRAY(arena, double, group_count);
-    uint32_t *covered_until = NEW_ARRAY(arena, uint32_t, group_count);
-    for (uint32_t position = 0; position < view->profile->nodes.len; position++) {
-        uint32_t node = view->subtrees.nodes[position], group = group_of_node[node];
-        if (group == NO_ID || position < covered_until[group])
-            continue;
-        covered_until[group] = position + view->subtrees.sizes[node];
-        costs[group] = metric_combine(view->metric, costs[group], view->subtrees.costs[node]);
+    Counted *last_counted = NEW_ARRAY(arena, Counted, group_count);
+    uint32_t *path = NEW_ARRAY(arena, uint32_t, (size_t)view->profile->deepest + 1); // by depth
+    Ids pending = {0};
+    EACH (const uint32_t, root, view->profile->roots)
+        PUSH(arena, &pending, *root);
+    while (pending.len) {
+        for (uint32_t id = pending.items[--pending.len]; id != NO_ID; id = nodes[id].first_child) {
+            if (nodes[id].next_sibling != NO_ID)
+                PUSH(arena, &pending, nodes[id].next_sibling);
+            uint32_t depth = nodes[id].depth, group = group_of_node[id];
+            path[depth] = id;
+            if (group == NO_ID)
+                continue;
+            Counted last = last_counted[group];
+            if (last.depth && last.depth < depth && path[last.depth] == last.node)
+                continue;
+            last_counted[group] = (Counted){id, depth};
+            costs[group] = metric_combine(view->metric, costs[group], view->subtree_costs[id]);
+        }
     }
     return costs;
 }

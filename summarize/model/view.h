@@ -40,13 +40,6 @@ static inline double percent_of(double part, double whole) {
     return whole != 0 ? 100 * part / whole : NAN;
 }
 
-// The prefix tree in depth-first order, in which a node's descendants directly follow it.
-typedef struct {
-    uint32_t *nodes; // by position
-    uint32_t *sizes; // by node: it and its descendants
-    double *costs;   // by node: their cost
-} Subtrees;
-
 typedef struct {
     Arena *arena;
     const Profile *profile;
@@ -59,7 +52,7 @@ typedef struct {
     VEC(Function) functions;
     uint32_t *function_of_frame;
     uint32_t *frame_of_row; // the frame charged with the row's self cost; NO_ID if not kept
-    Subtrees subtrees;
+    double *subtree_costs;  // by node, if there are stacks: its own and its descendants'
 } View;
 
 View *view_new(Arena *arena, const Profile *profile, const Metric *metric, ViewOptions options);

@@ -16,8 +16,9 @@ typedef struct {
 typedef struct {
     Reader *reader;
     HeapDump dump;
-    Binary *binary; // or NULL
-    Str program;    // its path among the mappings
+    Binary *binary;                // or NULL
+    Str program;                   // its path among the mappings
+    Metric *metrics[HEAP_FIGURES]; // NULL for figures that the dump lacks
     Ids frames;
     VEC(bool) is_allocator; // by the profile's frame
 } Builder;
@@ -148,23 +149,35 @@ static uint32_t stack_row(Builder *builder, Place *places, Ids stack) {
     return node == NO_ID ? profile_stack_row(profile, (Ids){0}, 0) : profile_row(profile, node, 0);
 }
 
-static void add_figures(Builder *builder, uint32_t row, const double *figures) {
+static void open_metrics(Builder *builder) {
     static const struct {
-        const char *space, *objects, *space_meaning, *objects_meaning;
+        const char *name, *meaning;
+        Unit unit;
         unsigned traits;
-    } pairs[] = {{"inuse_space", "inuse_objects", "bytes not yet freed", "blocks not yet freed",
-                  METRIC_LEVEL},
-                 {"alloc_space", "alloc_objects", "bytes allocated", "blocks allocated", 0}};
+        HeapFigure figure;
+    } metrics[] = {
+        {"inuse_space", "bytes not yet freed", UNIT_BYTES, METRIC_LEVEL, INUSE_SPACE},
+        {"inuse_objects", "blocks not yet freed", UNIT_COUNT, METRIC_LEVEL, INUSE_OBJECTS},
+        {"alloc_space", "bytes allocated", UNIT_BYTES, 0, ALLOC_SPACE},
+        {"alloc_objects", "blocks allocated", UNIT_COUNT, 0, ALLOC_OBJECTS},
+    };
+    for (size_t i = 0; i < (builder->dump.has_allocated ? 4U : 2U); i++) {
+        unsigned traits = metrics[i].traits | (builder->dump.is_sampled ? 0 : METRIC_EXACT);
+        Metric *metric = profile_metric(builder->reader->input->profile, str(metrics[i].name),
+                                        metrics[i].unit, traits);
+        metric->meaning = str(metrics[i].meaning);
+        builder->metrics[metrics[i].figure] = metric;
+    }
+}
+
+// Each count of objects is followed by their bytes.
+static void add_figures(Builder *builder, uint32_t row, const double *figures) {
     Profile *profile = builder->reader->input->profile;
-    for (size_t i = 0; i < (builder->dump.has_allocated ? 2U : 1U); i++) {
-        unsigned traits = pairs[i].traits | (builder->dump.is_sampled ? 0 : METRIC_EXACT);
-        Metric *space = profile_metric(profile, str(pairs[i].space), UNIT_BYTES, traits);
-        Metric *objects = profile_metric(profile, str(pairs[i].objects), UNIT_COUNT, traits);
-        space->meaning = str(pairs[i].space_meaning);
-        objects->meaning = str(pairs[i].objects_meaning);
-        profile_add(profile, space, row, figures[2 * i + INUSE_SPACE]);
-        profile_add(profile, objects, row, figures[2 * i + INUSE_OBJECTS]);
-        column_add(profile, &space->events, row, figures[2 * i + INUSE_OBJECTS]);
+    for (size_t objects = 0; objects < HEAP_FIGURES && builder->metrics[objects]; objects += 2) {
+        Metric *space = builder->metrics[objects + 1];
+        profile_add(profile, builder->metrics[objects], row, figures[objects]);
+        profile_add(profile, space, row, figures[objects + 1]);
+        column_add(profile, &space->events, row, figures[objects]);
     }
 }
 
@@ -199,6 +212,8 @@ static bool read_heap(Reader *reader) {
                      "no address has a name; give the --symbols or the --binary of this very run");
     Place *places =
         NEW_ARRAY(&reader->scratch, Place, dump->addresses.len * 2); // as caller, and as leaf
+    if (dump->rows.len)
+        open_metrics(&builder);
     EACH (const HeapRow, row, dump->rows) {
         Ids stack = {row->end > start ? dump->stacks.items + start : NULL, row->end - start, 0};
         add_figures(&builder, stack_row(&builder, places, stack), row->figures);

@@ -28,15 +28,16 @@ bool is_heap_dump(Str head) {
 
 // "a: b [c: d]"
 static bool take_figures(Str *line, double *figures) {
-    static const char *const marks[HEAP_FIGURES] = {":", "[", ":", "]"};
+    static const char marks[HEAP_FIGURES] = {':', '[', ':', ']'};
     for (size_t i = 0; i < HEAP_FIGURES; i++) {
         uint64_t value;
         *line = trim_start(*line);
         if (!take_u64(line, 10, &value))
             return false;
         *line = trim_start(*line);
-        if (!take_prefix(line, marks[i]))
+        if (str_first(*line) != marks[i])
             return false;
+        *line = str_from(*line, 1);
         figures[i] = (double)value;
     }
     return true;

@@ -145,12 +145,25 @@ static bool take_counter(Dump *dump, Str *line, uint32_t row) {
     return true;
 }
 
+static bool read_counters(Dump *dump, Str line, uint32_t node) {
+    while (line.len && !str_is(line, " "))
+        if (!take_counter(dump, &line, profile_row(dump->profile, node, dump->thread)))
+            return false;
+    return true;
+}
+
 static bool read_node(Dump *dump, Str line) {
     uint64_t depth, id, offset;
     if (!take_prefix(&line, "C") || !take_u64(&line, dump->base, &depth) || depth == 0 ||
-        depth > dump->path.len + 1 || !take_id(dump, &line, " FN", &id) ||
-        (take_prefix(&line, "=(") && !define_site(dump, &line, id)) || id >= dump->sites.len ||
-        !dump->sites.items[id].is_defined || !take_prefix(&line, "+") ||
+        depth > dump->path.len + 1 || !take_id(dump, &line, " FN", &id))
+        return false;
+    if (take_prefix(&line, "=(")) {
+        Str rest = line; // so that `line` can stay in registers
+        if (!define_site(dump, &rest, id))
+            return false;
+        line = rest;
+    }
+    if (id >= dump->sites.len || !dump->sites.items[id].is_defined || !take_prefix(&line, "+") ||
         !take_u64(&line, dump->base, &offset))
         return false;
     CallSite site = dump->sites.items[id];
@@ -160,10 +173,7 @@ static bool read_node(Dump *dump, Str line) {
     if (node == NO_ID || !collapses)
         node = profile_node(dump->profile, node, site.frame);
     PUSH(&dump->reader->scratch, &dump->path, node);
-    while (line.len && !str_is(line, " "))
-        if (!take_counter(dump, &line, profile_row(dump->profile, node, dump->thread)))
-            return false;
-    return true;
+    return !line.len || read_counters(dump, line, node);
 }
 
 static void read_header(Dump *dump, Str line) {
@@ -185,12 +195,11 @@ static bool read_dump(Reader *reader) {
     Str line;
     if (stream_line(reader->stream, &line))
         read_header(&dump, line);
-    while (stream_line(reader->stream, &line)) {
+    while (stream_line(reader->stream, &line))
         if (trim_start(line).len && !read_node(&dump, line))
             return LINE_FAIL(reader, "not a node of an IgProf tree, or one that uses an undefined "
                                      "id; the dump is damaged or cut off");
-        reader_line_is_cut(reader);
-    }
+    reader_line_is_cut(reader);
     const Metric *ticks = profile_find_metric(dump.profile, S("PERF_TICKS"));
     dump.profile->sample_count = ticks ? metric_total(ticks) : NAN;
     return true;
