@@ -2,8 +2,8 @@
 
 #include "base/input_limits.h"
 #include "base/number.h"
+#include "summarize/input/short_number.h"
 
-#include <endian.h>
 #include <math.h>
 
 // Enough for any number, literal or escape.
@@ -248,36 +248,16 @@ bool json_boolean(JsonScan *json) {
     return false;
 }
 
-// The value of up to seven digits that a comma follows, and their number; else 0. Their number is
-// hard to predict, so all eight bytes are worked on at once.
-static inline size_t digits_before_comma(const char *at, uint32_t *value) {
-    const uint64_t each_byte = 0x0101010101010101U;
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    word = le64toh(word) ^ '0' * each_byte;
-    uint64_t above_nine = (word | (word + 6 * each_byte)) & 0xf0 * each_byte;
-    size_t len = above_nine ? (size_t)__builtin_ctzll(above_nine) / 8 : 0;
-    if (len == 0 || at[len] != ',')
-        return 0;
-    word <<= 64 - 8 * len; // as if it had leading zeros
-    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
-    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
-    *value = (uint32_t)(word * 10000 + (word >> 32));
-    return len;
-}
-
 // Most of a profile is arrays of short integers and nulls, written without spaces. This takes one
 // of those and the comma after it, or else nothing.
-static inline bool take_listed(Str *text, uint32_t *value) {
-    if (text->len < sizeof(uint64_t))
-        return false;
-    size_t len = digits_before_comma(text->data, value);
-    if (len) {
-        *text = (Str){text->data + len + 1, text->len - len - 1};
+static inline bool take_listed(Str *window, uint32_t *value) {
+    Str rest = *window;
+    if (take_short_decimal(&rest, value) && take_prefix(&rest, ",")) {
+        *window = rest;
         return true;
     }
     *value = NO_ID;
-    return take_prefix(text, "null,");
+    return take_prefix(window, "null,");
 }
 
 // A column that is not in use repeats one value, and is passed over a stretch at a time.

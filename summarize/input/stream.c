@@ -4,8 +4,10 @@
 
 enum { HEAD_SIZE = 64 * 1024, ESCAPE = 0x1b };
 
+static const char PADDING[WINDOW_PADDING];
+
 static void begin(Stream *stream, Str name, Error *error) {
-    *stream = (Stream){.path = name, .error = error, .unread = S(""), .line_end = '\n'};
+    *stream = (Stream){.path = name, .error = error, .unread = {PADDING, 0}, .line_end = '\n'};
     stream->buffer.arena = &stream->arena;
 }
 
@@ -88,13 +90,13 @@ static bool append_chunk(Stream *stream) {
     if (stream->unread.len && stream->unread.data != buffer->items)
         memmove(buffer->items, stream->unread.data, stream->unread.len);
     buffer->len = stream->unread.len;
-    RESERVE(buffer->arena, buffer, buffer->len + chunk.len + 1);
+    RESERVE(buffer->arena, buffer, buffer->len + chunk.len + WINDOW_PADDING);
     if (stream->encoding == ENCODING_UTF8)
         text_add(buffer, chunk);
     else
         decode_utf16(stream, chunk);
-    text_add_char(buffer, 0);
-    stream->unread = (Str){buffer->items, buffer->len - 1};
+    text_add(buffer, (Str){PADDING, WINDOW_PADDING});
+    stream->unread = (Str){buffer->items, buffer->len - WINDOW_PADDING};
     stream->has_escapes |= memchr(chunk.data, ESCAPE, chunk.len) != NULL;
     if (!stream->started && !str_has(stream->unread, "\n") && str_has(stream->unread, "\r"))
         stream->line_end = '\r';

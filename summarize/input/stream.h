@@ -7,6 +7,8 @@
 // What stands for its path in messages.
 #define STANDARD_INPUT "(standard input)"
 
+enum { WINDOW_PADDING = 8 };
+
 typedef enum { ENCODING_UTF8, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encoding;
 
 typedef struct {
@@ -18,7 +20,7 @@ typedef struct {
     bool is_too_large;        // to be read whole
     const char *fatal_signal; // that one of those lines reports; else NULL
     bool allows_bytes_after;  // BYTES_AFTER_GZIP is no error; whoever sets this must warn of it
-    Str unread;               // the window; a zero byte follows it
+    Str unread;               // the window; WINDOW_PADDING zero bytes follow it
 
     Arena arena;
     Source *source;

@@ -1,5 +1,7 @@
 #include "summarize/formats/profile/heap_dump.h"
 
+#include "summarize/input/short_number.h"
+
 enum { OLD_DEFAULT_INTERVAL = 128 * 1024 };
 
 typedef struct {
@@ -101,8 +103,13 @@ static bool take_stack(Parser *parser, Str text) {
     text_add(&parser->last_text, text);
     Str rest = str_from(text, parser->last_stack.len ? LAST(parser->last_stack)->end : 0);
     for (rest = trim_start(rest); rest.len; rest = trim_start(rest)) {
+        uint32_t small;
         uint64_t address;
-        if (!take_prefix(&rest, "0x") || !take_u64(&rest, 16, &address))
+        if (!take_prefix(&rest, "0x"))
+            return false;
+        if (take_short_hex(&rest, &small))
+            address = small;
+        else if (!take_u64(&rest, 16, &address))
             return false;
         ParsedAddress parsed = {.end = text.len - rest.len, .id = address_id(parser, address)};
         PUSH(scratch, &parser->last_stack, parsed);

@@ -1,6 +1,7 @@
 // IgProf dumps: a call tree in pre-order, one node a line, with counters that are self values.
 #include "base/input_limits.h"
 #include "summarize/formats/reading.h"
+#include "summarize/input/short_number.h"
 
 typedef struct {
     uint32_t frame;
@@ -145,6 +146,24 @@ static bool take_counter(Dump *dump, Str *line, uint32_t row) {
     return true;
 }
 
+// Every line has a site and an offset, of all lengths.
+static inline bool take_site_id(const Dump *dump, Str *line, uint64_t *id) {
+    Str rest = *line;
+    uint32_t small;
+    if (dump->base != 16 || !take_prefix(&rest, " FN") || !take_short_hex(&rest, &small) ||
+        small > LIMIT_ID)
+        return take_id(dump, line, " FN", id);
+    *line = rest;
+    *id = small;
+    return true;
+}
+
+static inline bool skip_offset(const Dump *dump, Str *line) {
+    uint32_t small;
+    uint64_t large;
+    return (dump->base == 16 && take_short_hex(line, &small)) || take_u64(line, dump->base, &large);
+}
+
 static bool read_counters(Dump *dump, Str line, uint32_t node) {
     while (line.len && !str_is(line, " "))
         if (!take_counter(dump, &line, profile_row(dump->profile, node, dump->thread)))
@@ -153,9 +172,9 @@ static bool read_counters(Dump *dump, Str line, uint32_t node) {
 }
 
 static bool read_node(Dump *dump, Str line) {
-    uint64_t depth, id, offset;
+    uint64_t depth, id;
     if (!take_prefix(&line, "C") || !take_u64(&line, dump->base, &depth) || depth == 0 ||
-        depth > dump->path.len + 1 || !take_id(dump, &line, " FN", &id))
+        depth > dump->path.len + 1 || !take_site_id(dump, &line, &id))
         return false;
     if (take_prefix(&line, "=(")) {
         Str rest = line; // so that `line` can stay in registers
@@ -164,7 +183,7 @@ static bool read_node(Dump *dump, Str line) {
         line = rest;
     }
     if (id >= dump->sites.len || !dump->sites.items[id].is_defined || !take_prefix(&line, "+") ||
-        !take_u64(&line, dump->base, &offset))
+        !skip_offset(dump, &line))
         return false;
     CallSite site = dump->sites.items[id];
     dump->path.len = depth - 1;
