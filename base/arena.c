@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 // The header comes with the sanitizers' runtime, which is a package of its own for clang.
 #if __has_include(<sanitizer/asan_interface.h>)
@@ -30,6 +29,7 @@ enum { ALIGNMENT = 8, GAP_SIZE = 1 };
 struct ArenaBlock {
     ArenaBlock *next;
     ArenaBlock *previous;
+    size_t mapped_size; // 0 for a block from malloc
     alignas(max_align_t) char bytes[];
 };
 
@@ -53,23 +53,47 @@ void arena_tune(void) {
 #endif
 }
 
-// Faulting in small pages would take a quarter of the time on a large profile. For a large block,
-// the advice covers its whole mapping, or realloc could no longer move that without copying. Small
-// blocks fill the heap upwards, so one that enters a huge page's span speaks for the next few.
-static void prefer_huge_pages(ArenaBlock *block) {
-    size_t size = malloc_usable_size(block);
-    size_t into_page = (uintptr_t)block % (size_t)getpagesize();
-    size_t left_of_span = HUGE_PAGE_SIZE - (uintptr_t)block % HUGE_PAGE_SIZE;
-    if (size >= HUGE_PAGE_SIZE)
-        madvise((char *)block - into_page, into_page + size, MADV_HUGEPAGE);
-    else if (size >= left_of_span)
-        madvise((char *)block + left_of_span, HEAP_STEP_SIZE, MADV_HUGEPAGE);
+// Faulting in small pages would take a quarter of the time on a large profile. A huge page must be
+// asked for before any of it is touched, which malloc does not allow, so large blocks are mapped
+// here. They are mapped in whole huge pages, as newer kernels then align them.
+static size_t whole_huge_pages(size_t bytes) {
+    return (sizeof(ArenaBlock) + bytes + HUGE_PAGE_SIZE - 1) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
 }
 
+// An array that will not grow leaves its last part in small pages, to waste none.
+static ArenaBlock *map_block(size_t bytes, bool may_grow) {
+    size_t size = whole_huge_pages(bytes);
+    void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED)
+        return NULL;
+    size_t kept = may_grow ? size : sizeof(ArenaBlock) + bytes;
+    if (kept < size && mremap(block, size, kept, 0) == MAP_FAILED)
+        return NULL;
+    madvise(block, kept, MADV_HUGEPAGE);
+    *(ArenaBlock *)block = (ArenaBlock){.mapped_size = kept};
+    return block;
+}
+
+static ArenaBlock *remap_block(ArenaBlock *old, size_t bytes) {
+    ArenaBlock *block = mremap(old, old->mapped_size, whole_huge_pages(bytes), MREMAP_MAYMOVE);
+    if (block == MAP_FAILED)
+        return NULL;
+    block->mapped_size = whole_huge_pages(bytes);
+    return block;
+}
+
+// Small blocks fill the heap upwards, so one that enters a huge page's span asks for the next few.
+static ArenaBlock *in_heap(ArenaBlock *block, size_t bytes) {
+    size_t left_of_span = HUGE_PAGE_SIZE - (uintptr_t)block % HUGE_PAGE_SIZE;
+    if (block && bytes >= left_of_span)
+        madvise((char *)block + left_of_span, HEAP_STEP_SIZE, MADV_HUGEPAGE);
+    return block;
+}
+
+// Makes the block's neighbours point to where it is now.
 static char *link_block(Arena *arena, ArenaBlock *block) {
     if (!block)
         out_of_memory();
-    prefer_huge_pages(block);
     if (block->next)
         block->next->previous = block;
     if (block->previous)
@@ -79,12 +103,28 @@ static char *link_block(Arena *arena, ArenaBlock *block) {
     return block->bytes;
 }
 
+static ArenaBlock *heap_block(size_t bytes, bool is_zeroed) {
+    size_t size = sizeof(ArenaBlock) + bytes;
+    ArenaBlock *block = in_heap(is_zeroed ? calloc(1, size) : malloc(size), size);
+    if (block)
+        *block = (ArenaBlock){0};
+    return block;
+}
+
+// A block that is not zeroed is one that may grow.
 static char *new_block(Arena *arena, size_t bytes, bool is_zeroed) {
     ArenaBlock *block =
-        is_zeroed ? calloc(1, sizeof *block + bytes) : malloc(sizeof *block + bytes);
+        bytes >= HUGE_PAGE_SIZE ? map_block(bytes, !is_zeroed) : heap_block(bytes, is_zeroed);
     if (block)
-        *block = (ArenaBlock){.next = arena->blocks};
+        block->next = arena->blocks;
     return link_block(arena, block);
+}
+
+static void free_block(ArenaBlock *block) {
+    if (block->mapped_size)
+        munmap(block, block->mapped_size);
+    else
+        free(block);
 }
 
 static ArenaBlock *block_of(void *items) {
@@ -117,11 +157,17 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
 
 void *arena_grow(Arena *arena, void *items, size_t old_count, size_t new_count, size_t size) {
     size_t old_bytes = checked_size(old_count, size), new_bytes = checked_size(new_count, size);
-    if (old_bytes >= OWN_BLOCK_SIZE)
-        return link_block(arena, realloc(block_of(items), sizeof(ArenaBlock) + new_bytes));
+    ArenaBlock *old = old_bytes >= OWN_BLOCK_SIZE ? block_of(items) : NULL;
+    if (old && old->mapped_size)
+        return link_block(arena, remap_block(old, new_bytes));
+    if (old && new_bytes < HUGE_PAGE_SIZE)
+        return link_block(arena, in_heap(realloc(old, sizeof *old + new_bytes), new_bytes));
     void *grown = new_bytes >= OWN_BLOCK_SIZE ? new_block(arena, new_bytes, false)
                                               : arena_alloc(arena, new_count, size);
-    return old_bytes ? memcpy(grown, items, old_bytes) : grown;
+    if (old_bytes)
+        memcpy(grown, items, old_bytes);
+    arena_release(arena, items, old_count, size);
+    return grown;
 }
 
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
@@ -139,16 +185,15 @@ void arena_release(Arena *arena, void *items, size_t count, size_t size) {
         block->previous->next = block->next;
     else
         arena->blocks = block->next;
-    free(block);
+    free_block(block);
 }
 
 void arena_adopt(Arena *arena, Arena *other) {
     for (ArenaBlock *block = other->blocks, *next; block; block = next) {
         next = block->next;
-        *block = (ArenaBlock){.next = arena->blocks};
-        if (block->next)
-            block->next->previous = block;
-        arena->blocks = block;
+        block->previous = NULL;
+        block->next = arena->blocks;
+        link_block(arena, block);
     }
     *other = (Arena){0};
 }
@@ -156,7 +201,7 @@ void arena_adopt(Arena *arena, Arena *other) {
 void arena_free(Arena *arena) {
     for (ArenaBlock *block = arena->blocks, *next; block; block = next) {
         next = block->next;
-        free(block);
+        free_block(block);
     }
     *arena = (Arena){0};
 }

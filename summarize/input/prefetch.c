@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 // Most files are small: they get one small buffer and no thread.
-enum { SMALL_CHUNK = 64 * 1024, SMALL_CHUNKS = 8, LARGE_CHUNK = 256 * 1024, RING_SIZE = 8 };
+enum { SMALL_CHUNK = 64 * 1024, SMALL_CHUNKS = 8, LARGE_CHUNK = 256 * 1024, RING_SIZE = 6 };
 
 struct Prefetch {
     Arena *arena;

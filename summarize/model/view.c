@@ -163,16 +163,21 @@ static void measure_subtrees(View *view) {
     view->subtree_costs = costs;
 }
 
+// Each node's group, or NO_ID for none, is given in one of two ways.
+typedef struct {
+    const uint32_t *of_node, *of_frame;
+    size_t count;
+} Groups;
+
 // The one routine for inclusive cost over stacks. Each group gets the cost below those of its
 // nodes that lie below no other, which counts a stack once however often the group occurs in it.
-static double *inclusive_by_group(Arena *arena, const View *view, const uint32_t *group_of_node,
-                                  size_t group_count) {
+static double *inclusive_by_group(Arena *arena, const View *view, Groups groups) {
     typedef struct {
         uint32_t node, depth; // no depth until there is one
     } Counted;
     const Node *nodes = view->profile->nodes.items;
-    double *costs = NEW_ARRAY(arena, double, group_count);
-    Counted *last_counted = NEW_ARRAY(arena, Counted, group_count);
+    double *costs = NEW_ARRAY(arena, double, groups.count);
+    Counted *last_counted = NEW_ARRAY(arena, Counted, groups.count);
     uint32_t *path = NEW_ARRAY(arena, uint32_t, (size_t)view->profile->deepest + 1); // by depth
     Ids pending = {0};
     EACH (const uint32_t, root, view->profile->roots)
@@ -181,7 +186,8 @@ static double *inclusive_by_group(Arena *arena, const View *view, const uint32_t
         for (uint32_t id = pending.items[--pending.len]; id != NO_ID; id = nodes[id].first_child) {
             if (nodes[id].next_sibling != NO_ID)
                 PUSH(arena, &pending, nodes[id].next_sibling);
-            uint32_t depth = nodes[id].depth, group = group_of_node[id];
+            uint32_t depth = nodes[id].depth;
+            uint32_t group = groups.of_node ? groups.of_node[id] : groups.of_frame[nodes[id].frame];
             path[depth] = id;
             if (group == NO_ID)
                 continue;
@@ -195,13 +201,11 @@ static double *inclusive_by_group(Arena *arena, const View *view, const uint32_t
     return costs;
 }
 
-// By node: its function, or NO_ID if it is skipped.
-static uint32_t *node_functions(Arena *arena, const View *view) {
-    uint32_t *functions = NEW_ARRAY(arena, uint32_t, view->profile->nodes.len);
-    for (size_t i = 0; i < view->profile->nodes.len; i++) {
-        uint32_t frame = view->profile->nodes.items[i].frame;
-        functions[i] = view_skips(view, frame) ? NO_ID : view->function_of_frame[frame];
-    }
+// By frame: its function, or NO_ID if it is skipped.
+static uint32_t *shown_functions(Arena *arena, const View *view) {
+    uint32_t *functions = NEW_ARRAY(arena, uint32_t, view->profile->frames.len);
+    for (uint32_t frame = 0; frame < view->profile->frames.len; frame++)
+        functions[frame] = view_skips(view, frame) ? NO_ID : view->function_of_frame[frame];
     return functions;
 }
 
@@ -224,8 +228,9 @@ static void fill_inclusive(View *view, Arena *scratch) {
     double *costs;
     if (view->profile->has_stacks) {
         measure_subtrees(view);
-        costs =
-            inclusive_by_group(scratch, view, node_functions(scratch, view), view->functions.len);
+        Groups functions = {.of_frame = shown_functions(scratch, view),
+                            .count = view->functions.len};
+        costs = inclusive_by_group(scratch, view, functions);
     } else {
         costs = sum_by_function(scratch, view, view->metric->inclusive);
         call_graph_remove_inner_calls(graph_of(view), costs);
@@ -271,10 +276,10 @@ View *view_new(Arena *arena, const Profile *profile, const Metric *metric, ViewO
 
 static double union_of_stacks(const View *view, const bool *chosen) {
     Arena scratch = {0};
-    uint32_t *groups = node_functions(&scratch, view);
-    for (size_t i = 0; i < view->profile->nodes.len; i++)
+    uint32_t *groups = shown_functions(&scratch, view);
+    for (size_t i = 0; i < view->profile->frames.len; i++)
         groups[i] = groups[i] != NO_ID && chosen[groups[i]] ? 0 : NO_ID;
-    double cost = inclusive_by_group(&scratch, view, groups, 1)[0];
+    double cost = inclusive_by_group(&scratch, view, (Groups){.of_frame = groups, .count = 1})[0];
     arena_free(&scratch);
     return cost;
 }
@@ -304,9 +309,11 @@ Bounds view_inclusive_union(const View *view, const bool *chosen) {
 static double *links_in_stacks(Arena *arena, const View *view, uint32_t function,
                                Direction direction) {
     const uint32_t *unskipped = unskipped_frames(arena, view);
-    uint32_t *groups = node_functions(arena, view);
+    const uint32_t *functions = shown_functions(arena, view);
+    uint32_t *groups = NEW_ARRAY(arena, uint32_t, view->profile->nodes.len);
     for (size_t i = 0; i < view->profile->nodes.len; i++) {
-        uint32_t parent = view->profile->nodes.items[i].parent, callee = groups[i];
+        uint32_t parent = view->profile->nodes.items[i].parent;
+        uint32_t callee = functions[view->profile->nodes.items[i].frame];
         uint32_t frame = parent == NO_ID ? NO_ID : unskipped[parent];
         uint32_t caller = frame == NO_ID ? NO_ID : view->function_of_frame[frame];
         if (direction == CALLERS)
@@ -314,7 +321,8 @@ static double *links_in_stacks(Arena *arena, const View *view, uint32_t function
         else
             groups[i] = caller == function ? callee : NO_ID;
     }
-    return inclusive_by_group(arena, view, groups, view->functions.len);
+    return inclusive_by_group(arena, view,
+                              (Groups){.of_node = groups, .count = view->functions.len});
 }
 
 Link *view_links(const View *view, uint32_t function, Direction direction) {

@@ -179,7 +179,7 @@ static void place_stacks(Builder *builder) {
     for (uint32_t frame = 0; frame < frame_count; frame++)
         PUSH(&scratch, &frames, is_used_frame[frame] ? place_frame(builder, frame) : NO_ID);
 
-    uint32_t *nodes = NEW_ARRAY(&builder->reader->scratch, uint32_t, stack_frame.len);
+    uint32_t *nodes = stack_frame.items; // the column is not needed again, and can be long
     for (uint32_t stack = 0; stack < stack_frame.len; stack++)
         nodes[stack] = is_used[stack] ? id_at(frames, stack_frame.items[stack]) : NO_ID;
     for (uint32_t stack = 0; stack < stack_frame.len; stack++) {

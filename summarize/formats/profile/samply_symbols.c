@@ -73,6 +73,7 @@ static bool read_library(Reader *reader, JsonScan *json) {
     library_sort(&library);
     for (size_t i = 1; i < known.len; i += 2)
         library_resolve(reader->arena, &library, known.items[i - 1], known.items[i]);
+    arena_release(&reader->scratch, known.items, known.cap, sizeof *known.items);
     PUSH(reader->arena, &reader->symbols->libraries, library);
     return true;
 }
