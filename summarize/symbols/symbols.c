@@ -51,15 +51,10 @@ static uint32_t name_by_range(const SymbolLibrary *library, uint64_t address) {
     // Halves what may hold the last range to start at or before the address.
     for (size_t count = library->ranges.len; count > 1; count -= count / 2)
         range += range[count / 2].start <= address ? count / 2 : 0;
-    return range->start <= address && address - range->start < range->size ? range->name : NO_ID;
-}
-
-void library_resolve(Arena *arena, SymbolLibrary *library, uint64_t address, uint32_t name) {
-    if (library_find(library, address) != name)
-        *map_slot(arena, &library->exceptions, address) = name;
+    return range_holds(range, address) ? range->name : NO_ID;
 }
 
 uint32_t library_find(const SymbolLibrary *library, uint64_t address) {
-    uint32_t name = map_get(&library->exceptions, address);
+    uint32_t name = map_get(&library->exact, address);
     return name != NO_ID ? name : name_by_range(library, address);
 }

@@ -9,10 +9,14 @@ typedef struct {
     uint32_t name;
 } SymbolRange;
 
+static inline bool range_holds(const SymbolRange *range, uint64_t address) {
+    return address >= range->start && address - range->start < range->size;
+}
+
 typedef struct {
     Str debug_id, code_id;
     VEC(SymbolRange) ranges; // sorted by library_sort
-    IdMap exceptions; // addresses that the sidecar resolves against its ranges, to their name
+    IdMap exact; // addresses that the sidecar resolves itself, to their name; outranks the ranges
 } SymbolLibrary;
 
 typedef struct {
@@ -33,8 +37,6 @@ Str symbols_find(const Symbols *symbols, uint64_t key);
 Str normal_debug_id(Arena *arena, Str id);
 
 void library_sort(SymbolLibrary *library);
-// Gives an address of a sorted library this name, whatever its ranges say.
-void library_resolve(Arena *arena, SymbolLibrary *library, uint64_t address, uint32_t name);
 // By normal debug id, or by code id where either side lacks one. NULL if there is none.
 const SymbolLibrary *symbols_library(const Symbols *symbols, Str debug_id, Str code_id);
 // The index of the name, or NO_ID. Never looks in another library, as relative addresses collide.

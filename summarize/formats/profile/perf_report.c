@@ -147,7 +147,7 @@ static bool open_metrics(Report *report) {
     if (report->events.len == 0) {
         report->metrics[0] = NEW(scratch, Metric);
         *report->metrics[0] =
-            (Metric){.name = S("overhead"), .unit = UNIT_PERCENT, .traits = METRIC_ON_CPU};
+            (Metric){.name = S("overhead"), .unit = UNIT_COUNT, .traits = METRIC_ON_CPU};
         return !profile_find_metric(report->profile, S("overhead")) ||
                LINE_FAIL(report->reader, "a second section begins without naming its event");
     }

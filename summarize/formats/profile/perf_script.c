@@ -9,6 +9,7 @@ typedef struct {
     uint64_t address;
     uint32_t frame; // NO_ID for a line that is no frame
     bool lacks_module;
+    uint32_t next; // the line that last followed it, or else the first line
 } KnownLine;
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     Arena line_arena;
     Interner lines;
     VEC(KnownLine) known_lines;
+    uint32_t last_line;
     PerfTally events;
     double first_time_s, last_time_s;
     bool lacks_headers, has_blank_after_stack;
@@ -120,7 +122,9 @@ static KnownLine parse_frame_line(Script *script, Str line) {
     FrameName name = native_frame(frame.symbol, frame.module);
     if (frame.address >> KERNEL_ADDRESS_BITS == 0xffff && !str_is(frame.module, "[unknown]"))
         name.kind = FRAME_KERNEL;
-    return (KnownLine){frame.address, profile_frame(script->profile, name), !frame.module.len};
+    return (KnownLine){.address = frame.address,
+                       .frame = profile_frame(script->profile, name),
+                       .lacks_module = !frame.module.len};
 }
 
 static KnownLine look_up_line(Script *script, Str line) {
@@ -129,11 +133,19 @@ static KnownLine look_up_line(Script *script, Str line) {
     if (script->known_lines.len == MOST_KNOWN_LINES) {
         arena_free(&script->line_arena);
         script->lines = (Interner){0};
-        script->known_lines.len = 0;
+        script->known_lines.len = script->last_line = 0;
     }
-    uint32_t id = intern(&script->line_arena, &script->lines, line);
-    if (id == script->known_lines.len)
-        PUSH(&script->reader->scratch, &script->known_lines, parse_frame_line(script, line));
+    // A function mostly has the caller that it had last time, and comparing is cheaper than
+    // hashing.
+    uint32_t id =
+        script->known_lines.len ? script->known_lines.items[script->last_line].next : NO_ID;
+    if (id == NO_ID || !str_equal(interned(&script->lines, id), line)) {
+        id = intern(&script->line_arena, &script->lines, line);
+        if (id == script->known_lines.len)
+            PUSH(&script->reader->scratch, &script->known_lines, parse_frame_line(script, line));
+        script->known_lines.items[script->last_line].next = id;
+    }
+    script->last_line = id;
     return script->known_lines.items[id];
 }
 
@@ -290,7 +302,7 @@ static bool read_line(Script *script, Str line) {
     if (script->reader->stream->unterminated && reader_line_is_cut(script->reader) &&
         !ends_with_module)
         script->in_sample &= !is_frame_line(line) || script_header(line).is_distinct;
-    else if (trim_start(line).len == 0)
+    else if (trim_end(line).len == 0)
         end_stack(script);
     else if (line.data[0] != '\t' && script_is_annotation(line))
         end_sample(script);

@@ -45,6 +45,27 @@ static SymbolRange read_symbol(JsonScan *json) {
     return range;
 }
 
+static bool ranges_overlap(const SymbolLibrary *library) {
+    const SymbolRange *ranges = library->ranges.items;
+    for (size_t i = 1; i < library->ranges.len; i++)
+        if (ranges[i].start <= ranges[i - 1].start ||
+            ranges[i].start - ranges[i - 1].start < ranges[i - 1].size)
+            return true;
+    return false;
+}
+
+// Keeps only what the ranges alone may not tell, as a large hash table is slow to fill and to ask.
+// `known` holds pairs of an address and the index of its range, in the order of the file.
+static void add_known_addresses(Arena *arena, SymbolLibrary *library, Ids known) {
+    bool is_ambiguous = ranges_overlap(library);
+    for (size_t i = 1; i < known.len; i += 2) {
+        uint64_t address = known.items[i - 1];
+        const SymbolRange *range = &library->ranges.items[known.items[i]];
+        if (is_ambiguous || !range_holds(range, address))
+            *map_slot(arena, &library->exact, address) = range->name;
+    }
+}
+
 static bool read_library(Reader *reader, JsonScan *json) {
     SymbolLibrary library = {0};
     Ids known = {0}; // pairs of an address and its index in the symbol table
@@ -62,17 +83,12 @@ static bool read_library(Reader *reader, JsonScan *json) {
                 json_indexes(json, &reader->scratch, &known);
         else
             json_skip(json);
-    // The indexes are those of the table as it was written, so they become names before it is
-    // sorted.
-    for (size_t i = 1; i < known.len; i += 2) {
+    for (size_t i = 1; i < known.len; i += 2)
         if (known.items[i] >= library.ranges.len)
             return LINE_FAIL(reader,
                              "a known address refers to a symbol that the table does not hold");
-        known.items[i] = library.ranges.items[known.items[i]].name;
-    }
+    add_known_addresses(reader->arena, &library, known);
     library_sort(&library);
-    for (size_t i = 1; i < known.len; i += 2)
-        library_resolve(reader->arena, &library, known.items[i - 1], known.items[i]);
     arena_release(&reader->scratch, known.items, known.cap, sizeof *known.items);
     PUSH(reader->arena, &reader->symbols->libraries, library);
     return true;
