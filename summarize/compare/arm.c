@@ -81,6 +81,7 @@ static void average_split(Arena *arena, const Rules *rules, Arm *arm) {
         const RunSummary *run = arm->profiled.items[i];
         for (size_t bucket = 0; bucket < bucket_count(rules); bucket++)
             add_part(arm, run, &arm->buckets[bucket], run->split.buckets[bucket]);
+        RESERVE(arena, &arm->portions, run->split.portions.len);
         EACH (const PortionShare, portion, run->split.portions) {
             const FunctionShare *function = &run->split.functions.items[portion->function];
             uint32_t key =

@@ -209,6 +209,8 @@ static uint32_t *add_roots(Builder *builder) {
     for (size_t row = 0; row < profile->rows.len; row++)
         if (view->frame_of_row[row] != NO_ID)
             bucket_of[view->function_of_frame[view->frame_of_row[row]]] = buckets[row];
+    RESERVE(builder->arena, &builder->tree->names, view->functions.len);
+    RESERVE(builder->arena, &builder->tree->nodes, view->functions.len);
     for (uint32_t i = 0; i < view->functions.len; i++) {
         const Function *function = &view->functions.items[i];
         roots[i] = NO_ID;

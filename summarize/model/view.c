@@ -125,6 +125,7 @@ static void group_frames(View *view, Arena *scratch, const double *frame_costs) 
     const double *weights = costs_over_lines(scratch, view, frame_costs);
     FunctionNumbers numbers = {.split_modules = view->options.split_modules};
     view->function_of_frame = NEW_ARRAY(view->arena, uint32_t, frame_count);
+    RESERVE(view->arena, &view->functions, min_size(frame_count, view->profile->names.strings.len));
     for (uint32_t frame = 0; frame < frame_count; frame++) {
         FrameName name = view_frame_name(view, frame);
         uint32_t symbol = view->options.names ? view->options.symbols[frame]
