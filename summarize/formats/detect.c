@@ -169,6 +169,7 @@ static bool is_chrome_trace(Str head) {
 }
 
 const Format *format_detect(Arena *arena, Stream *stream, Str *problem) {
+    stream->makes_spaces_plain = true;
     Str head = stream_head(stream, &stream->arena);
     *problem =
         trim(head).len ? conversion_advice(arena, stream->path, head) : S("the file is empty");

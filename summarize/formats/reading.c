@@ -15,29 +15,6 @@ bool has_json_key(Str head, const char *key) {
     return false;
 }
 
-static Str with_plain_spaces(Arena *arena, Str text) {
-    static const char no_break_space[] = "\u00a0";
-    if (!str_has(text, no_break_space))
-        return text;
-    Text plain = {.arena = arena};
-    text_add_replacing(&plain, text, no_break_space, " ");
-    return text_str(&plain);
-}
-
-bool reader_report_line(Reader *reader, Str *line) {
-    if (!stream_line(reader->stream, line))
-        return false;
-    *line = with_plain_spaces(&reader->scratch, *line);
-    return true;
-}
-
-bool reader_report_text(Reader *reader, Str *text) {
-    if (!stream_rest_as_lines(reader->stream, &reader->scratch, text))
-        return false;
-    *text = with_plain_spaces(&reader->scratch, *text);
-    return true;
-}
-
 cJSON *reader_json_tree(Reader *reader) {
     Stream *stream = reader->stream;
     size_t first_line_number = stream->line + 1;

@@ -25,11 +25,6 @@ static inline Str first_line(Str text) {
 bool is_json_object(Str head);
 bool has_json_key(Str head, const char *key);
 
-// The next line of a tool's report, or all that are left. One that was pasted from a web page has
-// no-break spaces, which would hide a label such as that of the errors; here they are plain ones.
-bool reader_report_line(Reader *reader, Str *line);
-bool reader_report_text(Reader *reader, Str *text);
-
 // Parses the rest of the stream. NULL on failure; free the result with cJSON_Delete.
 cJSON *reader_json_tree(Reader *reader);
 

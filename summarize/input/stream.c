@@ -4,6 +4,7 @@
 
 enum { HEAD_SIZE = 64 * 1024, ESCAPE = 0x1b };
 
+static const char NO_BREAK_SPACE[] = "\u00a0";
 static const char PADDING[WINDOW_PADDING];
 
 static void begin(Stream *stream, Str name, Error *error) {
@@ -97,7 +98,8 @@ static bool append_chunk(Stream *stream) {
         decode_utf16(stream, chunk);
     text_add(buffer, (Str){PADDING, WINDOW_PADDING});
     stream->unread = (Str){buffer->items, buffer->len - WINDOW_PADDING};
-    stream->has_escapes |= memchr(chunk.data, ESCAPE, chunk.len) != NULL;
+    stream->has_escapes |= str_has_char(chunk, ESCAPE);
+    stream->may_have_no_break_spaces |= str_has_char(chunk, NO_BREAK_SPACE[1]);
     if (!stream->started && !str_has(stream->unread, "\n") && str_has(stream->unread, "\r"))
         stream->line_end = '\r';
     stream->started = true;
@@ -112,16 +114,25 @@ bool stream_fill(Stream *stream) {
     return false;
 }
 
-// Removes terminal control sequences (ESC [ parameters letter) in place; returns the new length.
-static size_t remove_escapes(char *text, size_t len) {
+static bool needs_cleaning(const Stream *stream) {
+    return stream->has_escapes || (stream->may_have_no_break_spaces && stream->makes_spaces_plain);
+}
+
+// Removes terminal control sequences (ESC [ parameters letter) in place, and makes spaces plain if
+// the stream is to. Returns the new length.
+static size_t clean(const Stream *stream, char *text, size_t len) {
     size_t kept = 0;
     for (size_t i = 0; i < len; i++) {
-        if (text[i] != ESCAPE || i + 1 == len || text[i + 1] != '[') {
-            text[kept++] = text[i];
-            continue;
-        }
-        for (i += 2; i < len && text[i] >= ' ' && text[i] < '@';)
+        Str rest = {text + i, len - i};
+        if (str_starts(rest, "\x1b[")) {
+            for (i += 2; i < len && text[i] >= ' ' && text[i] < '@';)
+                i++;
+        } else if (stream->makes_spaces_plain && str_starts(rest, NO_BREAK_SPACE)) {
+            text[kept++] = ' ';
             i++;
+        } else {
+            text[kept++] = text[i];
+        }
     }
     return kept;
 }
@@ -139,7 +150,7 @@ Str stream_head(Stream *stream, Arena *arena) {
     Str raw = str_head(stream->unread, HEAD_SIZE);
     if (raw.len == 0 && stream->failure)
         stream_fill(stream);
-    if (is_binary(raw) || (!stream->has_escapes && !memchr(raw.data, '\r', raw.len)))
+    if (is_binary(raw) || (!needs_cleaning(stream) && !memchr(raw.data, '\r', raw.len)))
         return raw;
     Text head = {.arena = arena};
     while (raw.len) {
@@ -149,7 +160,7 @@ Str stream_head(Stream *stream, Arena *arena) {
         text_add(&head, line);
         text_add_char(&head, '\n');
     }
-    head.len = remove_escapes(head.items, head.len);
+    head.len = clean(stream, head.items, head.len);
     return text_str(&head);
 }
 
@@ -181,8 +192,8 @@ bool stream_line(Stream *stream, Str *line) {
     char *start = stream->buffer.items + (stream->unread.data - stream->buffer.items);
     stream->unread = str_from(stream->unread, length + 1);
     stream->line++;
-    if (stream->has_escapes)
-        length = remove_escapes(start, length);
+    if (needs_cleaning(stream))
+        length = clean(stream, start, length);
     while (length > 0 && start[length - 1] == '\r')
         length--;
     *line = (Str){start, length};

@@ -20,6 +20,7 @@ typedef struct {
     bool is_too_large;        // to be read whole
     const char *fatal_signal; // that one of those lines reports; else NULL
     bool allows_bytes_after;  // BYTES_AFTER_GZIP is no error; whoever sets this must warn of it
+    bool makes_spaces_plain;  // in lines, where text pasted from a web page has no-break spaces
     Str unread;               // the window; WINDOW_PADDING zero bytes follow it
 
     Arena arena;
@@ -29,7 +30,7 @@ typedef struct {
     Encoding encoding;
     uint32_t high_surrogate;
     char line_end;
-    bool started, has_escapes;
+    bool started, has_escapes, may_have_no_break_spaces;
     const char *failure;
 } Stream;
 

@@ -85,7 +85,7 @@ static bool sniff_console(Str head) {
 
 static bool read_console(Reader *reader) {
     Str text, previous = S(""), begun = S("");
-    if (!reader_report_text(reader, &text))
+    if (!stream_rest_as_lines(reader->stream, &reader->scratch, &text))
         return false;
     while (text.len) {
         Str name = S(""), line = trim_end(take_until(&text, '\n'));

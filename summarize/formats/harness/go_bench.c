@@ -239,7 +239,7 @@ static bool sniff_text(Str head) {
 static bool read_text(Reader *reader) {
     Log log = {.reader = reader};
     Str text, last;
-    if (!reader_report_text(reader, &text))
+    if (!stream_rest_as_lines(reader->stream, &reader->scratch, &text))
         return false;
     if (!cut_last(trim_end(text), "\n", NULL, &last))
         last = text;

@@ -132,7 +132,7 @@ static void add_rows(Reader *reader, Timings rows) {
 
 static bool read_console(Reader *reader) {
     Timings rows = {0};
-    for (Str line; reader_report_line(reader, &line) && !reader_line_is_cut(reader);) {
+    for (Str line; stream_line(reader->stream, &line) && !reader_line_is_cut(reader);) {
         Str name, reason;
         Timing row;
         if (cut(line, " ERROR OCCURRED: '", &name, &reason)) {

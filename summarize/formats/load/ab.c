@@ -46,7 +46,7 @@ static bool read_line(Reader *reader, Str line, Failures *failures) {
 
 static bool read_ab(Reader *reader) {
     Failures failures = {0};
-    for (Str line; reader_report_line(reader, &line);)
+    for (Str line; stream_line(reader->stream, &line);)
         if ((str_ends(line, "(longest request)") || !reader_line_is_cut(reader)) &&
             !read_line(reader, line, &failures))
             return false;

@@ -219,7 +219,7 @@ static bool read_text(Reader *reader) {
                      .ok = NAN,
                      .not_ok = NAN,
                      .redirects = NAN};
-    for (Str line; reader_report_line(reader, &line);) {
+    for (Str line; stream_line(reader->stream, &line);) {
         line = trim(line);
         bool is_whole = str_ends(line, " read") || str_ends(line, " timeouts)");
         if ((is_whole || !reader_line_is_cut(reader)) && !read_line(reader, &report, line))

@@ -72,7 +72,7 @@ static bool read_line(Reader *reader, Str line, Str *titles) {
 
 static bool read_h2load(Reader *reader) {
     Str titles = S("min max");
-    for (Str line; reader_report_line(reader, &line);)
+    for (Str line; stream_line(reader->stream, &line);)
         if ((str_ends(line, "%") || !reader_line_is_cut(reader)) &&
             !read_line(reader, line, &titles))
             return false;

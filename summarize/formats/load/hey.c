@@ -78,7 +78,7 @@ static bool settle_counts(Reader *reader, const Summary *summary) {
 static bool read_summary(Reader *reader) {
     Values *values = &reader->input->values;
     Summary summary = {.section = IN_FIGURES, .body_bytes = NAN};
-    for (Str line, before, rest; reader_report_line(reader, &line);) {
+    for (Str line, before, rest; stream_line(reader->stream, &line);) {
         if (take_label(line, "Total:", &rest) &&
             !reader_set_once(reader, VALUE_DURATION_S, seconds_of(rest)))
             return false;

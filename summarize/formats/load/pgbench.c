@@ -59,7 +59,7 @@ static bool was_aborted(const Pgbench *pgbench, const double *of) {
 
 static bool read_pgbench(Reader *reader) {
     Pgbench pgbench = {.planned = NAN};
-    for (Str line; reader_report_line(reader, &line);) {
+    for (Str line; stream_line(reader->stream, &line);) {
         bool is_whole = str_starts(line, "tps =") && str_ends(line, ")");
         if ((is_whole || !reader_line_is_cut(reader)) && !read_line(reader, &pgbench, line))
             return false;

@@ -97,7 +97,7 @@ static bool read_text(Reader *reader, Report *report, Str text) {
 // Progress is overwritten by way of bare carriage returns, so either kind of line end can come
 // within what the stream takes for a line.
 static bool read_lines(Reader *reader, Report *report) {
-    for (Str line; reader_report_line(reader, &line);) {
+    for (Str line; stream_line(reader->stream, &line);) {
         if (report->headings.len && reader_line_is_cut(reader))
             break;
         while (line.len)
@@ -126,7 +126,7 @@ static bool read_rows(Reader *reader, Report *report) {
         if (str_starts(name, SERVER_ERROR))
             return FAIL_AT(error, sheet->path, row->line, "redis-benchmark stopped at " NAME,
                            ARG(name));
-        if (str_equal(name, sheet->headings.items[0]))
+        if (str_equal(name, sheet->headings.items[0]) || sheet_row_is_summary(sheet, row))
             continue;
         double *of = add_result(reader, report, name)->of;
         if (!sheet_check_row(sheet, row, error) ||

@@ -107,7 +107,7 @@ static void check_duration(Reader *reader, double planned_s) {
 
 static bool read_wrk(Reader *reader) {
     Wrk wrk = {.planned_s = NAN, .last_column_ms = NAN};
-    for (Str line; reader_report_line(reader, &line);)
+    for (Str line; stream_line(reader->stream, &line);)
         if (!read_line(reader, &wrk, line))
             break;
     if (!reader_require(reader, VALUE_REQUESTS, "its request count") ||

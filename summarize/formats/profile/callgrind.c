@@ -133,7 +133,7 @@ static inline Str take_positions(const Dump *dump, Str text, uint64_t *line) {
             else
                 *line = is_later ? *line + number : number;
         }
-        while (text.len && (unsigned char)text.data[0] > ' ')
+        while (text.len && text.data[0] > ' ' && text.data[0] <= '~')
             text = str_from(text, 1);
         text = skip_blanks(text);
     }

@@ -201,7 +201,7 @@ static bool read_capture(Reader *reader) {
     RecordSetting recorded[KEY_COUNT] = {0};
     NearMiss misses[VALUE_COUNT] = {0};
     size_t settings = 0;
-    for (Str line, key, value; reader_report_line(reader, &line);)
+    for (Str line, key, value; stream_line(reader->stream, &line);)
         for (; take_setting(reader, misses, &line, &key, &value); settings++)
             if (!read_setting(reader, recorded, key, value))
                 return false;

@@ -61,7 +61,7 @@ static bool read_time(Reader *reader) {
     double user_s = NAN;
     Str ending = {0};
     bool ok = true;
-    for (Str line, rest; ok && reader_report_line(reader, &line);) {
+    for (Str line, rest; ok && stream_line(reader->stream, &line);) {
         if (is_brief(line))
             ok = read_brief(reader, line);
         else if (take_ending(line, &rest))

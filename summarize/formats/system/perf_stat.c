@@ -157,7 +157,7 @@ static bool is_remark(Str line) {
 }
 
 static bool read_text_line(Stat *stat, Str line) {
-    // A web page indents with no-break spaces. Further on, they can be a locale's digit groups.
+    // A web page indents with no-break spaces.
     for (line = trim_start(line); take_prefix(&line, "\u00a0");)
         line = trim_start(line);
     Str rest = line, seconds = take_word(&rest);
@@ -306,8 +306,12 @@ static bool read_stat(Reader *reader) {
     Stat stat = {reader,        STYLE_NONE,     .elapsed_s = NAN, .last_interval_s = NAN,
                  .user_s = NAN, .system_s = NAN};
     bool ok = true;
-    for (Str line; ok && stream_line(reader->stream, &line);)
+    for (Str line; ok && stream_line(reader->stream, &line);) {
         ok = read_line(&stat, line);
+        // In the text styles, no-break spaces can be a locale's digit groups.
+        if (stat.style == STYLE_TEXT || stat.style == STYLE_TEXT_INTERVALS)
+            reader->stream->makes_spaces_plain = false;
+    }
     arena_free(&stat.interval_arena);
     if (!ok)
         return false;

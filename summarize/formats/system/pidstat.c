@@ -210,7 +210,7 @@ static void set_cpu_use(Reader *reader, const Pidstat *pidstat) {
 static bool read_pidstat(Reader *reader) {
     Pidstat pidstat = {.reader = reader, .peak_kib = NAN, .spans_no_time = true, .clock_s = NAN};
     Values *values = &reader->input->values;
-    for (Str line, rest; reader_report_line(reader, &line);) {
+    for (Str line, rest; stream_line(reader->stream, &line);) {
         if (is_title(line) && cut_last(line, "(", NULL, &rest)) {
             if (!reader_set_once(reader, VALUE_CPUS, leading_number(rest)))
                 return false;
