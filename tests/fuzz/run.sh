@@ -3,9 +3,9 @@
 #
 #   tests/fuzz/run.sh DIR [NAME...]
 #
-# A NAME is a target, such as `rules`, or a format, such as `perf-script`; the default is all of
-# them. Each runs for FUZZ_SECONDS (300). Its corpus, its log and any finding stay in DIR/work/NAME.
-# To keep a finding as a test, copy it into tests/fuzz/inputs/TARGET.
+# A NAME is a target, such as `rules`, a format, such as `perf-script`, or `gzip` or `zstd`; the
+# default is all of them. Each runs for FUZZ_SECONDS (300). Its corpus, its log and any finding
+# stay in DIR/work/NAME. To keep a finding as a test, copy it into tests/fuzz/inputs/TARGET.
 set -eu
 
 targets=$(cd "$1" && pwd)
@@ -17,7 +17,7 @@ all_names() {
     for path in "$formats"/*/ "$targets"/*_fuzz; do
         basename "$path" _fuzz
     done | grep -vx formats
-    echo samply-symbols igprof-symbols address-map snapshot criterion
+    echo samply-symbols igprof-symbols address-map snapshot criterion gzip zstd
 }
 
 # Copies files into the corpus, inflated: a mutated gzip file seldom passes its checksum.
@@ -37,6 +37,9 @@ seed_corpus() {
     samply-symbols) seed_with_sidecar firefox/profile.json.gz firefox/profile.json.syms.json.gz ;;
     igprof-symbols) seed_with_sidecar igprof/pool.pp igprof/pool.pp.syms ;;
     address-map) seed_with_sidecar heap/jemalloc.heap.gz heap/jemalloc.symbols ;;
+    gzip | zstd) for file in "$formats"/wrk/* "$formats"/cgroup-cpu-stat/*; do
+        "$1" -c "$file" >"$corpus/$(basename "$file")"
+    done ;;
     json) seed "$formats"/k6/* ;;
     rules) seed rules/* examples/*.rules ;;
     template) seed templates/*.md ;;
