@@ -82,6 +82,10 @@ static bool counts_only(PerfEvent event, const char *mode, const char *other_mod
     return str_has(event.modifiers, mode) && !str_has(event.modifiers, other_mode);
 }
 
+bool perf_event_is_user_only(PerfEvent event) {
+    return counts_only(event, "u", "k");
+}
+
 bool perf_events_split_by_mode(PerfEvent a, PerfEvent b) {
     return str_equal(a.name, b.name) && ((counts_only(a, "u", "k") && counts_only(b, "k", "u")) ||
                                          (counts_only(a, "k", "u") && counts_only(b, "u", "k")));

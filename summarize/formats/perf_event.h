@@ -20,6 +20,9 @@ bool perf_events_split_by_core(PerfEvent a, PerfEvent b);
 // Whether the two are one event, counted once in user code and once in the kernel.
 bool perf_events_split_by_mode(PerfEvent a, PerfEvent b);
 
+// Whether it leaves out the kernel, as perf does for a user who may not sample that.
+bool perf_event_is_user_only(PerfEvent event);
+
 // A metric for the event, in no profile yet. Without periods, only the samples can be counted.
 Metric perf_event_metric(PerfEvent event, bool has_periods);
 // Adds an empty metric of that kind to the reader's profile, as "name#2" if its name is taken.

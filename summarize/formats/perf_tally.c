@@ -47,6 +47,11 @@ void perf_tally_finish(Reader *reader, PerfTally tally) {
     EACH (const TalliedEvent, event, tally)
         if (event->metric->traits > counted->traits)
             counted = event->metric;
+    bool is_user_only = true;
+    EACH (const TalliedEvent, event, tally)
+        is_user_only &= event->metric != counted || perf_event_is_user_only(event->parsed);
+    if (is_user_only && counted->traits & METRIC_ON_CPU)
+        reader_fact(reader, USER_ONLY_FACT, counted->name);
     Profile *profile = reader->input->profile;
     Metric *samples =
         profile_metric(profile, S("samples"), UNIT_COUNT, counted->traits & METRIC_ON_CPU);

@@ -163,6 +163,12 @@ static void doubt_split(RunStudy *study, const View *view) {
     if (!(split->traits & METRIC_ON_CPU) && !metric_has_own_total(view->metric))
         RUN_DOUBT(summary, DOUBT_READING, split->path,
                   "this profile does not measure CPU time, so it gives shares only");
+    const Input *input = study_metric(study, S(""))->candidate->input;
+    if (!study->cpu_is_sampled && split->cost_of &&
+        str_equal(input_fact(input, USER_ONLY_FACT), split->metric))
+        RUN_DOUBT(summary, DOUBT_ASSUMPTION, split->path,
+                  "perf sampled no kernel code, so the CPU time spent there is shared out over "
+                  "the program's functions; record as root, or with " CODE("profsum record"));
     if (study->settings->thread && view->total == 0)
         RUN_DOUBT(summary, DOUBT_INCOMPLETE, split->path,
                   "--thread matches no thread with any cost");

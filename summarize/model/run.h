@@ -103,6 +103,9 @@ static inline bool input_is_inherited(const Input *input) {
     return str_starts(input->path, "../");
 }
 
+// The fact that names a CPU metric of which only the program's own code was sampled.
+#define USER_ONLY_FACT "user_only"
+
 // "" if the input has no such fact.
 Str input_fact(const Input *input, const char *key);
 // Copies the value. An empty one is no fact, and a key keeps its first value.

@@ -83,6 +83,7 @@ bool profiler_attach(Session *session, Arena *arena, Profiler *profiler, Str arm
                           format(arena, "--control=fifo:%s,%s", orders.data, answers.data).data,
                           format(arena, "--output=%s", profiler->data_path.data).data,
                           format(arena, "--pid=%d", target->pid).data,
+                          session->has_only_user_stacks ? "--user-callchains" : NULL,
                           NULL};
     profiler->job = job_start(&session->supervisor, &(JobSpec){.argv = argv,
                                                                .directory = session->scratch.data,
@@ -96,7 +97,7 @@ bool profiler_switch(Session *session, Profiler *profiler, bool is_on) {
     return !profiler->job || give_order(session, profiler, is_on ? S("enable\n") : S("disable\n"));
 }
 
-bool profiler_save(Session *session, Arena *arena, Profiler *profiler, Str folder) {
+bool profiler_save(Session *session, Arena *arena, Profiler *profiler, double cpu_s, Str folder) {
     Supervisor *supervisor = &session->supervisor;
     if (!profiler->job)
         return true;
@@ -106,7 +107,7 @@ bool profiler_save(Session *session, Arena *arena, Profiler *profiler, Str folde
     if (!job_succeeded(profiler->job))
         return ARM_FAIL(session, profiler->arm, profiler->job,
                         "perf record failed; --no-profile does without it");
-    return save_recording(profiler->data_path, path_join(arena, folder, S("cpu.pprof.gz")),
+    return save_recording(profiler->data_path, cpu_s, path_join(arena, folder, S("cpu.pprof.gz")),
                           session->error);
 }
 
@@ -118,7 +119,7 @@ void profiler_close(Profiler *profiler) {
     *profiler = (Profiler){0};
 }
 
-bool probe_profiler(Session *session, Str *problem) {
+static bool try_profiler(Session *session, Str *problem) {
     const char *argv[] = {"true", NULL};
     Job *idle =
         job_prepare(&session->supervisor,
@@ -139,4 +140,15 @@ bool probe_profiler(Session *session, Str *problem) {
     session->log_tail = session->failed_arm = S("");
     error_free(session->error);
     return true;
+}
+
+// Where a user may sample only their own code, perf leaves out the kernel's samples by itself. It
+// still asks for the kernel's part of stacks, which newer kernels refuse.
+bool probe_profiler(Session *session, Str *problem) {
+    if (!try_profiler(session, problem))
+        return false;
+    if (session->has_profiler)
+        return true;
+    session->has_only_user_stacks = true;
+    return try_profiler(session, problem);
 }

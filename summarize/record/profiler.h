@@ -22,6 +22,6 @@ bool profiler_attach(Session *session, Arena *arena, Profiler *profiler, Str arm
 bool profiler_switch(Session *session, Profiler *profiler, bool is_on);
 // Stops it and writes its profile into `folder`. The target must have ended, since some runtimes
 // write their names only then.
-bool profiler_save(Session *session, Arena *arena, Profiler *profiler, Str folder);
+bool profiler_save(Session *session, Arena *arena, Profiler *profiler, double cpu_s, Str folder);
 
 void profiler_close(Profiler *profiler);

@@ -5,9 +5,33 @@
 #include "summarize/formats/profile/pprof_write.h"
 #include "summarize/symbols/jit_map.h"
 
+#include <math.h>
 #include <unistd.h>
 
-bool save_recording(Str data_path, Str profile_path, Error *error) {
+#define UNSAMPLED_KERNEL "[kernel, not sampled]"
+
+// Shares are taken of the run's whole CPU time, so without this row the kernel's part of that would
+// be blamed on the program's functions.
+static void add_unsampled_kernel(Arena *arena, Input *input, double cpu_s) {
+    Profile *profile = input->profile;
+    Str name = input_fact(input, USER_ONLY_FACT);
+    const Metric *clock = profile_find_metric(profile, name);
+    if (!name.len || !clock || !(clock->traits & METRIC_CPU_CLOCK))
+        return;
+    double rest_ns = round(cpu_s * 1e9 - metric_total(clock));
+    doubt_add(arena, &input->doubts, DOUBT_ROUGH, (RunKey){0}, S(""),
+              "perf may not sample the kernel here, so the CPU time that its samples leave over is "
+              "shown as " CODE(UNSAMPLED_KERNEL));
+    if (!(rest_ns > 0))
+        return;
+    FrameName kernel = {
+        .symbol = S(UNSAMPLED_KERNEL), .module = S("[kernel.kallsyms]"), .kind = FRAME_KERNEL};
+    uint32_t node = profile_node(profile, NO_ID, profile_frame(profile, kernel));
+    uint32_t row = profile_row(profile, node, profile_thread(profile, S("")));
+    profile_add(profile, profile_metric(profile, name, clock->unit, clock->traits), row, rest_ns);
+}
+
+bool save_recording(Str data_path, double cpu_s, Str profile_path, Error *error) {
     Arena arena = {0};
     Stream stream;
     Input input = {.kind = &PERF_DATA_FORMAT.kind};
@@ -15,6 +39,7 @@ bool save_recording(Str data_path, Str profile_path, Error *error) {
         .arena = &arena, .stream = &stream, .input = &input, .options.search.shows_inlined = true};
     bool ok = stream_open(&stream, data_path.data, error) && PERF_DATA_FORMAT.read(&reader);
     if (ok && input.profile->rows.len) {
+        add_unsampled_kernel(&arena, &input, cpu_s);
         FileContent file = {profile_path.data, gzip_compress(&arena, pprof_write(&arena, &input))};
         ok = files_replace((FileContents){.items = &file, .len = 1}, error);
     }

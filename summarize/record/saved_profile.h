@@ -4,5 +4,5 @@
 #include "base/error.h"
 
 // A run too short for one sample gets no profile. Removes the JIT maps of the recorded processes.
-// Both paths must be C strings too.
-bool save_recording(Str data_path, Str profile_path, Error *error);
+// `cpu_s` is what they used while perf sampled. Both paths must be C strings too.
+bool save_recording(Str data_path, double cpu_s, Str profile_path, Error *error);

@@ -17,7 +17,7 @@ typedef struct {
     Str scratch;  // an absolute directory for files that are never kept
     Str staging;  // and one within --out, for runs until their round is whole
     Str settings; // the words that every run's capture.txt has
-    bool has_profiler;
+    bool has_profiler, has_only_user_stacks;
     size_t rounds; // that are saved
     Str log_tail;  // of the command that failed
     Str failed_arm;

@@ -258,7 +258,7 @@ bool run_trials(Session *session, Arena *arena, Trials trials) {
     bool ok = session->options->load ? run_servers(session, arena, trials)
                                      : run_programs(session, arena, trials);
     EACH (Trial, trial, trials) {
-        ok = ok && profiler_save(session, arena, &trial->profiler, trial->folder);
+        ok = ok && profiler_save(session, arena, &trial->profiler, trial->cpu_s, trial->folder);
         profiler_close(&trial->profiler);
         if (ok)
             trial->rss_peak_bytes = trial->main->result.rss_peak_bytes;

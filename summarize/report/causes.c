@@ -51,6 +51,8 @@ static Str callers_of(Arena *arena, const Cause *cause) {
            first = callers - min_size(callers, CALLERS_NAMED);
     for (size_t i = first; i < callers; i++) {
         Str name = cause->path.items[i], bare;
+        if (text.len == 0 && str_is(name, "[unknown]")) // where unwinding broke off
+            continue;
         if (str_is(name, "main")) // what lies above it is the runtime's
             text.len = 0;
         if (str_has(name, "::") && cut(name, "(", &bare, NULL) && is_word(str_last(bare)) &&

@@ -85,6 +85,13 @@ static Str how_to_decide(Arena *arena, const GateResult *result) {
                       : "");
 }
 
+static Str how_to_profile(const Comparison *comparison) {
+    if (comparison->schedule != SCHEDULE_UNKNOWN)
+        return S("To learn the cause, record where " CODE("perf") " works, and without " CODE(
+            "--no-profile") ".");
+    return S("To learn the cause, add a profile to each run, as " CODE("profsum record") " does.");
+}
+
 static Str advice(const Story *story) {
     const GateResult *deciding = story->deciding;
     const Comparison *leading = story->leading;
@@ -94,8 +101,7 @@ static Str advice(const Story *story) {
     if (!leading || verdict == VERDICT_PASS || verdict == VERDICT_NO_DATA)
         return S("");
     if (deciding && !leading->arm->split && gates_cost(deciding))
-        return S(
-            "To learn the cause, add a profile to each run, as " CODE("profsum record") " does.");
+        return how_to_profile(leading);
     return look_closer(story);
 }
 

@@ -200,6 +200,26 @@ if perf record -q -e cpu-clock --no-buildid-cache -o "$scratch/probe.data" true 
     scenario 'JIT maps'
     record --arm 'a=echo $$ >pid; echo "1 1 code" >/tmp/perf-$$.map; burn' --runs 1
     check 'are removed' '' "$(find /tmp -maxdepth 1 -name "perf-$(cat pid).map")"
+
+    scenario 'a user who may not sample the kernel'
+    real_perf=$(command -v perf)
+    cat >"$scratch/bin/perf" <<END
+#!/bin/sh
+case "\$*" in *--user-callchains*) ;; *) exit 255 ;; esac
+for word; do
+    shift
+    [ "\$word" != --event=cpu-clock ] || word=\$word:u
+    set -- "\$@" "\$word"
+done
+exec '$real_perf' "\$@"
+END
+    chmod +x "$scratch/bin/perf"
+    record --arm 'a=burn; dd if=/dev/urandom of=/dev/null bs=1M count=100' --runs 1
+    "$PROFSUM" top out/a/run-1/cpu.pprof.gz --limit 0 --format json >top.json
+    check "gets the kernel's time in one row" '[kernel, not sampled]' \
+        "$(jq -r '.functions[] | select(.module == "[kernel.kallsyms]").name' top.json)"
+    check "and a profile that adds up to the run's CPU time" true \
+        "$(jq ".total / 1e9 - $(setting cpu_s a/run-1) | fabs < 0.001" top.json)"
 else
     echo 'record: perf cannot record here, so profiles are not tested'
 fi

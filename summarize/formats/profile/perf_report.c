@@ -105,6 +105,8 @@ static void add_section(Report *report, PerfEvent event, const Metric *part) {
     for (size_t row = 0; row < part->inclusive.len; row++)
         column_add(profile, &section.metric->inclusive, row, part->inclusive.items[row]);
     section.metric->unlisted += part->unlisted;
+    if (perf_event_is_user_only(event) && part->traits & METRIC_ON_CPU)
+        reader_fact(report->reader, USER_ONLY_FACT, section.metric->name);
     if (isnan(profile->sample_count) || section.metric == profile_default_metric(profile))
         profile->sample_count = section.samples;
     PUSH(&report->reader->scratch, &report->sections, section);
