@@ -33,8 +33,19 @@ struct ArenaBlock {
     alignas(max_align_t) char bytes[];
 };
 
+static _Thread_local const char *file_being_read;
+
+const char *arena_blame(const char *file) {
+    const char *before = file_being_read;
+    file_being_read = file;
+    return before;
+}
+
 _Noreturn void out_of_memory(void) {
-    (void)fputs("profsum: out of memory\n", stderr);
+    if (file_being_read)
+        (void)fprintf(stderr, "profsum: %s: out of memory while reading it\n", file_being_read);
+    else
+        (void)fputs("profsum: out of memory\n", stderr);
     _Exit(2);
 }
 

@@ -36,6 +36,10 @@ void arena_adopt(Arena *arena, Arena *other);
 // starts.
 void arena_tune(void);
 
+// Names the file that this thread is reading, or NULL, for the message of out_of_memory. The name
+// must be fit to print. Returns the one before.
+const char *arena_blame(const char *file);
+
 _Noreturn void out_of_memory(void);
 
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, 1, sizeof(Type)))

@@ -138,7 +138,10 @@ static bool load_stream(Arena *arena, Stream *stream, const LoadOptions *options
                                  .trigger = options->trigger,
                                  .previews_sheets = options->previews_sheets}};
     Error *own = stream->error;
+    Str name = without_log_commands(&stream->arena, printable(&stream->arena, stream->path));
+    const char *outer = arena_blame(str_copy(&stream->arena, name).data);
     bool ok = !failed(own) && read_stream(&reader, options, sidecar, &loaded->runs);
+    arena_blame(outer);
     if (!ok) {
         error_set(error, S(""), 0, "%.*s", ARG(own->message));
     } else if (failed(own)) {

@@ -149,6 +149,9 @@ within() (
 write_log 8 >logged/arm/log.csv.gz
 expect 'a long CSV is read to its end, in a few times its size' 99.125 \
     "$(within 300000 logged --jobs 1 --rules log.rules --format json | jq '.arms[0].values.most')"
+[ "$memory_kib" = unlimited ] || expect 'running out of memory names the file' \
+    'profsum: logged/arm/log.csv.gz: out of memory while reading it' \
+    "$(within 60000 logged --jobs 1 --rules log.rules 2>&1)"
 write_log 48 >logged/arm/log.csv.gz
 expect 'a CSV that no rule uses is not read' 0 "$(within 250000 logged --jobs 1 >/dev/null; echo $?)"
 expect 'nor does inspect count its rows' 'at least' "$(within 250000 inspect logged | grep -o 'at least')"
