@@ -15,10 +15,13 @@ if ! perf record -q -N -e cpu-clock -o "$data" true 2>/dev/null; then
 fi
 cc -O2 -g -fno-omit-frame-pointer -o "$scratch/load" "$bench/perf_data_load.c"
 
-# timed COMMAND...: prints its seconds, its CPU seconds and its peak MiB.
+# timed COMMAND...: prints its seconds, its CPU seconds and its peak MiB, in the median of seven runs.
 timed() {
-    /usr/bin/time -f '%e %U %S %M' -o "$scratch/time" "$@" >/dev/null 2>&1 &&
+    for _ in 1 2 3 4 5 6 7; do
+        /usr/bin/time -f '%e %U %S %M' -o "$scratch/time" "$@" >/dev/null 2>&1 || return
         awk '{ printf "%.2f %.2f %d\n", $1, $2 + $3, $4 / 1024 }' "$scratch/time"
+    done >"$scratch/times"
+    sort -n -k 2 "$scratch/times" | sed -n 4p
 }
 
 # rival FACTOR COMMAND...: its row, which fails unless it takes FACTOR times profsum's CPU time.
