@@ -10,8 +10,9 @@
 static bool write_outcome(const Outcome *outcome, Error *error) {
     if (!files_write(outcome->files, outcome->appends, error))
         return false;
+    Str printed = outcome->printed_file.data ? outcome->printed_file : outcome->output;
     // A reader that leaves early, as `head` does, changes no verdict.
-    if (!write_all(STDOUT_FILENO, outcome->output) && errno != EPIPE)
+    if (!write_all(STDOUT_FILENO, printed) && errno != EPIPE)
         return FAIL(error, "cannot write to standard output: %s", strerror(errno));
     write_all(STDERR_FILENO, outcome->remarks);
     return true;

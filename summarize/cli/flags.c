@@ -169,19 +169,35 @@ bool parse_arguments(Arena *arena, const Command *const *commands, const Command
                 command->operands);
 }
 
-Strs output_paths(Arena *arena, const Command *command, const void *options) {
-    Strs paths = {0};
+// Standard output takes one text, such as "json". `taken` is the one that it has so far.
+static bool claim_standard_output(Str *taken, Str text, Error *error) {
+    if (taken->len && !str_equal(*taken, text))
+        return FAIL(error, "%.*s and %.*s would both go to standard output; name a file for one",
+                    ARG(*taken), ARG(text));
+    *taken = text;
+    return true;
+}
+
+bool output_paths(Arena *arena, const Command *command, const void *options, Strs *paths,
+                  Error *error) {
+    Str printed = {0};
     for (size_t i = 0; i < MOST_FLAG_GROUPS && command->groups[i].flags; i++) {
         const FlagGroup *group = &command->groups[i];
         for (const Flag *flag = group->flags; flag->name; flag++) {
             bool is_alias = flag > group->flags && flag[-1].offset == flag->offset;
-            if (flag->kind != FLAG_OUTPUT || is_alias)
+            bool is_format = strcmp(flag->name, "--format") == 0;
+            if ((flag->kind != FLAG_OUTPUT && !is_format) || is_alias)
                 continue;
             const void *member = (const char *)options + group->offset + flag->offset;
-            Str path = str(*(const char *const *)member);
-            if (path.len && !str_is(path, "-"))
-                PUSH(arena, &paths, path);
+            Str value = str(*(const char *const *)member);
+            if (!value.len)
+                continue;
+            if (!is_format && !str_is(value, "-"))
+                PUSH(arena, paths, value);
+            else if (!claim_standard_output(&printed, is_format ? value : str(flag->name + 2),
+                                            error))
+                return false;
         }
     }
-    return paths;
+    return true;
 }

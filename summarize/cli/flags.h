@@ -16,5 +16,7 @@ bool is_help_flag(Str argument);
 bool parse_arguments(Arena *arena, const Command *const *commands, const Command *command,
                      Strs arguments, ParsedArguments *parsed, Error *error);
 
-// The files that the command's FLAG_OUTPUT flags name in `options`, but for "-".
-Strs output_paths(Arena *arena, const Command *command, const void *options);
+// The files that the command's FLAG_OUTPUT flags name in `options`. "-" is none, but standard
+// output; it is an error if two flags ask for different texts there.
+bool output_paths(Arena *arena, const Command *command, const void *options, Strs *paths,
+                  Error *error);

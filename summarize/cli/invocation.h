@@ -10,6 +10,7 @@ enum { STATUS_ERROR = 2 };
 // What the program is to write. Commands fill it in and never print.
 typedef struct {
     Str output;           // standard output
+    Str printed_file;     // an output that was named "-"; it takes the place of `output`
     Str remarks;          // standard error
     FileContents files;   // replaced together
     FileContents appends; // added to

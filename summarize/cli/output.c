@@ -66,7 +66,9 @@ Document *output_document(Invocation *invocation, const OutputOptions *options) 
 }
 
 void output_file(Invocation *invocation, const char *path, Str bytes) {
-    if (path)
+    if (str_is(str(path), "-"))
+        invocation->outcome.printed_file = bytes;
+    else if (path)
         PUSH(&invocation->arena, &invocation->outcome.files, (FileContent){path, bytes});
 }
 

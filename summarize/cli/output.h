@@ -33,5 +33,5 @@ typedef struct {
 bool output_deliver(Invocation *invocation, const OutputOptions *options, const Document *document,
                     const Layouts *layouts);
 
-// A NULL path writes nothing.
+// A NULL path writes nothing, and "-" is standard output.
 void output_file(Invocation *invocation, const char *path, Str bytes);

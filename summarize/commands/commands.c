@@ -79,8 +79,9 @@ bool invoke(Invocation *invocation, Strs arguments) {
     // A mistake in the outputs must show now, and not after minutes of work.
     Str own_directory =
         command->own_directory ? str(command->own_directory(parsed.options)) : S("");
-    if (!files_check(output_paths(arena, command, parsed.options), own_directory,
-                     &invocation->error))
+    Strs outputs = {0};
+    if (!output_paths(arena, command, parsed.options, &outputs, &invocation->error) ||
+        !files_check(outputs, own_directory, &invocation->error))
         return false;
     EACH (const Str, operand, parsed.operands)
         invocation_reads(invocation, *operand);

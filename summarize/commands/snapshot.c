@@ -107,11 +107,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
         text_add(&remarks, text_str(&saved[i].remarks));
     }
     invocation->outcome.remarks = text_str(&remarks);
-    Str bytes = snapshot_file(arena, jsons, captures.options.trigger);
-    if (strcmp(options->output, "-") == 0)
-        invocation->outcome.output = bytes;
-    else
-        output_file(invocation, options->output, bytes);
+    output_file(invocation, options->output, snapshot_file(arena, jsons, captures.options.trigger));
     return true;
 }
 
