@@ -168,11 +168,13 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
 
 void *arena_grow(Arena *arena, void *items, size_t old_count, size_t new_count, size_t size) {
     size_t old_bytes = checked_size(old_count, size), new_bytes = checked_size(new_count, size);
-    ArenaBlock *old = old_bytes >= OWN_BLOCK_SIZE ? block_of(items) : NULL;
-    if (old && old->mapped_size)
-        return link_block(arena, remap_block(old, new_bytes));
-    if (old && new_bytes < HUGE_PAGE_SIZE)
-        return link_block(arena, in_heap(realloc(old, sizeof *old + new_bytes), new_bytes));
+    if (old_bytes >= OWN_BLOCK_SIZE) {
+        ArenaBlock *old = block_of(items);
+        if (old->mapped_size)
+            return link_block(arena, remap_block(old, new_bytes));
+        if (new_bytes < HUGE_PAGE_SIZE)
+            return link_block(arena, in_heap(realloc(old, sizeof *old + new_bytes), new_bytes));
+    }
     void *grown = new_bytes >= OWN_BLOCK_SIZE ? new_block(arena, new_bytes, false)
                                               : arena_alloc(arena, new_count, size);
     if (old_bytes)
