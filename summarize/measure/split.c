@@ -45,14 +45,29 @@ static uint32_t bucket_of_rule(const Rules *rules, uint32_t rule) {
     return rule == NO_ID ? rules->default_bucket : rules->bucket_rules.items[rule].bucket;
 }
 
+// Most functions have one portion; a hash table finds the others.
+typedef struct {
+    Arena scratch;
+    uint32_t *first; // by function
+    IdMap later;
+} PortionIndex;
+
+// The place of the portion's number, NO_ID if it is new.
+static uint32_t *portion_slot(PortionIndex *index, const Split *split, uint32_t function,
+                              uint32_t rule) {
+    uint32_t *first = &index->first[function];
+    if (*first >= split->portions.len || split->portions.items[*first].rule == rule)
+        return first;
+    return map_slot(&index->scratch, &index->later, id_pair(function, rule));
+}
+
 static void fill_portions(Arena *arena, const RuledView *ruled, Split *split) {
     const View *view = ruled->view;
-    Arena scratch = {0};
-    const uint32_t *states = stack_states(&scratch, ruled);
-    // Most functions have one portion; a hash table finds the others.
-    Ids first_portions = {0};
-    IdMap later_portions = {0};
-    EXTEND(&scratch, &first_portions, view->functions.len, NO_ID);
+    PortionIndex index = {0};
+    const uint32_t *states = stack_states(&index.scratch, ruled);
+    index.first = NEW_ARRAY(&index.scratch, uint32_t, view->functions.len);
+    for (size_t i = 0; i < view->functions.len; i++)
+        index.first[i] = NO_ID;
     for (size_t i = 0; i < view->metric->self.len; i++) {
         Row row = view->profile->rows.items[i];
         uint32_t frame = view->frame_of_row[i];
@@ -60,17 +75,15 @@ static void fill_portions(Arena *arena, const RuledView *ruled, Split *split) {
             continue;
         uint32_t function = view->function_of_frame[frame];
         uint32_t rule = rule_of(ruled, frame, ruled->threads[row.thread], states[row.node]);
-        uint32_t *id = &first_portions.items[function];
-        if (*id != NO_ID && split->portions.items[*id].rule != rule)
-            id = map_slot(&scratch, &later_portions, id_pair(function, rule));
-        if (*id == NO_ID) {
+        uint32_t *id = portion_slot(&index, split, function, rule);
+        if (*id >= split->portions.len) {
             *id = (uint32_t)split->portions.len;
             PUSH(arena, &split->portions,
                  (Portion){function, bucket_of_rule(ruled->matcher->rules, rule), rule, 0});
         }
         split->portions.items[*id].cost += view->metric->self.items[i];
     }
-    arena_free(&scratch);
+    arena_free(&index.scratch);
 }
 
 static int compare_portions(const void *a, const void *b, void *context) {

@@ -164,9 +164,9 @@ static void measure_subtrees(View *view) {
     view->subtree_costs = costs;
 }
 
-// Each node's group, or NO_ID for none, is given in one of two ways.
 typedef struct {
-    const uint32_t *of_node, *of_frame;
+    const uint32_t *ids; // each frame's group or each node's; NO_ID for none
+    bool is_by_node;
     size_t count;
 } Groups;
 
@@ -188,7 +188,7 @@ static double *inclusive_by_group(Arena *arena, const View *view, Groups groups)
             if (nodes[id].next_sibling != NO_ID)
                 PUSH(arena, &pending, nodes[id].next_sibling);
             uint32_t depth = nodes[id].depth;
-            uint32_t group = groups.of_node ? groups.of_node[id] : groups.of_frame[nodes[id].frame];
+            uint32_t group = groups.ids[groups.is_by_node ? id : nodes[id].frame];
             path[depth] = id;
             if (group == NO_ID)
                 continue;
@@ -229,8 +229,7 @@ static void fill_inclusive(View *view, Arena *scratch) {
     double *costs;
     if (view->profile->has_stacks) {
         measure_subtrees(view);
-        Groups functions = {.of_frame = shown_functions(scratch, view),
-                            .count = view->functions.len};
+        Groups functions = {.ids = shown_functions(scratch, view), .count = view->functions.len};
         costs = inclusive_by_group(scratch, view, functions);
     } else {
         costs = sum_by_function(scratch, view, view->metric->inclusive);
@@ -280,7 +279,7 @@ static double union_of_stacks(const View *view, const bool *chosen) {
     uint32_t *groups = shown_functions(&scratch, view);
     for (size_t i = 0; i < view->profile->frames.len; i++)
         groups[i] = groups[i] != NO_ID && chosen[groups[i]] ? 0 : NO_ID;
-    double cost = inclusive_by_group(&scratch, view, (Groups){.of_frame = groups, .count = 1})[0];
+    double cost = inclusive_by_group(&scratch, view, (Groups){.ids = groups, .count = 1})[0];
     arena_free(&scratch);
     return cost;
 }
@@ -322,8 +321,8 @@ static double *links_in_stacks(Arena *arena, const View *view, uint32_t function
         else
             groups[i] = caller == function ? callee : NO_ID;
     }
-    return inclusive_by_group(arena, view,
-                              (Groups){.of_node = groups, .count = view->functions.len});
+    return inclusive_by_group(
+        arena, view, (Groups){.ids = groups, .is_by_node = true, .count = view->functions.len});
 }
 
 Link *view_links(const View *view, uint32_t function, Direction direction) {

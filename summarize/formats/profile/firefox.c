@@ -354,9 +354,8 @@ static bool read_firefox(Reader *reader) {
         return false;
     Builder builder = {reader, &file, reader_profile(reader, true), .first_time_ms = NAN,
                        .last_time_ms = NAN};
-    if (reader->options.symbols)
-        builder.found_frames =
-            NEW_ARRAY(&reader->scratch, FoundFrame, reader->options.symbols->names.len);
+    size_t sidecar_names = reader->options.symbols ? reader->options.symbols->names.len : 0;
+    builder.found_frames = NEW_ARRAY(&reader->scratch, FoundFrame, sidecar_names);
     open_cpu_metric(&builder);
     EACH (const FirefoxTables, thread, file.threads) {
         if (is_per_cpu_copy(thread))
