@@ -38,7 +38,7 @@ rival() {
 status=0
 echo '| Stacks | Samples | Command | Seconds | CPU seconds | Peak MiB | CPU against profsum |'
 echo '|---|---:|---|---:|---:|---:|---:|'
-for plan in fp:6 dwarf,2048:3; do
+for plan in fp:6 dwarf,2048:4; do
     stacks=${plan%:*}
     rm "$data"
     perf record -q -N -e cpu-clock -F 20000 --call-graph "$stacks" -o "$data" "$scratch/load" "${plan#*:}"
