@@ -30,6 +30,7 @@ PROGRAM := $(BUILD)/profsum
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 NEEDED_PACKAGES := $(BUILD_PACKAGES) \
 	$(if $(filter-out deps all demo install dist deb,$(MAKECMDGOALS)),$(TEST_PACKAGES)) \
+	$(if $(filter deb,$(MAKECMDGOALS)),dpkg-dev) \
 	$(if $(filter lint% format,$(MAKECMDGOALS)),$(LINT_PACKAGES))
 
 .PHONY: all deps demo test test-unit test-cases test-scripts test-fuzz test-browser test-mcp \

@@ -38,4 +38,10 @@ expect 'one broken source stops nothing' 'installed;exit 0' "$(deps 0 new)"
 stand_in apt-get 'exit 100'
 expect 'a failed installation' 'exit 100' "$(deps 0 new)"
 
+# needed GOAL: the packages that `make deps GOAL` asks for.
+needed() {
+    MAKEFLAGS='' make -n -C "$project" -o all -o deb deps "$1" | grep '^tools/deps.sh'
+}
+expect 'only a package needs dpkg-dev' '1 0' "$(needed deb | grep -c dpkg-dev) $(needed all | grep -c dpkg-dev)"
+
 finish deps
