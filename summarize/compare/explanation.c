@@ -97,6 +97,16 @@ static void keep_inclusive(Arena *arena, Arena *scratch, const AlignedTree *tree
         PUSH(arena, &explanation->inclusive, all.items[i]);
 }
 
+// Whether the noise of counting could hide the whole change in a function with half of the samples.
+static bool lacks_samples(const AlignedTree *tree, const Explanation *explanation) {
+    const double errors_to_stand_out = 2.58; // p < 0.01
+    double samples[SIDE_COUNT] = {0};
+    EACH (const Column, column, tree->columns)
+        samples[column->side] += column->samples;
+    double error = sqrt(0.25 / samples[SIDE_BEFORE] + 0.25 / samples[SIDE_AFTER]);
+    return errors_to_stand_out * error * explanation->before > explanation->change;
+}
+
 static void search(Arena *arena, Arena *scratch, const AlignedTree *tree, bool is_paired,
                    Explanation *explanation) {
     bool has_risen = measure_total(scratch, tree, is_paired, explanation);
@@ -110,7 +120,7 @@ static void search(Arena *arena, Arena *scratch, const AlignedTree *tree, bool i
     if (findings.causes.len)
         explanation->finding = FINDING_CAUSES;
     else if (has_risen)
-        explanation->finding = FINDING_SPREAD;
+        explanation->finding = lacks_samples(tree, explanation) ? FINDING_UNSEEN : FINDING_SPREAD;
     else
         explanation->finding = findings.has_shift ? FINDING_SHIFT : FINDING_NOTHING;
 }

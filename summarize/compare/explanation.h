@@ -8,6 +8,7 @@ typedef enum {
     FINDING_NOTHING, // it did not clearly rise
     FINDING_CAUSES,
     FINDING_SPREAD, // it rose, but no function stands out
+    FINDING_UNSEEN, // it rose, but the samples are too few for a function to stand out
     FINDING_SHIFT,  // cost only moved from one function to another
 } Finding;
 

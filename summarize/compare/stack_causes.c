@@ -235,8 +235,10 @@ static bool is_everything(Search *search, const Growth *growth, uint32_t functio
     const double *callees = callee_growths(&search->scratch, growth, function);
     if (own < NEARLY_ALL * whole)
         return own > 0 && rest_grown / (whole - own) > grown / own / 2;
-    return self_growths(&search->scratch, growth)[function] < grown / 2 &&
-           callees[largest_of(callees, search->tree->functions.len)] < NEAR_LARGEST * grown;
+    uint32_t callee = largest_of(callees, search->tree->functions.len);
+    bool has_grown_callee = callees[callee] >= NEAR_LARGEST * grown &&
+                            growth_p(growth, callee, search->is_paired) < search->most_p;
+    return self_growths(&search->scratch, growth)[function] < grown / 2 && !has_grown_callee;
 }
 
 StackFindings find_stack_causes(Arena *arena, const AlignedTree *tree, CauseEvidence evidence) {
