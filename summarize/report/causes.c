@@ -51,7 +51,7 @@ static Str callers_of(Arena *arena, const Cause *cause) {
            first = callers - min_size(callers, CALLERS_NAMED);
     for (size_t i = first; i < callers; i++) {
         Str name = cause->path.items[i], bare;
-        if (text.len == 0 && str_is(name, "[unknown]")) // where unwinding broke off
+        if (text.len == 0 && str_starts(name, "[unknown]")) // with or without its module
             continue;
         if (str_is(name, "main")) // what lies above it is the runtime's
             text.len = 0;
