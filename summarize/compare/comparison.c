@@ -41,7 +41,7 @@ static void compare_quantities(Arena *arena, Comparison *comparison) {
         PUSH(arena, &p_values, relative.p);
     }
     bool *changed = NEW_ARRAY(arena, bool, p_values.len);
-    benjamini_hochberg(p_values.items, p_values.len, changed);
+    benjamini_hochberg(p_values.items, p_values.len, comparison->confidence, changed);
     for (size_t i = 0; i < comparison->quantities.len; i++) {
         QuantityChange *row = &comparison->quantities.items[i];
         row->is_changed = changed[i];
@@ -129,7 +129,7 @@ static void mark_changed(Pool *pool, RowChanges rows) {
         pool->design.is_exact || min_size(pool->arm_runs, pool->runs.len - pool->arm_runs) > 1;
     for (size_t i = 0; i < rows.len; i++)
         p_values[i] = can_tell ? estimate_p(rows.items[i].estimate) : NAN;
-    benjamini_hochberg(p_values, rows.len, changed);
+    benjamini_hochberg(p_values, rows.len, pool->comparison->confidence, changed);
     for (size_t i = 0; i < rows.len; i++)
         rows.items[i].is_changed = changed[i];
 }

@@ -57,7 +57,7 @@ static void add_figures(Document *section, const Comparison *comparison) {
         table_add(table, text_cell(S("")));
         table_add(table, text_cell(S("")));
         add_relative(table, correction->change.interval,
-                     correction->moved.len && correction->change.p < SIGNIFICANCE);
+                     correction->moved.len && correction->change.p < 1 - comparison->confidence);
         table_add(table, text_cell(S("")));
     }
 }

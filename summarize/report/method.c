@@ -59,8 +59,9 @@ void report_method(Document *document, const Analysis *analysis) {
         text_printf(
             &text,
             " Changes in percent compare geometric means, with %g%% %s t intervals over runs. "
-            "\"Beyond noise\" allows for the number of rows (a 5%% false discovery rate).",
-            100 * analysis->settings->confidence, is_paired ? "paired" : "Welch");
+            "\"Beyond noise\" allows for the number of rows (a %g%% false discovery rate).",
+            100 * analysis->settings->confidence, is_paired ? "paired" : "Welch",
+            100 * (1 - analysis->settings->confidence));
     if (has_drift)
         text_add(&text, S(" Measuring against unchanged code cannot see a change that slows all "
                           "functions alike."));

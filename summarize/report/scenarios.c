@@ -112,7 +112,7 @@ ScenarioTable report_scenarios(Document *document, const Analysis *suite) {
         p_values[i] = lines.items[i].change ? lines.items[i].change->relative.p : NAN;
         compares_any |= !isnan(p_values[i]);
     }
-    benjamini_hochberg(p_values, lines.len, has_changed);
+    benjamini_hochberg(p_values, lines.len, suite->settings->confidence, has_changed);
     document_add(document, BLOCK_VALUE, "scenario", name_cell(suite->scenario));
     Table *table = document_table(
         document, "scenarios", S("Scenarios"),

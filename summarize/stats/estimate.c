@@ -137,7 +137,8 @@ double runs_needed(Estimate estimate, double confidence, size_t runs, double hal
     return enough > MOST_RUNS ? NAN : (double)enough;
 }
 
-void benjamini_hochberg(const double *p_values, size_t count, bool *is_discovery) {
+void benjamini_hochberg(const double *p_values, size_t count, double confidence,
+                        bool *is_discovery) {
     Arena scratch = {0};
     Doubles sorted = {0};
     for (size_t i = 0; i < count; i++)
@@ -146,7 +147,7 @@ void benjamini_hochberg(const double *p_values, size_t count, bool *is_discovery
     SORT(sorted, compare_doubles);
     double threshold = -1;
     for (size_t i = 0; i < sorted.len; i++)
-        if (sorted.items[i] <= SIGNIFICANCE * (double)(i + 1) / (double)sorted.len)
+        if (sorted.items[i] <= (1 - confidence) * (double)(i + 1) / (double)sorted.len)
             threshold = sorted.items[i];
     for (size_t i = 0; i < count; i++)
         is_discovery[i] = p_values[i] <= threshold;

@@ -63,7 +63,9 @@ double detectable_difference(Estimate estimate, double confidence);
 double runs_needed(Estimate estimate, double confidence, size_t runs, double half_width);
 
 // Marks the discoveries among `count` p-values by Benjamini and Hochberg's rule. NaNs take no part.
-void benjamini_hochberg(const double *p_values, size_t count, bool *is_discovery);
+// The false discovery rate is what `confidence` leaves, so no discovery's interval holds zero.
+void benjamini_hochberg(const double *p_values, size_t count, double confidence,
+                        bool *is_discovery);
 
 // The index of a value that Grubbs's test finds out of line with the others; `count` if none.
 size_t find_outlier(Sample sample);

@@ -82,10 +82,10 @@ DEFINE_TEST(false_discovery_rate_matches) {
     const double p[] = {0.0459, 0.0001, 0.324,  0.0004, 0.4262, 0.0019, 0.5719, 0.0095,
                         0.0201, 0.0278, 0.0298, 0.0344, 0.6528, 0.759,  1,      NAN};
     bool found[COUNT_OF(p)];
-    benjamini_hochberg(p, COUNT_OF(p), found);
+    benjamini_hochberg(p, COUNT_OF(p), 0.95, found);
     for (size_t i = 0; i < COUNT_OF(p); i++)
         assert_int_equal(found[i], p[i] <= 0.0095);
-    benjamini_hochberg((double[]){0.04, 0.03, 0.045}, 3, found);
+    benjamini_hochberg((double[]){0.04, 0.03, 0.045}, 3, 0.95, found);
     assert_true(found[0] && found[1] && found[2]);
 }
 
