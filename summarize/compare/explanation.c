@@ -41,9 +41,9 @@ static Columns columns_of(Arena *arena, const PooledRuns *pooled, const MetricTr
     return columns;
 }
 
-// Sets the total's level and change, and says whether it clearly rose.
-static bool measure_total(Arena *arena, const AlignedTree *tree, bool is_paired,
-                          Explanation *explanation) {
+// Sets the total's level and change. Gives the chance of such a rise if there were none, or 1.
+static double measure_total(Arena *arena, const AlignedTree *tree, bool is_paired,
+                            Explanation *explanation) {
     Doubles totals[SIDE_COUNT] = {{0}};
     bool is_sampled = false;
     EACH (const Column, column, tree->columns) {
@@ -56,8 +56,8 @@ static bool measure_total(Arena *arena, const AlignedTree *tree, bool is_paired,
     explanation->before = sample_mean(before);
     explanation->change = change.value;
     bool is_single_run = is_sampled && min_size(before.count, after.count) == 1;
-    return change.value > (is_single_run ? NOTICEABLE_IN_ONE_RUN : 1e-9) * explanation->before &&
-           estimate_p(change) < SIGNIFICANCE;
+    double least = (is_single_run ? NOTICEABLE_IN_ONE_RUN : 1e-9) * explanation->before;
+    return change.value > least ? estimate_p(change) : 1;
 }
 
 // Scales each run so that its unmoved functions cost what they do in the reference, on average.
@@ -107,22 +107,27 @@ static bool lacks_samples(const AlignedTree *tree, const Explanation *explanatio
     return errors_to_stand_out * error * explanation->before > explanation->change;
 }
 
-static void search(Arena *arena, Arena *scratch, const AlignedTree *tree, bool is_paired,
+static void search(Arena *arena, Arena *scratch, const AlignedTree *tree, const PooledRuns *pooled,
                    Explanation *explanation) {
-    bool has_risen = measure_total(scratch, tree, is_paired, explanation);
+    double p = measure_total(scratch, tree, pooled->is_paired, explanation);
+    bool has_risen = p < SIGNIFICANCE;
     StackFindings findings = {0};
     if (tree->columns.items[0].tree->shape != SHAPE_EDGES)
         findings = find_stack_causes(
-            arena, tree, (CauseEvidence){.is_paired = is_paired, .has_risen = has_risen});
+            arena, tree, (CauseEvidence){.is_paired = pooled->is_paired, .has_risen = has_risen});
     else if (has_risen)
         findings.causes = find_edge_causes(arena, tree, explanation->change);
     explanation->causes = findings.causes;
     if (findings.causes.len)
         explanation->finding = FINDING_CAUSES;
-    else if (has_risen)
-        explanation->finding = lacks_samples(tree, explanation) ? FINDING_UNSEEN : FINDING_SPREAD;
-    else
+    else if (!has_risen)
         explanation->finding = findings.has_shift ? FINDING_SHIFT : FINDING_NOTHING;
+    else if (p >= 1 - pooled->confidence) // the report's interval does not show the rise
+        explanation->finding = FINDING_NOTHING;
+    else if (lacks_samples(tree, explanation))
+        explanation->finding = FINDING_UNSEEN;
+    else
+        explanation->finding = findings.has_unproven ? FINDING_NOISY : FINDING_SPREAD;
 }
 
 // Removing drift shows causes that the noise of the totals hides, but cannot show a change in most
@@ -131,7 +136,7 @@ static void explain(Arena *arena, const PooledRuns *pooled, const Correction *co
                     Columns columns, Explanation *explanation) {
     Arena scratch = {0};
     AlignedTree tree = align_trees(&scratch, columns);
-    search(arena, &scratch, &tree, pooled->is_paired, explanation);
+    search(arena, &scratch, &tree, pooled, explanation);
     if (columns.items[0].tree->shape == SHAPE_STACKS)
         keep_inclusive(arena, &scratch, &tree, explanation);
     if (is_cpu_cost(explanation->of) && correction && correction->is_possible &&
@@ -139,7 +144,7 @@ static void explain(Arena *arena, const PooledRuns *pooled, const Correction *co
         Explanation steady = *explanation;
         steady.is_drift_removed = true;
         remove_drift(&scratch, &tree, pooled, correction->moved_numbers);
-        search(arena, &scratch, &tree, pooled->is_paired, &steady);
+        search(arena, &scratch, &tree, pooled, &steady);
         if (steady.finding == FINDING_CAUSES || explanation->finding == FINDING_NOTHING)
             *explanation = steady;
     }

@@ -9,6 +9,7 @@ typedef enum {
     FINDING_CAUSES,
     FINDING_SPREAD, // it rose, but no function stands out
     FINDING_UNSEEN, // it rose, but the samples are too few for a function to stand out
+    FINDING_NOISY,  // it rose, and seems to in one function, but the runs differ too much
     FINDING_SHIFT,  // cost only moved from one function to another
 } Finding;
 

@@ -241,6 +241,19 @@ static bool is_everything(Search *search, const Growth *growth, uint32_t functio
     return self_growths(&search->scratch, growth)[function] < grown / 2 && !has_grown_callee;
 }
 
+// Whether most of the growth lies in one function, out of proportion, but could be noise.
+static bool has_unproven_suspect(const Search *search, const Growth *growth) {
+    double whole = growth->total[SIDE_BEFORE][0], change = node_growth(growth, 0);
+    for (uint32_t i = 0; i < search->tree->functions.len; i++) {
+        double own = growth->inclusive[SIDE_BEFORE][i], grown = function_growth(growth, i);
+        if (own < NEARLY_ALL * whole && grown >= NEAR_LARGEST * change &&
+            grown * (whole - own) > UNLIKE_RATES * (change - grown) * own &&
+            !(growth_p(growth, i, search->is_paired) < search->most_p))
+            return true;
+    }
+    return false;
+}
+
 StackFindings find_stack_causes(Arena *arena, const AlignedTree *tree, CauseEvidence evidence) {
     Search search = {.arena = arena, .tree = tree, .is_paired = evidence.is_paired};
     Causes *causes = &search.findings.causes;
@@ -251,6 +264,7 @@ StackFindings find_stack_causes(Arena *arena, const AlignedTree *tree, CauseEvid
     for (size_t i = 0; i < tree->functions.len; i++)
         tested += growth.inclusive[SIDE_AFTER][i] > SLIGHT * growth.total[SIDE_AFTER][0];
     search.most_p = evidence.has_risen ? P_IF_RISEN : P_OF_ALL / tested;
+    search.findings.has_unproven = evidence.has_risen && has_unproven_suspect(&search, &growth);
     while (causes->len < MOST_CAUSES) {
         uint32_t function = choose_function(&search, &growth, least_growth);
         if (function == NO_ID)

@@ -127,6 +127,8 @@ Str explanation_sentence(Arena *arena, const Explanation *explanation) {
         return S("The change is spread thin: no function stands out in these profiles.");
     case FINDING_UNSEEN:
         return S("The profiles have too few samples to name a function; record for longer.");
+    case FINDING_NOISY:
+        return S("The runs differ too much to name a function; record more of them.");
     case FINDING_SHIFT:
         return S("Cost only shifted between functions, as inlining or a rename does.");
     default:
