@@ -11,7 +11,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -W
 LANGUAGE := -std=c17 -D_GNU_SOURCE -DPROFSUM_VERSION='"$(VERSION)"' -I.
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(if $(WERROR),-Werror) -pthread $(CPPFLAGS) $(CFLAGS)
 LIBRARIES := -lcsv -lpcre2-8 -lcjson -lz -lisal -lzstd -ldw -lelf -liberty -lm
-SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZE := -Og -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^
 
 BUILD_PACKAGES := gcc libc6-dev libcsv-dev libpcre2-dev libcjson-dev zlib1g-dev libzstd-dev \
@@ -154,7 +154,7 @@ sanitize: | $(AFTER_DEPS)
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' test
 
 sanitize-threads: | $(AFTER_DEPS)
-	$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-g -fsanitize=thread' all
+	$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-g1 -fsanitize=thread' all
 	@setarch -R tests/run-cases.sh $(BUILD)/threads/profsum tests/cases/parallel.md
 	@TSAN_OPTIONS=halt_on_error=1 PROFSUM=$(abspath $(BUILD)/threads/profsum) setarch -R tests/scripts/mcp.sh
 

@@ -7,9 +7,13 @@ formats=$(cd "$(dirname "$0")/../fixtures/formats" && pwd)
 # shellcheck source=tests/expect.sh
 . "$(dirname "$0")/../expect.sh"
 
-# What was read from standard input, and the doubts about damage.
+# What was read from standard input, and the doubts about damage. jq is slow to start, so it sees
+# each distinct output once.
 result() {
-    "$PROFSUM" inspect - --format json 2>&1 | jq -c 'del(.notes) | .doubts |= map(select(.kind == "damage"))' 2>&1 | cksum
+    "$PROFSUM" inspect - --format json >inspected 2>&1 || :
+    kept="result $(cksum <inspected)"
+    [ -f "$kept" ] || jq -c 'del(.notes) | .doubts |= map(select(.kind == "damage"))' <inspected 2>&1 | cksum >"$kept"
+    cat "$kept"
 }
 
 as_crlf() { sed 's/$/\r/'; }
