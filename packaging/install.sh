@@ -22,11 +22,10 @@ if [ "$action" = uninstall ]; then
     exit
 fi
 
-mkdir -p "${binary%/*}" "${man_page%/*}" "${completion%/*}" "$manual/examples"
+mkdir -p "${binary%/*}" "${man_page%/*}" "${completion%/*}" "$manual"
 install -m 755 "$program" "$binary"
 install -m 644 "$packaging/completion.sh" "$completion"
 "$packaging/man.sh" "$program" "$prefix/share/doc/profsum/docs" >"$man_page"
-cp -R "$packaging/copyright" "$project/docs" "$manual"
-cp -R "$project/examples/capture.sh" "$project/examples/ci" "$manual/examples"
+cp -R "$packaging/copyright" "$project/docs" "$project/examples" "$manual"
 chmod -R u=rwX,go=rX "$manual"
 echo "Installed $binary"

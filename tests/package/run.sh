@@ -25,6 +25,9 @@ check_installation() {
     expect "$1: finds the example's regression" '1 ## FAIL' "$status $(head -c 7 report.md)"
     expect "$1: and its cause" '' "$(grep -L checksum_body report.md report.html)"
     rm report.md report.html
+    expect "$1: has the manual's examples" '' "$(
+        cd "$2/share/doc/profsum" && grep -oh 'examples/[[:alnum:].-]*[[:alnum:]]' docs/*.md | sort -u | xargs ls -d 2>&1 >/dev/null
+    )"
     expect "$1: has a man page" PROFSUM "$(man -M "$2/share/man" profsum | head -c 7)"
     expect "$1: has completion" _profsum "$(
         bash -c '. "$0" && complete -p profsum' "$2/share/bash-completion/completions/profsum" | grep -o _profsum
