@@ -6,7 +6,7 @@
 #define QUARTER 0.25        // of a function's cost, and of its rate of growth
 #define REACHES_CALLERS 0.4 // of a function's growth, for it to be more than a shift
 #define NEARLY_ALL 0.8      // of the whole cost
-#define UNLIKE_RATES 2.5    // between two callees that did not grow for one reason
+#define UNLIKE_RATES 2.5    // between two parts of the stacks that did not grow for one reason
 #define P_IF_RISEN 0.01
 #define P_OF_ALL 0.01 // shared among all functions, where the total tells nothing
 #define SLIGHT 0.001  // of the whole cost
@@ -32,6 +32,10 @@ static bool *both(Search *search, const bool *mask, const bool *other, bool is_n
 static Growth growth_within(Search *search, const bool *mask, uint32_t function, uint32_t callee) {
     const bool *through = stacks_through(&search->scratch, search->tree, function, callee);
     return measure_growth(&search->scratch, search->tree, both(search, mask, through, false));
+}
+
+static bool is_real(const Search *search, const Growth *growth, uint32_t function) {
+    return growth_p(growth, function, search->is_paired) < search->most_p;
 }
 
 static uint32_t largest_of(const double *values, size_t count) {
@@ -83,7 +87,7 @@ static Ids list_suspects(Search *search, Growth *growth, double least_growth) {
         double own = function_growth(growth, *function);
         if (suspects.len && own < NEAR_LARGEST * function_growth(growth, suspects.items[0]))
             break;
-        if (!(growth_p(growth, *function, search->is_paired) < search->most_p))
+        if (!is_real(search, growth, *function))
             continue;
         if (reaching[*function] < REACHES_CALLERS * own)
             search->findings.has_shift = true;
@@ -236,8 +240,8 @@ static bool is_everything(Search *search, const Growth *growth, uint32_t functio
     if (own < NEARLY_ALL * whole)
         return own > 0 && rest_grown / (whole - own) > grown / own / 2;
     uint32_t callee = largest_of(callees, search->tree->functions.len);
-    bool has_grown_callee = callees[callee] >= NEAR_LARGEST * grown &&
-                            growth_p(growth, callee, search->is_paired) < search->most_p;
+    bool has_grown_callee =
+        callees[callee] >= NEAR_LARGEST * grown && is_real(search, growth, callee);
     return self_growths(&search->scratch, growth)[function] < grown / 2 && !has_grown_callee;
 }
 
@@ -248,7 +252,7 @@ static bool has_unproven_suspect(const Search *search, const Growth *growth) {
         double own = growth->inclusive[SIDE_BEFORE][i], grown = function_growth(growth, i);
         if (own < NEARLY_ALL * whole && grown >= NEAR_LARGEST * change &&
             grown * (whole - own) > UNLIKE_RATES * (change - grown) * own &&
-            !(growth_p(growth, i, search->is_paired) < search->most_p))
+            !is_real(search, growth, i))
             return true;
     }
     return false;
@@ -264,7 +268,6 @@ StackFindings find_stack_causes(Arena *arena, const AlignedTree *tree, CauseEvid
     for (size_t i = 0; i < tree->functions.len; i++)
         tested += growth.inclusive[SIDE_AFTER][i] > SLIGHT * growth.total[SIDE_AFTER][0];
     search.most_p = evidence.has_risen ? P_IF_RISEN : P_OF_ALL / tested;
-    search.findings.has_unproven = evidence.has_risen && has_unproven_suspect(&search, &growth);
     while (causes->len < MOST_CAUSES) {
         uint32_t function = choose_function(&search, &growth, least_growth);
         if (function == NO_ID)
@@ -287,6 +290,8 @@ StackFindings find_stack_causes(Arena *arena, const AlignedTree *tree, CauseEvid
                                 both(&search, growth.mask,
                                      stacks_through(&search.scratch, tree, function, NO_ID), true));
     }
+    if (evidence.has_risen && !causes->len)
+        search.findings.has_unproven = has_unproven_suspect(&search, &growth);
     sort_causes(*causes);
     causes->len = min_size(causes->len, MOST_CAUSES);
     arena_free(&search.scratch);

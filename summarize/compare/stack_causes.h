@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     Causes causes;
     bool has_shift;    // some function grew, but only by what others lost
-    bool has_unproven; // some function seems to hold the rise, but the runs differ too much
+    bool has_unproven; // no cause is proven, but some function seems to hold the rise
 } StackFindings;
 
 StackFindings find_stack_causes(Arena *arena, const AlignedTree *tree, CauseEvidence evidence);
