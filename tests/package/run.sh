@@ -26,7 +26,7 @@ check_installation() {
     expect "$1: and its cause" '' "$(grep -L checksum_body report.md report.html)"
     rm report.md report.html
     expect "$1: has the manual's examples" '' "$(
-        cd "$2/share/doc/profsum" && grep -oh 'examples/[[:alnum:].-]*[[:alnum:]]' docs/*.md | sort -u | xargs ls -d 2>&1 >/dev/null
+        cd "$2/share/doc/profsum" && grep -oh 'examples/[[:alnum:].-]*[[:alnum:]]' "$project"/docs/*.md | sort -u | xargs ls -d 2>&1 >/dev/null
     )"
     expect "$1: has a man page" PROFSUM "$(man -M "$2/share/man" profsum | head -c 7)"
     expect "$1: has completion" _profsum "$(
