@@ -44,9 +44,6 @@ typedef struct {
     size_t options_size;
     // Operands are C strings too. On failure, the invocation's error says why.
     bool (*run)(Invocation *invocation, const void *options, Strs operands);
-    // Where a capture directory has the command's name: whether these arguments ask for the
-    // command, and not for a report on that directory. NULL if they always do.
-    bool (*is_meant)(Strs arguments);
     // A directory that the command makes, and that may hold its outputs. NULL if it makes none.
     const char *(*own_directory)(const void *options);
 } Command;

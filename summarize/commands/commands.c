@@ -60,13 +60,8 @@ bool invoke(Invocation *invocation, Strs arguments) {
     if (str_is(first, "help") || is_help_flag(first))
         return print_help(invocation, arguments.len > 1 ? arguments.items[1] : S(""));
     const Command *command = command_named(first);
-    Strs rest = {arguments.items + 1, arguments.len - 1, 0};
-    bool wants_help = rest.len == 1 && is_help_flag(rest.items[0]);
-    if (command && command->is_meant && path_kind(first.data) != PATH_MISSING && !wants_help &&
-        !command->is_meant(rest))
-        command = NULL;
     if (command)
-        arguments = rest;
+        arguments = (Strs){arguments.items + 1, arguments.len - 1, 0};
     else if (check_first_word(invocation, first))
         command = COMMANDS[0];
     else

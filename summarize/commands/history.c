@@ -48,15 +48,6 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     return output_deliver(invocation, &options->output, document, NULL);
 }
 
-// A report takes a directory of snapshots only as its baseline.
-static bool is_meant(Strs arguments) {
-    for (size_t i = 0; i < arguments.len; i++)
-        if ((i == 0 || !str_is(arguments.items[i - 1], "--baseline")) &&
-            is_history_directory(arguments.items[i].data))
-            return true;
-    return is_history_directory("history");
-}
-
 const Command HISTORY_COMMAND = {
     .name = "history",
     .operands = "DIR|SNAPSHOT...",
@@ -73,5 +64,4 @@ const Command HISTORY_COMMAND = {
                            .output = OUTPUT_DEFAULTS},
     .options_size = sizeof(Options),
     .run = run,
-    .is_meant = is_meant,
 };

@@ -130,13 +130,6 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     return true;
 }
 
-static bool is_meant(Strs arguments) {
-    EACH (const Str, argument, arguments)
-        if (str_starts(*argument, "--arm") || str_starts(*argument, "--against"))
-            return true;
-    return false;
-}
-
 static const char *own_directory(const void *options) {
     return ((const Options *)options)->record.out;
 }
@@ -154,6 +147,5 @@ const Command RECORD_COMMAND = {
     .defaults = &(Options){.record = RECORD_DEFAULTS, .summary = SUMMARY_DEFAULTS},
     .options_size = sizeof(Options),
     .run = run,
-    .is_meant = is_meant,
     .own_directory = own_directory,
 };

@@ -171,9 +171,6 @@ bool measure_cost(RunStudy *study) {
         summary->cost_problem = cost_problem(summary, values);
     for (size_t i = 0; i < COUNT_OF(first); i++)
         summary_add(summary, values[first[i]]);
-    EACH (const Measure, measure, study->settings->rules->measures)
-        if (value_named(measure->name) < VALUE_COUNT)
-            values[value_named(measure->name)].value = NAN;
     for (ValueId id = 0; id < VALUE_COUNT; id++)
         summary_add(summary, values[id]);
     if (!take_measures(study))

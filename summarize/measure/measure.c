@@ -20,14 +20,9 @@ static bool check_takes(const Rules *rules, Error *error) {
     return true;
 }
 
-// Rules of earlier releases have measures of these names, which then replace the built-in value.
-static bool may_be_replaced(Str name) {
-    return value_named(name) == VALUE_P95_MS || value_named(name) == VALUE_ERROR_PCT;
-}
-
 bool check_rules(const Rules *rules, Error *error) {
     EACH (const Measure, measure, rules->measures)
-        if (built_in_quantity(measure->name) && !may_be_replaced(measure->name))
+        if (built_in_quantity(measure->name))
             return FAIL_AT(error, measure->origin.file, measure->origin.line,
                            NAME " is a built-in value; give the measure another name",
                            ARG(measure->name));

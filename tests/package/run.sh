@@ -28,6 +28,7 @@ check_installation() {
     expect "$1: has the manual's examples" '' "$(
         cd "$2/share/doc/profsum" && grep -oh 'examples/[[:alnum:].-]*[[:alnum:]]' "$project"/docs/*.md | sort -u | xargs ls -d 2>&1 >/dev/null
     )"
+    expect "$1: has the changelog" '# Changelog' "$(head -n 1 "$2/share/doc/profsum/CHANGELOG.md")"
     expect "$1: has a man page" PROFSUM "$(man -M "$2/share/man" profsum | head -c 7)"
     expect "$1: has completion" _profsum "$(
         bash -c '. "$0" && complete -p profsum' "$2/share/bash-completion/completions/profsum" | grep -o _profsum

@@ -182,7 +182,8 @@ check 'has one line, rewritten' '3 0' "$(grep -o "$(printf '\r\033').Kprofsum: r
 
 scenario 'captures named record'
 "$PROFSUM" record --arm a=true --arm b=true --runs 1 --no-profile --out record >stdout 2>stderr
-check 'are still summarized' 'a b' "$("$PROFSUM" record --format json | jq -r '.arms[].name' | joined)"
+check 'are summarized by their path' 'a b' "$("$PROFSUM" ./record --format json | jq -r '.arms[].name' | joined)"
+check 'and not by the bare word' 'profsum: record needs --arm' "$("$PROFSUM" record --format json 2>&1 | cut -c 1-27)"
 record --arm c=true --runs 1 --no-profile
 check 'and do not hide the command' c/run-1 "$(runs)"
 
