@@ -12,7 +12,7 @@
 typedef struct {
     const char *const *argv;            // ends with NULL; the first word is looked up on PATH
     const char *directory;              // NULL for the current one
-    Strs environment;                   // C strings of the form NAME=VALUE, beside those inherited
+    Strs environment;                   // C strings: NAME=VALUE sets a variable, and NAME unsets it
     const cpu_set_t *cpus;              // NULL for any
     const char *output_path, *log_path; // standard output and error; they may be the same
     bool awaits_descendants;            // else they are ended when the command ends

@@ -22,7 +22,7 @@ static Str unusual_baseline(ArmPlans arms) {
 static void date_arms(Session *session) {
     double now = (double)time(NULL);
     EACH (ArmPlan, arm, session->arms) {
-        double committed = commit_time(arm->commit);
+        double committed = arm->commit.len ? commit_time(&session->arena, arm->commit) : NAN;
         arm->time = format_timestamp(&session->arena, isnan(committed) ? now : committed);
     }
 }

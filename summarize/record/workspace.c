@@ -17,13 +17,13 @@ static Strs current_files(Arena *arena) {
 static void clean_up(const void *context) {
     const Workspace *workspace = context;
     const Session *session = workspace->session;
+    Arena scratch = {0};
     remove_tree(session->scratch.data);
-    remove_worktree(&workspace->worktree);
+    remove_worktree(&scratch, &workspace->worktree);
     remove_tree(session->staging.data);
     if (workspace->made_out)
         rmdir(session->options->out); // only if no round was saved
     // The setting that makes Node name its JIT code also makes it leave a log where it runs.
-    Arena scratch = {0};
     Strs names = current_files(&scratch);
     EACH (const Str, name, names)
         if (!session->options->skips_profile && str_starts(*name, "isolate-0x") &&
@@ -59,8 +59,10 @@ static bool run_step(Session *session, JobSpec spec, Str what) {
 static bool check_out_baseline(const Worktree *worktree, Session *session) {
     Arena *arena = &session->arena;
     ArmPlan *baseline = &session->arms.items[0], *candidate = &session->arms.items[1];
-    if (!run_step(session, (JobSpec){.argv = worktree_command(arena, worktree)},
-                  S("git worktree add")))
+    JobSpec spec = {.argv = worktree_command(arena, worktree)};
+    // A git hook inherits the path of the user's index, which the checkout would overwrite.
+    PUSH(arena, &spec.environment, S("GIT_INDEX_FILE"));
+    if (!run_step(session, spec, S("git worktree add")))
         return false;
     baseline->directory = path_real(arena, path_join(arena, worktree->path, worktree->prefix));
     baseline->commit = worktree->commit;

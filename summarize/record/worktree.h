@@ -18,6 +18,6 @@ bool plan_worktree(Arena *arena, const char *reference, Str scratch, Worktree *w
 // The command that makes it, for a supervisor to run.
 const char *const *worktree_command(Arena *arena, const Worktree *worktree);
 // When it was committed, in seconds since 1970. NaN unless the current repository has it.
-double commit_time(Str commit);
+double commit_time(Arena *arena, Str commit);
 // Makes the repository forget it. Its files may be gone already.
-void remove_worktree(const Worktree *worktree);
+void remove_worktree(Arena *arena, const Worktree *worktree);

@@ -1,0 +1,52 @@
+#include "base/git.h"
+
+#include "base/process.h"
+
+const char *const *git_command(Arena *arena, const char *const *words) {
+    VEC(const char *) argv = {0};
+    const char *const *word = GIT("git", "--no-optional-locks", "-c", "core.hooksPath=/dev/null");
+    while (*word)
+        PUSH(arena, &argv, *word++);
+    while (*words)
+        PUSH(arena, &argv, *words++);
+    PUSH(arena, &argv, NULL);
+    return argv.items;
+}
+
+static bool run(Arena *arena, const char *const *words, Str advice, Str *output, Error *error) {
+    enum { MOST_BYTES = 64 << 20 };
+    ProcessResult result;
+    *output = S("");
+    if (!process_run(arena, git_command(arena, words), S(""), MOST_BYTES, &result, error))
+        return false;
+    Str problem = trim(take_until(&result.problem, '\n'));
+    if (result.status != 0)
+        return FAIL(error, "%.*s%s%.*s", ARG(advice), problem.len ? "; git says " : "",
+                    ARG(problem));
+    *output = result.output;
+    return true;
+}
+
+static Str as_line(Arena *arena, Str output) {
+    take_suffix(&output, "\n");
+    return str_copy(arena, output);
+}
+
+bool git_output(Arena *arena, const char *const *words, Str *output) {
+    Error ignored = {0};
+    bool ok = run(arena, words, S(""), output, &ignored);
+    error_free(&ignored);
+    return ok;
+}
+
+Str git_line(Arena *arena, const char *const *words) {
+    Str output;
+    git_output(arena, words, &output);
+    return as_line(arena, output);
+}
+
+bool git_require(Arena *arena, const char *const *words, Str advice, Str *line, Error *error) {
+    bool ok = run(arena, words, advice, line, error);
+    *line = as_line(arena, *line);
+    return ok;
+}
