@@ -122,8 +122,8 @@ static void doubt_shared_binary(Arena *arena, const Captures *captures, Run *run
     EACH (Input, input, run->inputs)
         if (input->kind == &HEAP_FORMAT.kind)
             doubt_add(arena, &input->doubts, DOUBT_ASSUMPTION, (RunKey){0}, S(""),
-                      "its names are right only if all arms ran one build; else put " CODE(
-                          ARM_PLACEHOLDER) " in the path of --binary");
+                      "its names are right only if all arms ran one build")
+                ->advice = S("else put " CODE(ARM_PLACEHOLDER) " in the path of --binary");
 }
 
 // Directories with other names, such as those of packages, need not hold the same benchmarks.

@@ -40,8 +40,8 @@ static void doubt_layout(Arena *arena, RunPlaces places) {
     EACH (RunPlace, place, places)
         if (is_usual_baseline(place->key.round))
             doubt_add(arena, &place->doubts, DOUBT_ASSUMPTION, (RunKey){0}, S(""),
-                      "this is taken for a run, and averaged with those beside it; if it is an "
-                      "arm, pass " CODE("--layout scenario/arm"));
+                      "this is taken for a run, and averaged with those beside it")
+                ->advice = S("if it is an arm, pass " CODE("--layout scenario/arm"));
 }
 
 // Each directory in `root` holds what a root without scenarios does.

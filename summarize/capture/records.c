@@ -46,7 +46,8 @@ static Run *add_part(Expander *expander, RunKey key) {
     RunKey whole = expander->run->key;
     Run part = {.key = {.scenario = joined(arena, whole.scenario, key.scenario),
                         .arm = key.arm.len ? key.arm : whole.arm,
-                        .round = joined(arena, whole.round, key.round)},
+                        .round = joined(arena, whole.round, key.round),
+                        .is_saved = whole.is_saved},
                 .origin = expander->run->origin};
     part.inputs.cap = expander->common.inputs.len + 1;
     part.inputs.items = NEW_ARRAY(arena, Input, part.inputs.cap);
@@ -197,8 +198,7 @@ static Run sort_inputs(Expander *expander, bool keeps_rest) {
         }
         EACH (const Doubt, doubt, input->doubts)
             if (doubt->kind == DOUBT_CRASH && !keeps_rest)
-                doubt_add(arena, &common->doubts, doubt->kind, (RunKey){0}, input->path, "%.*s",
-                          ARG(doubt->text));
+                doubt_copy(arena, &common->doubts, doubt, (RunKey){0}, input->path);
     }
     return rest;
 }

@@ -30,8 +30,8 @@ bool invocation_check_outputs(Invocation *invocation) {
         EACH (const Str, path, invocation->paths_read)
             if (is_same_file(output->path, path->data))
                 doubt_add(&invocation->arena, &doubts, DOUBT_OVERWRITE, (RunKey){0}, S(""),
-                          "%s is an input, and an output would replace it; choose another name",
-                          output->path);
+                          "%s is an input, and an output would replace it", output->path)
+                    ->advice = S("choose another name");
     }
     return check_refusals(doubts, S(""), &invocation->error);
 }

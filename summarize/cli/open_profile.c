@@ -81,8 +81,9 @@ static void add_notes(Arena *arena, OpenProfile *opened) {
     doubts_adopt(arena, &opened->doubts, opened->input->doubts, (RunKey){0}, file);
     if (percent_of(view->unlisted, view->whole) >= 1)
         doubt_add(arena, &opened->doubts, DOUBT_ROUGH, (RunKey){0}, file,
-                  "the rows list %.1f%% of the total; the rest is unlisted",
-                  100 - percent_of(view->unlisted, view->whole));
+                  "the rows list %.1f%% of the total",
+                  100 - percent_of(view->unlisted, view->whole))
+            ->advice = S("the rest is unlisted");
     if (view->total == 0)
         doubt_add(arena, &opened->doubts, DOUBT_INCOMPLETE, (RunKey){0}, file,
                   NAME " is zero throughout", ARG(view->metric->name));
@@ -91,8 +92,8 @@ static void add_notes(Arena *arena, OpenProfile *opened) {
         unresolved += symbol_is_unresolved(function->name.symbol) ? function->self : 0;
     if (view_share_pct(view, unresolved) > MOSTLY_PCT)
         doubt_add(arena, &opened->doubts, DOUBT_INCOMPLETE, (RunKey){0}, file,
-                  "most of the cost is in frames without a symbol; is a sidecar missing, or are "
-                  "debug symbols?");
+                  "most of the cost is in frames without a symbol")
+            ->advice = S("is a sidecar missing, or are debug symbols?");
 }
 
 bool open_profile(Invocation *invocation, const Input *input, const ProfileOptions *options,

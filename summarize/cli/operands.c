@@ -185,8 +185,7 @@ bool open_operand(Invocation *invocation, Operand operand, const ProfileOptions 
     EACH (const Doubt, doubt, operand.pooled->doubts)
         PUSH(&invocation->arena, &doubts, *doubt);
     EACH (const Doubt, doubt, opened->doubts)
-        doubt_add(&invocation->arena, &doubts, doubt->kind, (RunKey){.arm = operand.input->path},
-                  S(""), "%.*s", ARG(doubt->text));
+        doubt_copy(&invocation->arena, &doubts, doubt, (RunKey){.arm = operand.input->path}, S(""));
     opened->pooled = operand.pooled;
     opened->doubts = doubts;
     return true;

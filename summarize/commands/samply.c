@@ -30,9 +30,9 @@ static void note_sleep(Arena *arena, OpenProfile *opened) {
     const Metric *cpu = profile_find_metric(view->profile, S("cpu"));
     if (cpu && metric_total(cpu) > 0 &&
         view->whole > view->profile->sample_count * (100 + NOTEWORTHY_PCT) / 100)
-        doubt_add(
-            arena, &opened->doubts, DOUBT_READING, (RunKey){0}, S(""),
-            "these samples include time off the CPU; " CODE("profsum top") " ranks by CPU time");
+        doubt_add(arena, &opened->doubts, DOUBT_READING, (RunKey){0}, S(""),
+                  "these samples include time off the CPU")
+            ->advice = S(CODE("profsum top") " ranks by CPU time");
 }
 
 static bool run(Invocation *invocation, const void *given, Strs operands) {

@@ -47,7 +47,7 @@ static Str blocking_remarks(Arena *arena, const Run *run) {
                 text_printf(&remarks, "profsum: %s%.*s: %.*s\n",
                             doubt->kind == DOUBT_DAMAGE ? "damaged input: " : "",
                             ARG(printable(arena, run_path_of(arena, run, input))),
-                            ARG(unmarked(arena, doubt->text)));
+                            ARG(unmarked(arena, doubt_with_advice(arena, doubt))));
     return without_log_commands(arena, text_str(&remarks));
 }
 

@@ -53,7 +53,7 @@ struct Arm {
 };
 
 static inline RunKey arm_key(const Arm *arm) {
-    return (RunKey){.scenario = arm->runs.items[0]->key.scenario, .arm = arm->name};
+    return without_round(arm->runs.items[0]->key);
 }
 
 // Whether any of its runs shared a CPU with other arms.

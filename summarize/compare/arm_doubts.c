@@ -3,9 +3,9 @@
 // An outlier by Grubbs's test is worth a note only if it is also far off.
 #define NOTEWORTHY_DEVIATION 0.05
 
-static bool has_arm(Arms arms, Str name) {
+static bool has_arm(Arms arms, RunKey key) {
     EACH (const Arm, arm, arms)
-        if (str_equal(arm->name, name))
+        if (same_arm(arm_key(arm), key))
             return true;
     return false;
 }
@@ -18,13 +18,14 @@ static void doubt_empty_runs(Arena *arena, Doubts *doubts, Arms arms, RunSummari
         if (is_auxiliary_name(key.round.len ? key.round : key.arm))
             doubt_add(arena, doubts, DOUBT_PASSED_OVER, key, S(""),
                       "passed over, as nothing in it is a profile or a measurement");
-        else if (has_arm(arms, key.arm))
+        else if (has_arm(arms, key))
             doubt_add(arena, doubts, DOUBT_EMPTY_RUN, key, S(""),
-                      "the run left no profile or measurement; did it crash?");
+                      "the run left no profile or measurement")
+                ->advice = S("did it crash?");
         else
-            doubt_add(arena, doubts, DOUBT_MISSING_ARM,
-                      (RunKey){.scenario = key.scenario, .arm = key.arm}, S(""),
-                      "the arm left no profile or measurement; did it crash?");
+            doubt_add(arena, doubts, DOUBT_MISSING_ARM, without_round(key), S(""),
+                      "the arm left no profile or measurement")
+                ->advice = S("did it crash?");
     }
 }
 
@@ -32,13 +33,13 @@ static void doubt_empty_runs(Arena *arena, Doubts *doubts, Arms arms, RunSummari
 static void doubt_vanished_arms(Arena *arena, Doubts *doubts, const Settings *settings, Arms arms) {
     bool goes_by_name = false;
     EACH (const Arm, saved, arms)
-        goes_by_name |= saved->is_saved_baseline && find_arm(arms, arm_own_name(saved));
+        goes_by_name |= saved->is_saved_baseline && find_arm(arms, arm_key(saved).arm);
     const Arm *common = find_saved_baseline(arms, settings);
     EACH (const Arm, saved, arms)
         if (goes_by_name && saved->is_saved_baseline && saved != common &&
-            !find_arm(arms, arm_own_name(saved)))
+            !find_arm(arms, arm_key(saved).arm))
             doubt_add(arena, doubts, DOUBT_MISSING_ARM,
-                      (RunKey){.scenario = arm_key(saved).scenario, .arm = arm_own_name(saved)},
+                      (RunKey){.scenario = arm_key(saved).scenario, .arm = arm_key(saved).arm},
                       S(""),
                       "the saved baseline has this arm, but the captures have no data for it");
 }
@@ -86,10 +87,9 @@ static void doubt_outlier(Arena *arena, Doubts *doubts, const Arm *arm) {
                     (double)(costs.count - 1);
     if (fabs(costs.values[outlier] / others - 1) > NOTEWORTHY_DEVIATION)
         doubt_add(arena, doubts, DOUBT_OUTLIER, arm->runs.items[outlier]->key, S(""),
-                  "an outlier at %.1f %s, where its arm's other runs average %.1f; it "
-                  "still counts",
-                  costs.values[outlier], cost == &CPU_COST ? "us per request" : "ms of CPU",
-                  others);
+                  "an outlier at %.1f %s, where its arm's other runs average %.1f",
+                  costs.values[outlier], cost == &CPU_COST ? "us per request" : "ms of CPU", others)
+            ->advice = S("it still counts");
 }
 
 // "`a/1` had `x`, and `a/2` had `y`" for the first two runs that differ in a fact; else "".
@@ -113,10 +113,12 @@ static void doubt_mixed_runs(Arena *arena, Doubts *doubts, const Arm *arm) {
         sources = first_difference(arena, arm->runs, FACT_CPU_SOURCE);
     if (commits.len && !arm->past_commits.len)
         doubt_add(arena, doubts, DOUBT_MIXED_COMMITS, arm_key(arm), S(""),
-                  "its runs are of different commits; %.*s", ARG(commits));
+                  "its runs are of different commits")
+            ->advice = commits;
     if (sources.len)
         doubt_add(arena, doubts, DOUBT_CPU_SOURCES, arm_key(arm), S(""),
-                  "its runs take CPU time from different sources; %.*s", ARG(sources));
+                  "its runs take CPU time from different sources")
+            ->advice = sources;
 }
 
 static void doubt_setup(Arena *arena, Doubts *doubts, Arms arms) {

@@ -30,20 +30,19 @@ static void doubt_failures(const Pair *pair) {
     if (now <= MOST_FAILED_PCT && now > 2 * before && now - before > EXTRA_FAILURES_PCT &&
         errors * (double)pair->arm->runs.len >= FEWEST_FAILURES)
         PAIR_DOUBT(pair, DOUBT_FAILED_REQUESTS,
-                   "%.2g%% of requests failed, against %.2g%% in " NAME
-                   "; a failure seldom costs what a success does",
-                   now, before, ARG(pair->reference->name));
+                   "%.2g%% of requests failed, against %.2g%% in " NAME, now, before,
+                   ARG(pair->reference->name))
+            ->advice = S("a failure seldom costs what a success does");
 }
 
 static void doubt_response_size(const Pair *pair) {
     double now = mean_value(pair->arm, VALUE_RESPONSE_BYTES),
            before = mean_value(pair->reference, VALUE_RESPONSE_BYTES);
     if (now > before * RESPONSE_SIZE_RATIO || before > now * RESPONSE_SIZE_RATIO)
-        PAIR_DOUBT(pair, DOUBT_RESPONSE_SIZE,
-                   "a response has %.*s bytes, against %.*s in " NAME
-                   "; did they do the same work?",
+        PAIR_DOUBT(pair, DOUBT_RESPONSE_SIZE, "a response has %.*s bytes, against %.*s in " NAME,
                    ARG(format_grouped(pair->arena, now, 0)),
-                   ARG(format_grouped(pair->arena, before, 0)), ARG(pair->reference->name));
+                   ARG(format_grouped(pair->arena, before, 0)), ARG(pair->reference->name))
+            ->advice = S("did they do the same work?");
 }
 
 static Str cpu_source(const Arm *arm) {
@@ -55,12 +54,13 @@ static Str cpu_source(const Arm *arm) {
 
 static void doubt_cpu_sources(const Pair *pair) {
     Str now = cpu_source(pair->arm), before = cpu_source(pair->reference);
-    if (now.len && before.len && !facts_agree(FACT_CPU_SOURCE, now, before))
-        PAIR_DOUBT(pair, DOUBT_CPU_SOURCES,
-                   "its CPU time is from " NAME ", and that of " NAME " from " NAME
-                   "; they count different things",
-                   ARG(now), ARG(pair->reference->name), ARG(before))
-            ->reference = pair->reference->name;
+    if (now.len && before.len && !facts_agree(FACT_CPU_SOURCE, now, before)) {
+        Doubt *doubt = PAIR_DOUBT(pair, DOUBT_CPU_SOURCES,
+                                  "its CPU time is from " NAME ", and that of " NAME " from " NAME,
+                                  ARG(now), ARG(pair->reference->name), ARG(before));
+        doubt->advice = S("they count different things");
+        doubt->reference = arm_key(pair->reference);
+    }
 }
 
 // The kernel's mean share of an arm's profiles; NaN unless its CPU time is from their clock.
@@ -82,7 +82,7 @@ static void doubt_kernel_time(const Pair *pair) {
         PAIR_DOUBT(pair, DOUBT_CPU_SOURCES,
                    "its CPU time is from profiles without the kernel, which has %.0f%% in " NAME,
                    before, ARG(pair->reference->name))
-            ->reference = pair->reference->name;
+            ->reference = arm_key(pair->reference);
 }
 
 // NaN if no run has a share for the gate.
@@ -120,20 +120,21 @@ static void doubt_attribution(const Pair *pair, const Rules *rules) {
         unsigned topics = gate_profile_topics(rules, gate);
         double share = mean_share_pct(arena, pair->arm, i),
                before = mean_share_pct(arena, pair->reference, i);
-        if (topics & TOPIC_SYMBOLS && hides_subject(unresolved - unresolved_before, share, before))
-            doubt_touches(arena,
-                          PAIR_DOUBT(pair, DOUBT_NO_SYMBOLS,
-                                     "%.0f%% of the cost has no symbol, against %.0f%% in " NAME
-                                     "; was it stripped?",
-                                     unresolved, unresolved_before, ARG(pair->reference->name)),
-                          gate->subject_text);
-        if (topics & TOPIC_STACKS && hides_subject(callerless - callerless_before, share, before))
-            doubt_touches(arena,
-                          PAIR_DOUBT(pair, DOUBT_BROKEN_STACKS,
-                                     "%.0f%% of the cost has no caller, against %.0f%% in " NAME
-                                     "; was it built without frame pointers?",
-                                     callerless, callerless_before, ARG(pair->reference->name)),
-                          gate->subject_text);
+        if (topics & TOPIC_SYMBOLS &&
+            hides_subject(unresolved - unresolved_before, share, before)) {
+            Doubt *doubt = PAIR_DOUBT(pair, DOUBT_NO_SYMBOLS,
+                                      "%.0f%% of the cost has no symbol, against %.0f%% in " NAME,
+                                      unresolved, unresolved_before, ARG(pair->reference->name));
+            doubt->advice = S("was it stripped?");
+            doubt_touches(arena, doubt, gate->subject_text);
+        }
+        if (topics & TOPIC_STACKS && hides_subject(callerless - callerless_before, share, before)) {
+            Doubt *doubt = PAIR_DOUBT(pair, DOUBT_BROKEN_STACKS,
+                                      "%.0f%% of the cost has no caller, against %.0f%% in " NAME,
+                                      callerless, callerless_before, ARG(pair->reference->name));
+            doubt->advice = S("was it built without frame pointers?");
+            doubt_touches(arena, doubt, gate->subject_text);
+        }
     }
 }
 
@@ -149,8 +150,8 @@ static void doubt_batches(const Pair *pair) {
     if (counts_repeats_as_runs(pair->arm) || counts_repeats_as_runs(pair->reference))
         doubt_add(pair->arena, pair->doubts, DOUBT_ASSUMPTION, (RunKey){0}, S(""),
                   "The harness ran an arm's repeats back to back, so the machine's drift can pass "
-                  "for a change, and intervals are too narrow; " CODE(
-                      "profsum record") " alternates the arms");
+                  "for a change, and intervals are too narrow")
+            ->advice = S(CODE("profsum record") " alternates the arms");
 }
 
 void doubt_comparison(Arena *arena, Doubts *doubts, const Settings *settings,

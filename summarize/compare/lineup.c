@@ -37,30 +37,25 @@ static void keep_common_rounds(Arena *arena, Arm *arms, size_t count) {
     }
 }
 
-static void group_runs(Arena *arena, Arms *arms, RunSummaries runs, bool is_saved) {
+static void group_runs(Arena *arena, Arms *arms, RunSummaries runs) {
     size_t first = arms->len;
     for (size_t i = 0; i < runs.len; i++) {
         const RunSummary *run = runs.items[i];
         if (!run->has_data)
             continue;
-        if (arms->len == first || !str_equal(LAST(*arms)->name, run->key.arm))
-            PUSH(arena, arms, (Arm){.name = run->key.arm, .is_saved_baseline = is_saved});
+        if (arms->len == first || !same_arm(arm_key(LAST(*arms)), run->key))
+            PUSH(arena, arms,
+                 (Arm){.name = run_key_arm_label(arena, run->key),
+                       .is_saved_baseline = run->key.is_saved});
         PUSH(arena, &LAST(*arms)->runs, run);
     }
     if (arms->len > first)
         keep_common_rounds(arena, &arms->items[first], arms->len - first);
 }
 
-Str arm_own_name(const Arm *arm) {
-    Str name = arm->name;
-    if (arm->is_saved_baseline)
-        take_suffix(&name, SAVED_BASELINE_SUFFIX);
-    return name;
-}
-
 static const Arm *find_among(Arms arms, Str name, bool is_saved) {
     EACH (const Arm, arm, arms)
-        if (arm->is_saved_baseline == is_saved && str_equal(arm_own_name(arm), name))
+        if (same_arm(arm_key(arm), (RunKey){.arm = name, .is_saved = is_saved}))
             return arm;
     return NULL;
 }
@@ -97,15 +92,15 @@ const Arm *find_saved_baseline(Arms arms, const Settings *settings) {
 
 Arms line_up_arms(Arena *arena, const Settings *settings, RunSummaries runs, RunSummaries saved) {
     Arms arms = {0};
-    group_runs(arena, &arms, saved, true);
+    group_runs(arena, &arms, saved);
     size_t saved_arms = arms.len;
-    group_runs(arena, &arms, runs, false);
+    group_runs(arena, &arms, runs);
     // In a snapshot: the arm of the same name, else its own baseline, else its only arm.
     const Arm *common = baseline_among(arms, settings, saved_arms > 0);
     if (!common && saved_arms == 1)
         common = &arms.items[0];
     EACH (Arm, arm, arms) {
-        const Arm *namesake = saved_arms ? find_among(arms, arm->name, true) : NULL;
+        const Arm *namesake = saved_arms ? find_among(arms, arm_key(arm).arm, true) : NULL;
         if (!arm->is_saved_baseline && arm != common)
             arm->baseline = namesake ? namesake : common;
         arm_aggregate(arena, settings, arm);

@@ -3,9 +3,6 @@
 
 #include "summarize/compare/arm.h"
 
-// Appended to the names of the arms that --baseline SNAPSHOT brings in.
-#define SAVED_BASELINE_SUFFIX " (baseline)"
-
 typedef VEC(Arm) Arms;
 
 // Both lists are sorted by key. `saved` holds the runs of --baseline SNAPSHOT, whose arms come
@@ -18,8 +15,6 @@ const Arm *find_baseline(Arms arms, const Settings *settings);
 
 // The saved arm that serves those without a namesake, if it is named as a baseline is.
 const Arm *find_saved_baseline(Arms arms, const Settings *settings);
-// Without SAVED_BASELINE_SUFFIX.
-Str arm_own_name(const Arm *arm);
 
 // As --baseline or the rules give it; empty if neither does.
 Str baseline_name(const Settings *settings);

@@ -103,8 +103,7 @@ static bool measure_saved(Experiment *experiment, Captures *captures, Measured *
     if (!captures_find(captures, (Strs){&experiment->settings.baseline, 1, 0}, error))
         return false;
     EACH (RunSource, source, captures->runs)
-        source->place.key.arm =
-            format(&experiment->arena, "%.*s" SAVED_BASELINE_SUFFIX, ARG(source->place.key.arm));
+        source->place.key.is_saved = true;
     return measure_all(experiment, captures, saved, error);
 }
 

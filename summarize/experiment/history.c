@@ -181,7 +181,8 @@ static void doubt_draft(Historian *historian, const PointDraft *draft, const His
              (Doubt){.kind = spoiler->kind,
                      .key = spoiler->key,
                      .file = point->path,
-                     .text = format(historian->arena, "left out: %.*s", ARG(spoiler->text))});
+                     .text = format(historian->arena, "left out: %.*s", ARG(spoiler->text)),
+                     .advice = spoiler->advice});
     if (quantity && isnan(point->cost) && !draft->spoilers.len)
         PUSH(historian->arena, doubts,
              (Doubt){.kind = DOUBT_NOT_COMPARED,
@@ -218,9 +219,8 @@ static Timeline assemble(Historian *historian, Drafts drafts) {
     }
     if (shared && timeline.quantity && timeline.quantity->topic == TOPIC_CPU)
         doubt_add(historian->arena, &historian->history->doubts, DOUBT_SHARED_CPU, (RunKey){0},
-                  S(""),
-                  "Some runs shared a CPU with other arms, which inflates their totals; record a "
-                  "history with " CODE("--schedule turns"));
+                  S(""), "Some runs shared a CPU with other arms, which inflates their totals")
+            ->advice = S("record a history with " CODE("--schedule turns"));
     return timeline;
 }
 

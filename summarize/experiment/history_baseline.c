@@ -1,7 +1,5 @@
 #include "summarize/experiment/history_baseline.h"
 
-#include "summarize/compare/lineup.h"
-
 // A commit whose benchmark crashed must not block the next twenty pull requests. Where no commit is
 // sound, all are taken, so that their doubts show.
 static void mark_timeline(Timeline *timeline) {
@@ -33,14 +31,14 @@ Strs mark_recent_past(Arena *arena, History *history) {
 }
 
 RunKey recent_past_key(Arena *arena, const History *history, Str path, RunKey key) {
-    Str arm = history->only_arm.len ? history->only_arm : key.arm;
-    key.arm = format(arena, "%.*s" SAVED_BASELINE_SUFFIX, ARG(arm));
+    key.is_saved = true;
+    key.arm = history->only_arm.len ? history->only_arm : key.arm;
     key.round = run_key_label(arena, (RunKey){.arm = path_base(path), .round = key.round});
     return key;
 }
 
 static void describe_past(const Timeline *timeline, size_t count, RunSummary *run) {
-    RunKey key = {.scenario = run->key.scenario, .arm = run->key.arm};
+    RunKey key = without_round(run->key);
     if (count == 1)
         doubt_add(&run->arena, &run->doubts, DOUBT_ASSUMPTION, key, S(""),
                   "its recent past is one commit, so the spread between commits is not known");
@@ -52,11 +50,8 @@ static void describe_past(const Timeline *timeline, size_t count, RunSummary *ru
 }
 
 bool admit_to_recent_past(const History *history, Str path, RunSummary *run) {
-    Timeline wanted = {.scenario = run->key.scenario};
-    if (!history->only_arm.len) {
-        wanted.arm = run->key.arm;
-        take_suffix(&wanted.arm, SAVED_BASELINE_SUFFIX);
-    }
+    Timeline wanted = {.scenario = run->key.scenario,
+                       .arm = history->only_arm.len ? S("") : run->key.arm};
     const Timeline *timeline = bsearch(&wanted, history->timelines.items, history->timelines.len,
                                        sizeof wanted, compare_timelines);
     if (!timeline)

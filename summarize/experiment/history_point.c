@@ -117,8 +117,7 @@ PointDraft draft_point(Arena *arena, Interner *names, const Rules *rules, RunSum
         const Doubt *spoiler = spoiler_of(rules, run);
         add_provenance(arena, &draft.point, run);
         if (spoiler)
-            doubt_add(arena, &draft.spoilers, spoiler->kind, run_key_copy(arena, run->key), S(""),
-                      "%.*s", ARG(spoiler->text));
+            doubt_copy(arena, &draft.spoilers, spoiler, run_key_copy(arena, run->key), S(""));
         if (spoiler || !run->has_data)
             continue;
         PUSH(&scratch, &sound, run);

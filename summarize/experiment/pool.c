@@ -51,9 +51,9 @@ static void keep_profile(Member *member, const Run *run, Str metric) {
         member->file = str_copy(arena, chosen->input->path);
         const Candidate *companion = inclusive_companion(candidates, chosen, member->metric->name);
         if (companion != chosen)
-            RUN_DOUBT(&member->summary, DOUBT_READING, member->file,
-                      "it has only self cost; for inclusive cost, name the file " NAME,
-                      ARG(companion->input->path));
+            RUN_DOUBT(&member->summary, DOUBT_READING, member->file, "it has only self cost")
+                ->advice = format(&member->summary.arena, "for inclusive cost, name the file " NAME,
+                                  ARG(companion->input->path));
     }
     arena_free(&scratch);
 }
@@ -268,8 +268,7 @@ static Doubts copy_gravest_first(Arena *arena, Doubts doubts) {
     for (Effect effect = EFFECT_COUNT; effect-- > 0;)
         EACH (const Doubt, doubt, doubts)
             if (doubt_effect(doubt->kind, NULL) == effect)
-                doubt_add(arena, &copies, doubt->kind, run_key_copy(arena, doubt->key), doubt->file,
-                          "%.*s", ARG(doubt->text));
+                doubt_copy(arena, &copies, doubt, run_key_copy(arena, doubt->key), doubt->file);
     return copies;
 }
 

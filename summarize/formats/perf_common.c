@@ -12,8 +12,8 @@ void perf_header_line(Reader *reader, Str comment) {
     else if (str_is(key, "sample duration"))
         reader->input->profile->window_s = seconds_of(value);
     else if (str_is(key, "Total Lost Samples") && leading_number(value) > 0)
-        READER_DOUBT(reader, DOUBT_INCOMPLETE, "perf lost %.0f samples; record with a larger -m",
-                     leading_number(value));
+        READER_DOUBT(reader, DOUBT_INCOMPLETE, "perf lost %.0f samples", leading_number(value))
+            ->advice = S("record with a larger -m");
 }
 
 bool perf_chatter(Reader *reader, Str line) {
@@ -30,7 +30,8 @@ bool perf_chatter(Reader *reader, Str line) {
                                            "addr2line",
                                            "BFD: "};
     if (str_starts(line, "Processed ") && str_has(line, " lost ")) {
-        READER_DOUBT(reader, DOUBT_INCOMPLETE, "perf lost samples; record with a larger -m");
+        READER_DOUBT(reader, DOUBT_INCOMPLETE, "perf lost samples")->advice =
+            S("record with a larger -m");
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(openings); i++)

@@ -49,9 +49,9 @@ void reader_strange_line(Reader *reader) {
 
 bool reader_line_is_cut(Reader *reader) {
     if (reader->stream->unterminated)
-        READER_DOUBT(reader, DOUBT_DAMAGE,
-                     "line %zu has no line end, so the file looks cut off; if it is whole, add one",
-                     reader->stream->line);
+        READER_DOUBT(reader, DOUBT_DAMAGE, "line %zu has no line end, so the file looks cut off",
+                     reader->stream->line)
+            ->advice = S("if it is whole, add one");
     return reader->stream->unterminated;
 }
 

@@ -6,19 +6,9 @@
 #include "summarize/judge/explained.h"
 #include "summarize/judge/sharing.h"
 
-Str doubt_sentence(Arena *arena, const Doubt *doubt) {
-    Text sentence = {.arena = arena};
-    if (doubt->key.arm.len || doubt->key.scenario.len)
-        text_printf(&sentence, NAME, ARG(run_key_label(arena, doubt->key)));
-    if (doubt->file.len)
-        text_add_item(&sentence, ", ", format(arena, NAME, ARG(doubt->file)));
-    text_add_item(&sentence, ": ", doubt->text);
-    return text_str(&sentence);
-}
-
 static Str no_such_arm(Arena *arena, const Analysis *analysis, Str name) {
     EACH (const Doubt, doubt, analysis->doubts)
-        if (doubt->kind == DOUBT_MISSING_ARM && str_equal(doubt->key.arm, name))
+        if (doubt->kind == DOUBT_MISSING_ARM && is_of_arm(doubt->key, name))
             return doubt_sentence(arena, doubt);
     Strs names = {0};
     EACH (const Arm, arm, analysis->arms)
@@ -87,8 +77,7 @@ static void add_missing_arms(Analyst *analyst, const Gate *gate, size_t first) {
     Analysis *analysis = analyst->analysis;
     EACH (const Doubt, doubt, analysis->doubts) {
         Str name = doubt->key.arm;
-        bool is_wanted = doubt->kind == DOUBT_MISSING_ARM &&
-                         !str_ends(name, SAVED_BASELINE_SUFFIX) &&
+        bool is_wanted = doubt->kind == DOUBT_MISSING_ARM && !doubt->key.is_saved &&
                          doubt_effect(doubt->kind, analysis->settings->rules) == EFFECT_BLOCK &&
                          (!gate->arms || pattern_matches(gate->arms, analyst->searcher, name));
         for (size_t i = first; is_wanted && i < analysis->gates.len; i++)
@@ -144,15 +133,15 @@ static bool has_round(const Arm *arm, Str round) {
 // Whether a doubt is about an arm that the result rests on. Runs of one name are one round, and
 // what killed one of them without a trace may have struck the others.
 static bool concerns(const Doubt *doubt, const GateResult *result) {
-    Str reference = result->comparison ? result->comparison->reference->name : S("");
+    RunKey reference = result->comparison ? arm_key(result->comparison->reference) : (RunKey){0};
     if (doubt->is_of_level && result->gate->has_reference)
         return false;
-    if (doubt->reference.len && !str_equal(doubt->reference, reference))
+    if (doubt->reference.arm.len && !same_arm(doubt->reference, reference))
         return false;
-    if (str_equal(doubt->key.arm, result->arm_name) ||
-        (reference.len && str_equal(doubt->key.arm, reference)))
+    if (is_of_arm(doubt->key, result->arm_name) ||
+        (result->comparison && same_arm(doubt->key, reference)))
         return true;
-    return doubt->kind == DOUBT_EMPTY_RUN && !str_ends(doubt->key.arm, SAVED_BASELINE_SUFFIX) &&
+    return doubt->kind == DOUBT_EMPTY_RUN && !doubt->key.is_saved &&
            has_round(result->arm, doubt->key.round);
 }
 
@@ -193,8 +182,8 @@ static double excess(const GateResult *result) {
 // gates that passed, one that compares arms tells more than one that does not.
 static bool tells_more(const GateResult *result, const GateResult *other) {
     if (result->blocker && other->blocker)
-        return !str_equal(other->arm_name, other->blocker->key.arm) &&
-               str_equal(result->arm_name, result->blocker->key.arm);
+        return !is_of_arm(other->blocker->key, other->arm_name) &&
+               is_of_arm(result->blocker->key, result->arm_name);
     if (result->blocker || other->blocker)
         return result->blocker != NULL;
     if (result->verdict == VERDICT_PASS && !result->comparison != !other->comparison)
@@ -233,7 +222,8 @@ static void doubt_scope(Arena *arena, Analysis *analysis, const Scope *scope) {
     EACH (const Str, arm, scope->absent_arms)
         doubt_add(arena, &analysis->doubts, DOUBT_MISSING_ARM,
                   (RunKey){.scenario = scope->scenario, .arm = *arm}, S(""),
-                  "the arm lacks this scenario; was it removed, or did it crash?");
+                  "the arm lacks this scenario")
+            ->advice = S("was it removed, or did it crash?");
     if (scope->is_new)
         doubt_add(arena, &analysis->doubts, DOUBT_NOT_COMPARED,
                   (RunKey){.scenario = scope->scenario}, S(""),

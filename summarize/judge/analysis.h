@@ -45,6 +45,3 @@ Analysis *analyse_scenario(Arena *arena, const Settings *settings, const Scope *
 void sort_doubts(Arena *arena, Doubts *doubts, const Rules *rules);
 // Sets the verdict and the deciding gate from the gates.
 void settle_verdict(Analysis *analysis);
-
-// "`arm/run`, `file`: text"
-Str doubt_sentence(Arena *arena, const Doubt *doubt);

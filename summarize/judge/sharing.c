@@ -18,10 +18,11 @@ void doubt_shared_level(Arena *arena, Doubts *doubts, const GateResult *result) 
     if (result->gate->has_reference || result->verdict == VERDICT_NO_DATA ||
         !(result->grounds.topics & TOPIC_CPU) || !arm_shared_cpu(result->arm))
         return;
-    doubt_add(arena, doubts, DOUBT_SHARED_CPU, arm_key(result->arm), S(""),
-              "sharing a CPU inflates absolute CPU time; gate its change against another arm, or "
-              "record with " CODE("--schedule turns"))
-        ->is_of_level = true;
+    Doubt *doubt = doubt_add(arena, doubts, DOUBT_SHARED_CPU, arm_key(result->arm), S(""),
+                             "sharing a CPU inflates absolute CPU time");
+    doubt->advice =
+        S("gate its change against another arm, or record with " CODE("--schedule turns"));
+    doubt->is_of_level = true;
 }
 
 void doubt_shared_change(Arena *arena, Doubts *doubts, const Comparison *comparison) {
@@ -29,10 +30,10 @@ void doubt_shared_change(Arena *arena, Doubts *doubts, const Comparison *compari
     if (comparison->schedule != SCHEDULE_UNKNOWN ||
         !(arm_shared_cpu(arm) || arm_shared_cpu(reference)))
         return;
-    doubt_add(arena, doubts, DOUBT_SHARED_CPU, arm_key(arm), S(""),
-              "it did not run beside " NAME
-              ", and CPU time on a shared CPU compares only within a round; record both arms at "
-              "once, or each with " CODE("--schedule turns"),
-              ARG(reference->name))
-        ->reference = reference->name;
+    Doubt *doubt = doubt_add(arena, doubts, DOUBT_SHARED_CPU, arm_key(arm), S(""),
+                             "it did not run beside " NAME
+                             ", and CPU time on a shared CPU compares only within a round",
+                             ARG(reference->name));
+    doubt->advice = S("record both arms at once, or each with " CODE("--schedule turns"));
+    doubt->reference = arm_key(reference);
 }

@@ -102,9 +102,9 @@ static void doubt_absent_repeats(Arena *arena, Scopes scopes, RunSummaries runs)
         }
         for (size_t i = 0; has_any && i < directories.len; i++)
             if (!is_present[i] && has_arm(scope->runs, directories.items[i].arm))
-                doubt_add(
-                    arena, &scope->doubts, DOUBT_INCOMPLETE, directories.items[i], S(""),
-                    "the run lacks this benchmark, which others of its arm have; did it fail?");
+                doubt_add(arena, &scope->doubts, DOUBT_INCOMPLETE, directories.items[i], S(""),
+                          "the run lacks this benchmark, which others of its arm have")
+                    ->advice = S("did it fail?");
     }
     arena_free(&scratch);
 }
@@ -244,10 +244,10 @@ static void note_auto_is_off(Arena *arena, Analysis *suite) {
     if (unsorted_pct < MUCH_UNSORTED_PCT)
         return;
     doubt_add(arena, &suite->doubts, DOUBT_READING, (RunKey){0}, S(""),
-              "The buckets in " NAME " replace the built-in ones, and leave up to %.0f%% in " NAME
-              "; to have both, add the line " CODE("include auto") " after them",
+              "The buckets in " NAME " replace the built-in ones, and leave up to %.0f%% in " NAME,
               ARG(LAST(rules->bucket_rules)->when.origin.file), unsorted_pct,
-              ARG(rules->buckets.items[rules->default_bucket].name));
+              ARG(rules->buckets.items[rules->default_bucket].name))
+        ->advice = S("to have both, add the line " CODE("include auto") " after them");
 }
 
 Analysis *analyse(Arena *arena, const Settings *settings, RunSummaries runs, RunSummaries saved,

@@ -3,8 +3,8 @@
 
 #include "summarize/judge/analysis.h"
 
-// Both lists are sorted by key. `saved` holds the runs of --baseline SNAPSHOT, whose arms' names
-// end in SAVED_BASELINE_SUFFIX. NULL on failure.
+// Both lists are sorted by key. `saved` holds the runs of --baseline SNAPSHOT, whose keys say so.
+// NULL on failure.
 //
 // With scenarios, the result has the gates, doubts and verdict of them all, and the arms and
 // comparisons of the worst.

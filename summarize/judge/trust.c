@@ -68,7 +68,7 @@ bool doubt_blocks(const Doubt *doubt, const Rules *rules, Grounds grounds) {
 bool check_refusals(Doubts doubts, Str place, Error *error) {
     EACH (const Doubt, doubt, doubts)
         if (doubt_effect(doubt->kind, NULL) == EFFECT_REFUSE)
-            return FAIL_AT(error, place, 0, "%.*s", ARG(doubt->text));
+            return FAIL_AT(error, place, 0, "%.*s", ARG(doubt_with_advice(&error->arena, doubt)));
     return true;
 }
 

@@ -61,8 +61,9 @@ static Str settle_utilisation(RunStudy *study, Measurement *values) {
         cpus->value = study->settings->host_cpus;
         RUN_DOUBT(summary, DOUBT_ASSUMPTION, S(""),
                   "CPU use is a share of the machine, and the capture does not say of how many "
-                  "CPUs; this host's %.0f are assumed. Pass --cpus, or put cpus=N in capture.txt",
-                  cpus->value);
+                  "CPUs, so this host's %.0f are assumed",
+                  cpus->value)
+            ->advice = S("pass --cpus, or put cpus=N in capture.txt");
     }
     cores->value = values[VALUE_CPU_PCT_OF_MACHINE].value / 100 * cpus->value;
     return format(&summary->arena, "utilisation of %g CPUs in the run's CSV or capture.txt",
@@ -101,8 +102,8 @@ static double settle_cost(RunStudy *study, Measurement *values) {
     summary->facts[FACT_CPU_SOURCE] = str(best->input->kind->name);
     if (isnan(time->window_s) && values[VALUE_REQUESTS].value > 0)
         RUN_DOUBT(summary, DOUBT_ASSUMPTION, time->file,
-                  "this profile is the only source of CPU time and does not say how long it ran; "
-                  "the cost is right only if it covers the whole load");
+                  "this profile is the only source of CPU time and does not say how long it ran")
+            ->advice = S("the cost is right only if it covers the whole load");
     return cost_from_time(summary, values);
 }
 
@@ -140,8 +141,9 @@ static void add_counters(RunStudy *study, const Measurement *values) {
                 known->quantity->topic == TOPIC_COUNTERS &&
                 fabs(value - known->value) > MOST_COUNTER_GAP * known->value)
                 RUN_DOUBT(study->summary, DOUBT_CONFLICT, known->file,
-                          "%.*s and %.*s disagree on " NAME "; keep one", ARG(known->file),
-                          ARG(input->path), ARG(counter->name));
+                          "%.*s and %.*s disagree on " NAME, ARG(known->file), ARG(input->path),
+                          ARG(counter->name))
+                    ->advice = S("keep one");
             summary_add_new(study->summary, quantity, value, input->path);
         }
     }

@@ -63,12 +63,14 @@ static const Input *choose_input(Gatherer *gatherer, Role role, ValueId id) {
         return best;
     const double *set = gatherer->overrides.of;
     if (role == ROLE_OVERRIDES)
-        RUN_DOUBT(summary, DOUBT_CONFLICT, best->path, "%.*s and %.*s disagree on %s; keep one",
-                  ARG(best->path), ARG(rival->path), value_name(id));
+        RUN_DOUBT(summary, DOUBT_CONFLICT, best->path, "%.*s and %.*s disagree on %s",
+                  ARG(best->path), ARG(rival->path), value_name(id))
+            ->advice = S("keep one");
     else if (isnan(set[id]) && isnan(set[role == ROLE_LOAD ? VALUE_REQUESTS : VALUE_CPU_S]))
-        RUN_DOUBT(summary, DOUBT_CONFLICT, best->path,
-                  "%.*s and %.*s disagree on %s; keep one, or set %s in capture.txt",
-                  ARG(best->path), ARG(rival->path), value_name(id), value_name(id));
+        RUN_DOUBT(summary, DOUBT_CONFLICT, best->path, "%.*s and %.*s disagree on %s",
+                  ARG(best->path), ARG(rival->path), value_name(id))
+            ->advice =
+            format(&summary->arena, "keep one, or set %s in capture.txt", value_name(id));
     return NULL;
 }
 

@@ -19,13 +19,13 @@ static void doubt_requests(RunStudy *study) {
     if (requests == 0 || (isnan(requests) && study_value(study, VALUE_RPS) == 0))
         RUN_DOUBT(summary, DOUBT_NOTHING_SERVED, S(""), "no request was completed");
     else if (share_pct > MOST_FAILED_PCT)
-        RUN_DOUBT(summary, DOUBT_FAILED_REQUESTS, S(""),
-                  "%.*f%% of requests failed; a failure seldom costs what a success does",
-                  share_pct < 10, share_pct);
+        RUN_DOUBT(summary, DOUBT_FAILED_REQUESTS, S(""), "%.*f%% of requests failed",
+                  share_pct < 10, share_pct)
+            ->advice = S("a failure seldom costs what a success does");
     else if (errors > 0)
-        RUN_DOUBT(summary, DOUBT_ERRORS, S(""),
-                  "%.*s request%s failed; a failure seldom costs what a success does",
-                  ARG(format_grouped(study->scratch, errors, 0)), errors == 1 ? "" : "s");
+        RUN_DOUBT(summary, DOUBT_ERRORS, S(""), "%.*s request%s failed",
+                  ARG(format_grouped(study->scratch, errors, 0)), errors == 1 ? "" : "s")
+            ->advice = S("a failure seldom costs what a success does");
 }
 
 // Another file's count of the same CPU time may cover another window, so both its total and its
@@ -41,9 +41,9 @@ static void compare_cpu_time(RunStudy *study, const Measurement *used, Measureme
                    other.value > 0 && used->value > MEASURABLE_CPU_S;
     if (is_more || is_less)
         RUN_DOUBT(study->summary, DOUBT_CPU_MISMATCH, used->file,
-                  "it counts %.3g s of CPU time, but " NAME
-                  " has %.3g s; was the right process watched?",
-                  used->value, ARG(other.file), other.value);
+                  "it counts %.3g s of CPU time, but " NAME " has %.3g s", used->value,
+                  ARG(other.file), other.value)
+            ->advice = S("was the right process watched?");
 }
 
 // A profile of the whole machine has the idle task among its threads.
@@ -91,13 +91,13 @@ static void doubt_memory(RunStudy *study) {
         bool is_idle = str_equal(input->path, used->file) && study->cpu_is_accounted &&
                        cpu_s > MEASURABLE_CPU_S && of[VALUE_CPU_S] < cpu_s / MOST_CPU_SHORTFALL;
         bool saw_more = of[VALUE_RSS_PEAK_BYTES] > MOST_MEMORY_EXCESS * used->value;
-        if (input->kind->role == ROLE_CPU && (is_idle || saw_more))
-            doubt_touches(&summary->arena,
-                          RUN_DOUBT(summary, DOUBT_IMPOSSIBLE, used->file,
-                                    "another file has far more %s; is this peak memory the right "
-                                    "process's?",
-                                    is_idle ? "CPU time" : "memory"),
-                          used->quantity->name);
+        if (input->kind->role == ROLE_CPU && (is_idle || saw_more)) {
+            Doubt *doubt =
+                RUN_DOUBT(summary, DOUBT_IMPOSSIBLE, used->file, "another file has far more %s",
+                          is_idle ? "CPU time" : "memory");
+            doubt->advice = S("is this peak memory the right process's?");
+            doubt_touches(&summary->arena, doubt, used->quantity->name);
+        }
     }
 }
 
@@ -111,8 +111,9 @@ static void doubt_choice_of_profile(RunStudy *study) {
                               !are_one_recording(chosen, candidate);
         if (rival)
             RUN_DOUBT(study->summary, DOUBT_RIVAL_PROFILES, rival->input->path,
-                      "it is used, but " NAME " has as good a claim and differs; keep one",
-                      ARG(candidate->input->path));
+                      "it is used, but " NAME " has as good a claim and differs",
+                      ARG(candidate->input->path))
+                ->advice = S("keep one");
         else if (is_alternative)
             RUN_DOUBT(study->summary, DOUBT_PASSED_OVER, split->path,
                       "used for the split in preference to " NAME, ARG(candidate->input->path));
@@ -129,16 +130,16 @@ static void doubt_attribution(RunStudy *study, double unresolved_pct) {
         unsigned topics = gate_profile_topics(rules, gate);
         double most_pct =
             summary->readings[i].matched ? NEARLY_ALL_UNRESOLVED_PCT : MANY_UNRESOLVED_PCT;
-        if (topics & TOPIC_SYMBOLS && unresolved_pct >= most_pct)
-            doubt_touches(&summary->arena,
-                          RUN_DOUBT(summary, DOUBT_NO_SYMBOLS, split->path,
-                                    "%.0f%% of the cost has no symbol; was the program stripped?",
-                                    unresolved_pct),
-                          gate->subject_text);
+        if (topics & TOPIC_SYMBOLS && unresolved_pct >= most_pct) {
+            Doubt *doubt = RUN_DOUBT(summary, DOUBT_NO_SYMBOLS, split->path,
+                                     "%.0f%% of the cost has no symbol", unresolved_pct);
+            doubt->advice = S("was the program stripped?");
+            doubt_touches(&summary->arena, doubt, gate->subject_text);
+        }
         if (topics & TOPIC_STACKS && split->broken_pct > MOST_BROKEN_PCT)
             RUN_DOUBT(summary, DOUBT_BROKEN_STACKS, split->path,
-                      "most stacks break off after one frame; keep frame pointers, or record with "
-                      "--call-graph dwarf");
+                      "most stacks break off after one frame")
+                ->advice = S("keep frame pointers, or record with --call-graph dwarf");
     }
 }
 
@@ -148,18 +149,16 @@ static void doubt_split(RunStudy *study, const View *view) {
     double unlisted_pct = percent_of(view->unlisted, split->whole),
            unresolved_pct = measured(summary->measurements, &UNRESOLVED);
     if (unlisted_pct >= 1)
-        RUN_DOUBT(summary, DOUBT_ROUGH, split->path,
-                  "the rows list %.1f%% of the cost; the rest is shown as (unlisted), and may "
-                  "belong to any bucket",
-                  100 - unlisted_pct);
+        RUN_DOUBT(summary, DOUBT_ROUGH, split->path, "the rows list %.1f%% of the cost",
+                  100 - unlisted_pct)
+            ->advice = S("the rest is shown as (unlisted), and may belong to any bucket");
     if (split->sample_count < FEW_SAMPLES)
         RUN_DOUBT(summary, DOUBT_ROUGH, split->path, "fewer than %d samples, so shares are rough",
                   FEW_SAMPLES);
     if (unresolved_pct >= MANY_UNRESOLVED_PCT)
         RUN_DOUBT(summary, DOUBT_ROUGH, split->path,
-                  "over %.0f%% of the cost is in frames without a symbol; install debug symbols "
-                  "to name them",
-                  MANY_UNRESOLVED_PCT);
+                  "over %.0f%% of the cost is in frames without a symbol", MANY_UNRESOLVED_PCT)
+            ->advice = S("install debug symbols to name them");
     if (!(split->traits & METRIC_ON_CPU) && !metric_has_own_total(view->metric))
         RUN_DOUBT(summary, DOUBT_READING, split->path,
                   "this profile does not measure CPU time, so it gives shares only");
@@ -167,8 +166,9 @@ static void doubt_split(RunStudy *study, const View *view) {
     if (!study->cpu_is_sampled && split->cost_of &&
         str_equal(input_fact(input, USER_ONLY_FACT), split->metric))
         RUN_DOUBT(summary, DOUBT_ASSUMPTION, split->path,
-                  "perf sampled no kernel code, so the CPU time spent there is shared out over "
-                  "the program's functions; record as root, or with " CODE("profsum record"));
+                  "perf sampled no kernel code, so the CPU time spent there is shared out over the "
+                  "program's functions")
+            ->advice = S("record as root, or with " CODE("profsum record"));
     if (study->settings->thread && view->total == 0)
         RUN_DOUBT(summary, DOUBT_INCOMPLETE, split->path,
                   "--thread matches no thread with any cost");

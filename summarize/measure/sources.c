@@ -23,10 +23,9 @@ bool find_sheets(Arena *arena, const SourceRule *source, const Run *run, Sheets 
 void check_ending(RunSummary *summary, const Input *input, const GridRow *row, size_t column) {
     const Sheet *sheet = input->sheet;
     if (sheet->unterminated && row == LAST(sheet->rows) && column + 1 == row->width)
-        RUN_DOUBT(
-            summary, DOUBT_DAMAGE, input->path,
-            "line %zu has no line end, so its last cell may be cut short; if it is whole, add one",
-            row->line);
+        RUN_DOUBT(summary, DOUBT_DAMAGE, input->path,
+                  "line %zu has no line end, so its last cell may be cut short", row->line)
+            ->advice = S("if it is whole, add one");
 }
 
 typedef struct {
@@ -85,9 +84,9 @@ static void keep_own_arm(RunSummary *summary, const SourceRule *source, Str arm,
     if (kept == 0)
         RUN_DOUBT(summary, DOUBT_ASSUMPTION, file,
                   "the rows are of several arms, such as " NAME " and " NAME
-                  ", but none is of " NAME
-                  ", so none is used; name the directory as its rows are named",
-                  ARG(first), ARG(second), ARG(arm));
+                  ", but none is of " NAME ", so none is used",
+                  ARG(first), ARG(second), ARG(arm))
+            ->advice = S("name the directory as its rows are named");
 }
 
 static bool pick_row(RunSummary *summary, const SourceRule *source, Str arm, Sheets sheets,

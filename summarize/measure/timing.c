@@ -51,11 +51,11 @@ void heed_schedule(const Rules *rules, RunSummary *summary) {
     drop_timing(summary);
     if (summary->harness.exists && isnan(measured(summary->measurements, &CPU_COST)) &&
         measured(summary->measurements, &VALUES[VALUE_ERRORS]) == 0)
-        RUN_DOUBT(summary, DOUBT_NOT_COMPARED, S(""),
-                  "the harness reports no CPU time, and its other times mean nothing on a shared "
-                  "CPU; record with " CODE("--schedule turns"));
+        RUN_DOUBT(
+            summary, DOUBT_NOT_COMPARED, S(""),
+            "the harness reports no CPU time, and its other times mean nothing on a shared CPU")
+            ->advice = S("record with " CODE("--schedule turns"));
     if (has_load && (cpus == 1 || cpus <= recording->cpus_each))
-        RUN_DOUBT(summary, DOUBT_ROUGH, S(""),
-                  "the load generator had no CPU of its own; its time is not counted, but it "
-                  "disturbs the servers' caches");
+        RUN_DOUBT(summary, DOUBT_ROUGH, S(""), "the load generator had no CPU of its own")->advice =
+            S("its time is not counted, but it disturbs the servers' caches");
 }

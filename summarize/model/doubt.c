@@ -56,13 +56,31 @@ void doubt_touches(Arena *arena, Doubt *doubt, Str subject) {
         PUSH(arena, &doubt->quantities, str_copy(arena, subject));
 }
 
+void doubt_copy(Arena *arena, Doubts *doubts, const Doubt *doubt, RunKey key, Str file) {
+    Doubt *copy = doubt_add(arena, doubts, doubt->kind, key, file, "%.*s", ARG(doubt->text));
+    copy->advice = str_copy(arena, doubt->advice);
+    EACH (const Str, name, doubt->quantities)
+        doubt_touches(arena, copy, *name);
+}
+
 void doubts_adopt(Arena *arena, Doubts *doubts, Doubts more, RunKey key, Str file) {
-    EACH (const Doubt, doubt, more) {
-        Doubt *copy = doubt_add(arena, doubts, doubt->kind, key, file.len ? file : doubt->file,
-                                "%.*s", ARG(doubt->text));
-        EACH (const Str, name, doubt->quantities)
-            doubt_touches(arena, copy, *name);
-    }
+    EACH (const Doubt, doubt, more)
+        doubt_copy(arena, doubts, doubt, key, file.len ? file : doubt->file);
+}
+
+Str doubt_with_advice(Arena *arena, const Doubt *doubt) {
+    return doubt->advice.len ? format(arena, "%.*s; %.*s", ARG(doubt->text), ARG(doubt->advice))
+                             : doubt->text;
+}
+
+Str doubt_sentence(Arena *arena, const Doubt *doubt) {
+    Text sentence = {.arena = arena};
+    if (doubt->key.arm.len || doubt->key.scenario.len)
+        text_printf(&sentence, NAME, ARG(run_key_label(arena, doubt->key)));
+    if (doubt->file.len)
+        text_add_item(&sentence, ", ", format(arena, NAME, ARG(doubt->file)));
+    text_add_item(&sentence, ": ", doubt_with_advice(arena, doubt));
+    return text_str(&sentence);
 }
 
 DoubtKind doubt_kind_named(Str name) {

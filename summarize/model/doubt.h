@@ -50,9 +50,10 @@ typedef struct {
     RunKey key;       // as much of it as applies; empty until the doubt leaves its file
     Str file;         // within the run; may be empty
     Strs quantities;  // the only ones that it touches; empty for all that its kind can
-    Str reference;    // an arm, if it touches only the comparison with that one
+    RunKey reference; // an arm, if it touches only the comparison with that one
     bool is_of_level; // it touches only gates without a reference
-    Str text;         // marked text: a sentence without its capital and full stop
+    Str text;         // what happened. Marked text: a sentence without its capital and full stop
+    Str advice;       // what to do about it or make of it, in the same form; may be empty
 } Doubt;
 
 typedef VEC(Doubt) Doubts;
@@ -62,8 +63,15 @@ Doubt *doubt_add(Arena *arena, Doubts *doubts, DoubtKind kind, RunKey key, Str f
                  const char *format, ...) PRINTF_LIKE(6);
 // Narrows a doubt to a gate's subject, such as "p99_ms", beside any that it has already.
 void doubt_touches(Arena *arena, Doubt *doubt, Str subject);
+// Likewise adds a copy of `doubt`, which then belongs to this run and file.
+void doubt_copy(Arena *arena, Doubts *doubts, const Doubt *doubt, RunKey key, Str file);
 // Adds copies of `more`, which then belong to this run, and to `file` unless that is empty.
 void doubts_adopt(Arena *arena, Doubts *doubts, Doubts more, RunKey key, Str file);
+
+// "text; advice"
+Str doubt_with_advice(Arena *arena, const Doubt *doubt);
+// "`arm/run`, `file`: text; advice"
+Str doubt_sentence(Arena *arena, const Doubt *doubt);
 
 // DOUBT_KIND_COUNT if no kind has that name.
 DoubtKind doubt_kind_named(Str name);

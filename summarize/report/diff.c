@@ -63,8 +63,7 @@ void report_pair_doubts(Document *document, const OpenProfile *before, const Ope
     EACH (const Doubt, item, before->doubts)
         PUSH(document->arena, &doubts, *item);
     EACH (const Doubt, item, after->doubts)
-        doubt_add(document->arena, &doubts, item->kind, item->key, item->file, "%.*s",
-                  ARG(item->text));
+        doubt_copy(document->arena, &doubts, item, item->key, item->file);
     if (before->ruled.view->unlisted > 0 || after->ruled.view->unlisted > 0)
         doubt_add(document->arena, &doubts, DOUBT_READING, (RunKey){0}, S(""),
                   "where a report does not list a function, it shows as 0 and its cost is in " CODE(

@@ -20,8 +20,9 @@ static Notes gather_notes(Arena *arena, Doubts doubts, const Doubt *told) {
     Notes notes = {0};
     Interner keys = {0};
     EACH (const Doubt, doubt, doubts) {
-        uint32_t id =
-            intern(arena, &keys, format(arena, "%.*s\n%.*s", ARG(doubt->file), ARG(doubt->text)));
+        uint32_t id = intern(
+            arena, &keys,
+            format(arena, "%.*s\n%.*s", ARG(doubt->file), ARG(doubt_with_advice(arena, doubt))));
         EXTEND(arena, &notes, (size_t)id + 1, (Note){.doubt = doubt, .places.arena = arena});
         Note *note = &notes.items[id];
         note->is_told |= told && doubt->text.data == told->text.data;
@@ -46,30 +47,35 @@ static Cell note_cell(Arena *arena, const Note *note, const Rules *rules, size_t
         text_add(&place, text_str(&note->places));
     if (doubt->file.len)
         text_add_item(&place, ", ", format(arena, NAME, ARG(doubt->file)));
-    text_add_item(&place, ": ", doubt->text);
+    text_add_item(&place, ": ", doubt_with_advice(arena, doubt));
     if (effect != doubt_effect(doubt->kind, NULL))
         text_printf(&place, " (" CODE("%s") " is allowed)", DOUBT_NAMES[doubt->kind]);
     const char *label = doubt->kind == DOUBT_DAMAGE ? "Damaged input: " : "";
     return toned_cell(format(arena, "%s%.*s", label, ARG(text_str(&place))), TONES[effect]);
 }
 
-static void add_json(Document *document, Cells notes, Doubts doubts, const Rules *rules) {
-    if (!document->json)
-        return;
-    Json *sentences = json_add_array(document->json, "notes"),
-         *list = json_add_array(document->json, "doubts");
-    EACH (const Cell, note, notes)
-        json_add_text(sentences, NULL, unmarked(document->arena, note->text));
+void add_doubts_json(Document *document, Doubts doubts, const Rules *rules) {
+    Arena *arena = document->arena;
+    Json *list = json_add_array(document->json, "doubts");
     EACH (const Doubt, doubt, doubts) {
         Json *object = json_add_object(list, NULL);
         json_add_text(object, "kind", str(DOUBT_NAMES[doubt->kind]));
         json_add_text(object, "effect", str(EFFECT_NAMES[doubt_effect(doubt->kind, rules)]));
         json_add_optional_text(object, "scenario", doubt->key.scenario);
-        json_add_optional_text(object, "arm", doubt->key.arm);
+        json_add_optional_text(object, "arm", run_key_arm_label(arena, doubt->key));
         json_add_optional_text(object, "run", doubt->key.round);
         json_add_optional_text(object, "file", doubt->file);
-        json_add_text(object, "text", unmarked(document->arena, doubt->text));
+        json_add_text(object, "text", unmarked(arena, doubt_with_advice(arena, doubt)));
     }
+}
+
+static void add_json(Document *document, Cells notes, Doubts doubts, const Rules *rules) {
+    if (!document->json)
+        return;
+    Json *sentences = json_add_array(document->json, "notes");
+    EACH (const Cell, note, notes)
+        json_add_text(sentences, NULL, unmarked(document->arena, note->text));
+    add_doubts_json(document, doubts, rules);
 }
 
 static Cells add_notes(Document *document, Notes notes, const Rules *rules, size_t run_count) {

@@ -152,5 +152,5 @@ void report_history(Document *document, const History *history, double least_pct
     if (document->wants_charts)
         add_history_charts(document, history);
     if (document->json)
-        add_history_json(document->arena, document->json, history);
+        add_history_json(document, history);
 }

@@ -1,5 +1,7 @@
 #include "summarize/report/history_json.h"
 
+#include "summarize/report/doubts.h"
+
 #include "base/timestamp.h"
 
 static Json *add_of_timeline(Json *list, const Timeline *timeline) {
@@ -40,7 +42,9 @@ static void add_timeline(Arena *arena, Json *list, const Timeline *timeline) {
     }
 }
 
-void add_history_json(Arena *arena, Json *json, const History *history) {
+void add_history_json(Document *document, const History *history) {
+    Arena *arena = document->arena;
+    Json *json = document->json;
     json_add_text(json, "order", history->is_by_time ? S("time") : S("name"));
     Json *changes = json_add_array(json, "changes"), *series = json_add_array(json, "series");
     EACH (const Timeline, timeline, history->timelines) {
@@ -48,14 +52,5 @@ void add_history_json(Arena *arena, Json *json, const History *history) {
             add_change(changes, timeline, change);
         add_timeline(arena, series, timeline);
     }
-    Json *doubts = json_add_array(json, "doubts");
-    EACH (const Doubt, doubt, history->doubts) {
-        Json *entry = json_add_object(doubts, NULL);
-        json_add_text(entry, "kind", str(DOUBT_NAMES[doubt->kind]));
-        json_add_optional_text(entry, "scenario", doubt->key.scenario);
-        json_add_optional_text(entry, "arm", doubt->key.arm);
-        json_add_optional_text(entry, "run", doubt->key.round);
-        json_add_optional_text(entry, "file", doubt->file);
-        json_add_text(entry, "text", unmarked(arena, doubt->text));
-    }
+    add_doubts_json(document, history->doubts, NULL);
 }

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "summarize/experiment/history.h"
-#include "summarize/render/json.h"
+#include "summarize/render/document.h"
 
-void add_history_json(Arena *arena, Json *json, const History *history);
+void add_history_json(Document *document, const History *history);

@@ -43,7 +43,7 @@ static Lines list_lines(Arena *arena, const Analysis *suite) {
 static Str remark_on(Arena *arena, const Line *line) {
     const GateResult *result = line->worst_gate;
     if (result && result->verdict == VERDICT_NO_DATA)
-        return result->blocker ? result->blocker->text : result->reason;
+        return result->blocker ? doubt_with_advice(arena, result->blocker) : result->reason;
     if (result && result->verdict == VERDICT_FAIL &&
         !(line->change && str_equal(result->gate->name, line->change->quantity->name)))
         return format(arena, NAME " is %.*s", ARG(result->gate->subject_text),

@@ -53,16 +53,3 @@ const Explanation *story_explanation(const Story *story) {
         return story->deciding->explanation;
     return story->leading ? split_explanation(story->leading) : NULL;
 }
-
-Str take_finding(Str *text) {
-    Str rest = *text, finding = *text;
-    for (bool is_name; rest.len;) {
-        Str span = take_span(&rest, &is_name), before;
-        if (!is_name && cut(span, "; ", &before, NULL)) {
-            finding.len = (size_t)(before.data - text->data) + before.len;
-            break;
-        }
-    }
-    *text = str_from(*text, finding.len + strlen("; "));
-    return finding;
-}

@@ -21,8 +21,6 @@ bool gates_cost(const GateResult *result);
 bool tells_of_split(const Story *story);
 // The explanation that bears on the verdict; may be NULL.
 const Explanation *story_explanation(const Story *story);
-// Splits a doubt's text at its first semicolon: gives what happened, and leaves what to make of it.
-Str take_finding(Str *text);
 
 Str headline_sentence(const Story *story);
 Str cause_sentences(const Story *story);

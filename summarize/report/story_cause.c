@@ -6,8 +6,7 @@
 #include <ctype.h>
 
 static Str blocked_advice(Arena *arena, const Doubt *doubt) {
-    Str advice = doubt->text;
-    take_finding(&advice);
+    Str advice = doubt->advice;
     Text text = {.arena = arena};
     if (advice.len) {
         text_printf(&text, "%.*s%s ", ARG(advice), full_stop(advice));

@@ -4,10 +4,8 @@
 
 static Str blocked_headline(Arena *arena, const GateResult *result) {
     Doubt doubt = *result->blocker;
-    Str text = doubt.text;
-    doubt.text = take_finding(&text);
-    doubt.key.scenario = S("");
-    if (!doubt.key.round.len && str_equal(doubt.key.arm, result->arm_name))
+    doubt.advice = doubt.key.scenario = S("");
+    if (!doubt.key.round.len && is_of_arm(doubt.key, result->arm_name))
         doubt.key = (RunKey){0};
     bool has_place = doubt.key.arm.len || doubt.file.len;
     return format(arena, NAME " cannot pass%s %.*s", ARG(result->arm_name),

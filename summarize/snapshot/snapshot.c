@@ -62,6 +62,8 @@ static Doubt read_doubt(Reader *reader, JsonScan *json) {
             json_strings(json, reader->arena, &doubt.quantities);
         else if (str_is(key, "text"))
             doubt.text = read_string(reader, json);
+        else if (str_is(key, "advice"))
+            doubt.advice = read_string(reader, json);
         else
             json_skip(json);
     if (doubt.kind == DOUBT_KIND_COUNT)

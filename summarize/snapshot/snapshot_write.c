@@ -171,6 +171,8 @@ static void put_doubts(Text *out, Doubts doubts) {
         put_string(member(out, "file"), doubt->file);
         put_strings(out, "quantities", doubt->quantities);
         put_string(member(out, "text"), doubt->text);
+        if (doubt->advice.len)
+            put_string(member(out, "advice"), doubt->advice);
         text_add_char(out, '}');
     }
     text_add_char(out, ']');

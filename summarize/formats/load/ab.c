@@ -52,10 +52,10 @@ static bool read_ab(Reader *reader) {
             return false;
     reader->input->values.of[VALUE_ERRORS] = failures.errors;
     if (failures.other_lengths > failures.errors)
-        READER_DOUBT(reader, DOUBT_ERRORS,
-                     "%.0f responses differ in length from the first; they do not count as errors, "
-                     "but ab reports a dropped connection in this way too",
-                     failures.other_lengths);
+        READER_DOUBT(reader, DOUBT_ERRORS, "%.0f responses differ in length from the first",
+                     failures.other_lengths)
+            ->advice =
+            S("they do not count as errors, but ab reports a dropped connection in this way too");
     return reader_require(reader, VALUE_REQUESTS, "its request count") &&
            reader_require(reader, VALUE_RPS, "its requests per second");
 }

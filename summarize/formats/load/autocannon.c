@@ -201,12 +201,12 @@ static void count_errors(Reader *reader, const Report *report) {
     if (!isnan(report->not_ok))
         *errors += report->not_ok - fmax(report->redirects, 0);
     if (report->not_ok > 0 && isnan(report->redirects))
-        READER_DOUBT(reader, DOUBT_READING,
-                     "any 3xx responses count as errors; autocannon tells them apart with --json "
-                     "or --renderStatusCodes");
+        READER_DOUBT(reader, DOUBT_READING, "any 3xx responses count as errors")->advice =
+            S("autocannon tells them apart with --json or --renderStatusCodes");
     if (report->failures.rounding > 0) {
-        Doubt *doubt = READER_DOUBT(reader, DOUBT_DAMAGE,
-                                    "autocannon rounds its errors to thousands; use its --json");
+        Doubt *doubt =
+            READER_DOUBT(reader, DOUBT_DAMAGE, "autocannon rounds its errors to thousands");
+        doubt->advice = S("use its --json");
         reader_doubt_touches(reader, doubt, VALUE_ERRORS);
         reader_doubt_touches(reader, doubt, VALUE_ERROR_PCT);
     }

@@ -12,8 +12,8 @@ static void check_warm_up(Reader *reader) {
     const double *of = reader->input->values.of;
     if (of[VALUE_RPS] * of[VALUE_DURATION_S] > of[VALUE_REQUESTS] * 1.02 + 1)
         READER_DOUBT(reader, DOUBT_WINDOW,
-                     "the duration includes a warm-up whose requests are not counted; measure CPU "
-                     "after it, or warm up in a separate run");
+                     "the duration includes a warm-up whose requests are not counted")
+            ->advice = S("measure CPU after it, or warm up in a separate run");
 }
 
 // h2load gives times of zero when no request succeeded.

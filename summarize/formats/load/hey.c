@@ -163,7 +163,8 @@ static bool read_csv(Reader *reader) {
     }
     READER_DOUBT(reader, DOUBT_READING,
                  "hey's CSV has no row for an attempt that failed without a response, so errors "
-                 "counts only bad statuses; hey's summary has both");
+                 "counts only bad statuses")
+        ->advice = S("hey's summary has both");
     set_latencies(values, times_s);
     check_ending(reader, sheet);
     return true;

@@ -15,8 +15,9 @@ void doubt_timeouts(Reader *reader, const char *tool, double timeouts) {
     double requests = fmax(reader->input->values.of[VALUE_REQUESTS], timeouts);
     Doubt *doubt = READER_DOUBT(reader, DOUBT_HIDDEN_LATENCY,
                                 "%.0f of %.0f responses timed out, and %s leaves those out of its "
-                                "latencies; raise its --timeout",
+                                "latencies",
                                 timeouts, requests, tool);
+    doubt->advice = S("raise its --timeout");
     for (size_t i = 0; i < COUNT_OF(latencies); i++)
         if (timeouts > requests * latencies[i].share_beyond / 2)
             reader_doubt_touches(reader, doubt, latencies[i].id);

@@ -98,8 +98,9 @@ static void check_duration(Reader *reader, double planned_s) {
         return;
     Doubt *doubt = READER_DOUBT(reader, DOUBT_IMPOSSIBLE,
                                 "a duration of %.3g s cannot be true of this load, so it and the "
-                                "rate are not used; was the clock set during the run?",
+                                "rate are not used",
                                 of[VALUE_DURATION_S]);
+    doubt->advice = S("was the clock set during the run?");
     reader_doubt_touches(reader, doubt, VALUE_DURATION_S);
     reader_doubt_touches(reader, doubt, VALUE_RPS);
     of[VALUE_DURATION_S] = of[VALUE_RPS] = NAN;

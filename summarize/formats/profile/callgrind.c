@@ -428,8 +428,8 @@ static void cap_cycles(Dump *dump, const uint32_t *cycles, Metric *metric) {
             continue;
         metric->inclusive.items[row] = cap;
         READER_DOUBT(dump->reader, DOUBT_ROUGH,
-                     "mutually recursive functions show the inclusive cost of their whole cycle; "
-                     "record with --separate-recs=2");
+                     "mutually recursive functions show the inclusive cost of their whole cycle")
+            ->advice = S("record with --separate-recs=2");
     }
 }
 

@@ -310,11 +310,10 @@ static void check_sidecar(const Builder *builder) {
     if (!symbols)
         return;
     if (builder->libraries_matched == 0)
-        READER_DOUBT(
-            builder->reader, DOUBT_INCOMPLETE,
-            "the sidecar " NAME
-            " matches none of the profile's libraries; it belongs to another program or build",
-            ARG(path_base(symbols->path)));
+        READER_DOUBT(builder->reader, DOUBT_INCOMPLETE,
+                     "the sidecar " NAME " matches none of the profile's libraries",
+                     ARG(path_base(symbols->path)))
+            ->advice = S("it belongs to another program or build");
     EACH (const FirefoxLibrary, library, builder->file->shared.libraries) {
         bool is_program = false;
         EACH (const FirefoxTables, thread, builder->file->threads)
@@ -323,9 +322,9 @@ static void check_sidecar(const Builder *builder) {
         if (is_program && builder->libraries_matched &&
             !symbols_library(symbols, library->debug_id, library->code_id))
             READER_DOUBT(builder->reader, DOUBT_INCOMPLETE,
-                         "the sidecar " NAME " has no symbols for this build of " NAME
-                         "; is it another program's?",
-                         ARG(path_base(symbols->path)), ARG(library->name));
+                         "the sidecar " NAME " has no symbols for this build of " NAME,
+                         ARG(path_base(symbols->path)), ARG(library->name))
+                ->advice = S("is it another program's?");
     }
 }
 

@@ -208,8 +208,8 @@ static bool read_heap(Reader *reader) {
     EACH (const uint64_t, address, dump->addresses)
         named += name_at(&builder, *address, false).len || frames_in_binary(&builder, *address).len;
     if (named == 0 && dump->addresses.len)
-        READER_DOUBT(reader, DOUBT_INCOMPLETE,
-                     "no address has a name; give the --symbols or the --binary of this very run");
+        READER_DOUBT(reader, DOUBT_INCOMPLETE, "no address has a name")->advice =
+            S("give the --symbols or the --binary of this very run");
     Place *places =
         NEW_ARRAY(&reader->scratch, Place, dump->addresses.len * 2); // as caller, and as leaf
     if (dump->rows.len)

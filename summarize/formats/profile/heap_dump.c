@@ -224,11 +224,11 @@ static void check_totals(Parser *parser, bool has_mappings) {
     const double *header = parser->header, *listed = parser->listed;
     HeapFigure short_figure = listed[INUSE_SPACE] < header[INUSE_SPACE] ? INUSE_SPACE : ALLOC_SPACE;
     if (listed[short_figure] < header[short_figure])
-        READER_DOUBT(
-            parser->reader, DOUBT_DAMAGE,
-            "the rows hold %.0f of the header's %.0f bytes%s; the figures cover the rows only",
-            listed[short_figure], header[short_figure],
-            has_mappings ? " (gperftools drops what overflows its 1 MiB buffer)" : "");
+        READER_DOUBT(parser->reader, DOUBT_DAMAGE,
+                     "the rows hold %.0f of the header's %.0f bytes%s", listed[short_figure],
+                     header[short_figure],
+                     has_mappings ? " (gperftools drops what overflows its 1 MiB buffer)" : "")
+            ->advice = S("the figures cover the rows only");
     if (parser->awaits_figures ||
         (!has_mappings && header[INUSE_OBJECTS] + header[ALLOC_OBJECTS] == 0))
         READER_DOUBT(parser->reader, DOUBT_DAMAGE,

@@ -318,9 +318,9 @@ static void doubt_losses(Recording *recording, const Tally *usual) {
     enum { NOTEWORTHY_PCT = 1, MANY_LOST_PCT = 10, MANY_TRUNCATED_PCT = 50 };
     Reader *reader = recording->reader;
     if (recording->lost_bytes > 0)
-        READER_DOUBT(reader, DOUBT_INCOMPLETE,
-                     "the JVM lost %.0f bytes of events; record with a larger " CODE("memorysize"),
-                     recording->lost_bytes);
+        READER_DOUBT(reader, DOUBT_INCOMPLETE, "the JVM lost %.0f bytes of events",
+                     recording->lost_bytes)
+            ->advice = S("record with a larger " CODE("memorysize"));
     double lost = recording->lost_cpu_samples;
     double lost_pct = percent_of(lost, lost + recording->tallies[CPU].events);
     if (lost_pct >= NOTEWORTHY_PCT)
@@ -328,11 +328,10 @@ static void doubt_losses(Recording *recording, const Tally *usual) {
                      "the JVM lost %.0f%% of its CPU-time samples", lost_pct);
     double truncated_pct = percent_of(usual->truncated, usual->total);
     if (truncated_pct >= NOTEWORTHY_PCT)
-        READER_DOUBT(
-            reader, truncated_pct >= MANY_TRUNCATED_PCT ? DOUBT_BROKEN_STACKS : DOUBT_ROUGH,
-            "%.0f%% of the cost is in stacks that lost their outer callers; record with " CODE(
-                "-XX:FlightRecorderOptions:stackdepth=2048"),
-            truncated_pct);
+        READER_DOUBT(reader,
+                     truncated_pct >= MANY_TRUNCATED_PCT ? DOUBT_BROKEN_STACKS : DOUBT_ROUGH,
+                     "%.0f%% of the cost is in stacks that lost their outer callers", truncated_pct)
+            ->advice = S("record with " CODE("-XX:FlightRecorderOptions:stackdepth=2048"));
 }
 
 static bool read_jfr(Reader *reader) {
@@ -342,8 +341,8 @@ static bool read_jfr(Reader *reader) {
     const Tally *usual = settle_metrics(&recording);
     if (!usual) { // one that is kept for its other events must not stop a report
         reader->input->profile = NULL;
-        READER_DOUBT(reader, DOUBT_READING,
-                     "the recording has no samples; " CODE("settings=profile") " turns them on");
+        READER_DOUBT(reader, DOUBT_READING, "the recording has no samples")->advice =
+            S(CODE("settings=profile") " turns them on");
         return true;
     }
     usual->metric->traits |= METRIC_DEFAULT;

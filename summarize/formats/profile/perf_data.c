@@ -261,8 +261,8 @@ static void finish(Replay *replay) {
     reader_fact(reader, "host", replay->header.host);
     double lost = fmax(replay->lost_records, replay->lost_samples); // one may repeat the other
     if (lost > 0)
-        READER_DOUBT(reader, DOUBT_INCOMPLETE, "perf lost %.0f samples; record with a larger -m",
-                     lost);
+        READER_DOUBT(reader, DOUBT_INCOMPLETE, "perf lost %.0f samples", lost)->advice =
+            S("record with a larger -m");
     modules_doubt(&replay->modules);
     stacks_doubt(&replay->stack);
 }

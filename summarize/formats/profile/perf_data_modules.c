@@ -101,11 +101,12 @@ static void seek_binary(Modules *modules, Module *module) {
     struct stat status;
     if (!module->build_id.len && modules->recorded && str_equal(found.file.path, path) &&
         stat(found.file.path.data, &status) == 0 && status.st_mtime > modules->recorded)
-        READER_DOUBT(reader, DOUBT_ASSUMPTION,
-                     NAME
-                     " is newer than the recording, which has no build id for it, so its names "
-                     "may be wrong; record with --buildid-mmap",
-                     ARG(path));
+        READER_DOUBT(
+            reader, DOUBT_ASSUMPTION,
+            NAME
+            " is newer than the recording, which has no build id for it, so its names may be wrong",
+            ARG(path))
+            ->advice = S("record with --buildid-mmap");
 }
 
 static void seek_names(Modules *modules, Module *module) {
@@ -230,9 +231,9 @@ void modules_doubt(const Modules *modules) {
             continue;
         if (module->rejected.len) {
             READER_DOUBT(reader, DOUBT_INCOMPLETE,
-                         NAME " is not the build that was recorded, so its frames have no names; "
-                              "give that build with --binary or --symfs",
-                         ARG(module->rejected));
+                         NAME " is not the build that was recorded, so its frames have no names",
+                         ARG(module->rejected))
+                ->advice = S("give that build with --binary or --symfs");
             continue;
         }
         in_missing += module->samples;
@@ -243,12 +244,11 @@ void modules_doubt(const Modules *modules) {
         text_printf(&missing, " and %zu more", listed - MOST_LISTED);
     if (listed)
         READER_DOUBT(reader, kind_of_gap(in_missing, all),
-                     "found no %.*s, so frames there have no names; --symfs says where to look",
-                     ARG(text_str(&missing)));
+                     "found no %.*s, so frames there have no names", ARG(text_str(&missing)))
+            ->advice = S("--symfs says where to look");
     if (modules->has_read_kallsyms && !modules->kallsyms.len)
-        READER_DOUBT(reader, kind_of_gap(in_kernel, all),
-                     "kernel frames have no names; give --kallsyms a copy of the recorded "
-                     "machine's /proc/kallsyms, made as root");
+        READER_DOUBT(reader, kind_of_gap(in_kernel, all), "kernel frames have no names")->advice =
+            S("give --kallsyms a copy of the recorded machine's /proc/kallsyms, made as root");
 }
 
 void modules_close(Modules *modules) {

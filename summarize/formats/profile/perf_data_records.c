@@ -79,10 +79,11 @@ static bool enqueue(Records *records, Record record, bool is_inflated) {
         records->latest_ns = sample.time_ns;
     if (records->waiting_bytes <= LIMIT_UNSORTED_BYTES)
         return true;
-    READER_DOUBT(reader, DOUBT_ASSUMPTION,
-                 "more than %d MiB of records are out of order, so some samples may have the wrong "
-                 "names; record with a smaller -m",
-                 LIMIT_UNSORTED_BYTES >> 20);
+    READER_DOUBT(
+        reader, DOUBT_ASSUMPTION,
+        "more than %d MiB of records are out of order, so some samples may have the wrong names",
+        LIMIT_UNSORTED_BYTES >> 20)
+        ->advice = S("record with a smaller -m");
     return release(records, 0, LIMIT_UNSORTED_BYTES / 2);
 }
 

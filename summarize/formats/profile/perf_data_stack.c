@@ -127,13 +127,14 @@ void stacks_doubt(const StackBuilder *builder) {
     Reader *reader = builder->modules->header->reader;
     double outgrown_pct = percent_of((double)builder->outgrown, (double)builder->unwound);
     if (outgrown_pct >= NOTICEABLE_PCT)
-        READER_DOUBT(
-            reader, outgrown_pct >= MISLEADING_PCT ? DOUBT_BROKEN_STACKS : DOUBT_ROUGH,
-            "%.0f%% of the stacks are deeper than the part that perf copied, and lack their "
-            "outer callers; record with --call-graph dwarf,65528",
-            outgrown_pct);
+        READER_DOUBT(reader, outgrown_pct >= MISLEADING_PCT ? DOUBT_BROKEN_STACKS : DOUBT_ROUGH,
+                     "%.0f%% of the stacks are deeper than the part that perf copied, and lack "
+                     "their outer callers",
+                     outgrown_pct)
+            ->advice = S("record with --call-graph dwarf,65528");
     if (builder->has_foreign_stacks)
-        READER_DOUBT(reader, DOUBT_BROKEN_STACKS,
-                     "only stacks of x86-64 and AArch64 can be unwound, so these lack their "
-                     "callers; convert the file with perf script");
+        READER_DOUBT(
+            reader, DOUBT_BROKEN_STACKS,
+            "only stacks of x86-64 and AArch64 can be unwound, so these lack their callers")
+            ->advice = S("convert the file with perf script");
 }

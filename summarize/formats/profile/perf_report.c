@@ -96,9 +96,9 @@ static void add_section(Report *report, PerfEvent event, const Metric *part) {
         section.metric = perf_add_metric(report->reader, part);
         if (other)
             READER_DOUBT(report->reader, DOUBT_RIVAL_PROFILES,
-                         NAME " covers only one kind of core, as percentages cannot be added; run "
-                              "perf report with --show-total-period",
-                         ARG(other->metric->name));
+                         NAME " covers only one kind of core, as percentages cannot be added",
+                         ARG(other->metric->name))
+                ->advice = S("run perf report with --show-total-period");
     }
     for (uint32_t row = 0; row < part->self.len; row++)
         profile_add(profile, section.metric, row, part->self.items[row]);

@@ -226,8 +226,8 @@ static bool begin_sample(Script *script, const ScriptHeader *header) {
     end_sample(script);
     if (header->is_record) {
         if (str_has(header->rest, "PERF_RECORD_LOST"))
-            READER_DOUBT(script->reader, DOUBT_INCOMPLETE,
-                         "perf lost samples; record with a larger -m");
+            READER_DOUBT(script->reader, DOUBT_INCOMPLETE, "perf lost samples")->advice =
+                S("record with a larger -m");
         script->in_record = true;
         return true;
     }

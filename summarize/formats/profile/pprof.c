@@ -204,14 +204,17 @@ static Str thread_name(Pprof *pprof, Str sample) {
 static void read_doubts(Pprof *pprof, Str whole) {
     Integers comments = {0};
     Strs strings = pprof->messages[STRING];
+    Doubt *doubt = NULL;
     repeated_field(pprof, whole, COMMENT, &comments);
     EACH (const uint64_t, index, comments) {
         Str name, text = *index < strings.len ? strings.items[*index] : S("");
+        if (doubt && take_prefix(&text, ADVICE_COMMENT))
+            doubt->advice = str_copy(pprof->reader->arena, text);
         if (!take_prefix(&text, DOUBT_COMMENT) || !cut(text, ": ", &name, &text))
             continue;
         DoubtKind kind = doubt_kind_named(name);
-        READER_DOUBT(pprof->reader, kind == DOUBT_KIND_COUNT ? DOUBT_ASSUMPTION : kind, "%.*s",
-                     ARG(text));
+        doubt = READER_DOUBT(pprof->reader, kind == DOUBT_KIND_COUNT ? DOUBT_ASSUMPTION : kind,
+                             "%.*s", ARG(text));
     }
 }
 

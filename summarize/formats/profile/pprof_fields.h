@@ -26,3 +26,5 @@ enum { LOCATION_MAPPING = 2, LOCATION_ADDRESS = 3, LOCATION_LINE = 4 };
 #define THREAD_LABEL "thread_comm"
 // A doubt's kind follows, then ": " and its text.
 #define DOUBT_COMMENT "profsum doubts "
+// Follows the comment of its doubt.
+#define ADVICE_COMMENT "profsum advises: "

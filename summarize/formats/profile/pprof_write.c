@@ -96,10 +96,14 @@ Str pprof_write(Arena *arena, const Input *input) {
         write_sample(&writer, row);
     for (uint32_t frame = 0; frame < profile->frames.len; frame++)
         write_frame(&writer, frame);
-    EACH (const Doubt, doubt, input->doubts)
+    EACH (const Doubt, doubt, input->doubts) {
         put_string(
             &writer, &writer.file, COMMENT,
             format(arena, DOUBT_COMMENT "%s: %.*s", DOUBT_NAMES[doubt->kind], ARG(doubt->text)));
+        if (doubt->advice.len)
+            put_string(&writer, &writer.file, COMMENT,
+                       format(arena, ADVICE_COMMENT "%.*s", ARG(doubt->advice)));
+    }
     EACH (const Str, text, writer.strings.strings)
         put_proto_bytes(&writer.file, STRING, *text);
     return text_str(&writer.file);

@@ -281,20 +281,23 @@ static void set_values(Stat *stat) {
         cpu_s = NAN;
         stat->is_system_wide = true;
         READER_DOUBT(reader, DOUBT_READING,
-                     "a system-wide clock also counts idle time, so it is not used as CPU time; "
-                     "run perf stat with -p and -e task-clock");
+                     "a system-wide clock also counts idle time, so it is not used as CPU time")
+            ->advice = S("run perf stat with -p and -e task-clock");
     } else if (isnan(window_s) && clock && str_is(clock->parsed.name, "cpu-clock")) {
         READER_DOUBT(reader, DOUBT_READING,
                      "does not tell how long perf stat counted, nor whether cpu-clock is "
-                     "system-wide and so includes idle time; add -e duration_time");
+                     "system-wide and so includes idle time")
+            ->advice = S("add -e duration_time");
     } else if (isnan(window_s)) {
-        READER_DOUBT(reader, DOUBT_READING,
-                     "does not tell how long perf stat counted, so it is taken to cover the whole "
-                     "load; add -e duration_time");
+        READER_DOUBT(
+            reader, DOUBT_READING,
+            "does not tell how long perf stat counted, so it is taken to cover the whole load")
+            ->advice = S("add -e duration_time");
     } else if (is_derived && clock->cpus_rounding > 0) {
         READER_DOUBT(reader, DOUBT_READING,
-                     "tells how long perf stat counted only to within %.1f%%; add -e duration_time",
-                     clock->cpus_rounding / clock->cpus_utilized * 100);
+                     "tells how long perf stat counted only to within %.1f%%",
+                     clock->cpus_rounding / clock->cpus_utilized * 100)
+            ->advice = S("add -e duration_time");
     }
     reader->input->values.of[VALUE_CPU_S] = cpu_s;
     reader->input->values.of[VALUE_DURATION_S] = window_s;

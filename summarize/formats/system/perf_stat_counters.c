@@ -92,7 +92,7 @@ void stat_add_counters(Reader *reader, EventTotals events, double window_s, bool
     }
     if (scaled.len)
         READER_DOUBT(reader, DOUBT_MULTIPLEXED,
-                     "perf multiplexed %.*s, and scaled up from as little as %.3g%% of the time; "
-                     "count fewer events at once",
-                     ARG(text_str(&scaled)), least_pct);
+                     "perf multiplexed %.*s, and scaled up from as little as %.3g%% of the time",
+                     ARG(text_str(&scaled)), least_pct)
+            ->advice = S("count fewer events at once");
 }

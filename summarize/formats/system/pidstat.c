@@ -190,15 +190,17 @@ static void set_cpu_use(Reader *reader, const Pidstat *pidstat) {
     double *of = reader->input->values.of;
     double cpus = of[VALUE_CPUS], cores = mean_cores(pidstat, cpus);
     if (pidstat->spans_no_time && pidstat->cpu_intervals > 0) {
-        READER_DOUBT(reader, DOUBT_READING,
-                     "without an interval, pidstat averages since boot, so its CPU figure is not "
-                     "used; run it as " CODE("pidstat -p PID 1"));
+        READER_DOUBT(
+            reader, DOUBT_READING,
+            "without an interval, pidstat averages since boot, so its CPU figure is not used")
+            ->advice = S("run it as " CODE("pidstat -p PID 1"));
     } else if (pidstat->highest_pct / 100 > cpus * row_leeway || cores > cpus * mean_leeway) {
         Doubt *doubt =
             READER_DOUBT(reader, DOUBT_IMPOSSIBLE,
                          "a use of %.3g cores cannot be true of a host with %.0f, so pidstat's CPU "
-                         "figure is not used; a counter may have wrapped",
+                         "figure is not used",
                          fmax(pidstat->highest_pct / 100, cores), cpus);
+        doubt->advice = S("a counter may have wrapped");
         reader_doubt_touches(reader, doubt, VALUE_CPU_CORES);
         reader_doubt_touches(reader, doubt, VALUE_CPU_S);
     } else {
