@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "summarize/capture/captures.h"
-#include "summarize/experiment/history_baseline.h"
 #include "summarize/experiment/rule_set.h"
+#include "summarize/history/recent_past.h"
 #include "summarize/measure/measure.h"
 
 #define USUAL_CONFIDENCE_PCT 95

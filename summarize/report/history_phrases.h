@@ -1,7 +1,7 @@
 // The words for a history's points and changes, which its tables and charts share.
 #pragma once
 
-#include "summarize/compare/history.h"
+#include "summarize/history/changes.h"
 #include "summarize/render/document.h"
 
 // Its shortened commit, or else its file.

@@ -1,5 +1,5 @@
 // The search for changes, on simulated histories: how often it cries wolf, and what it finds.
-#include "summarize/compare/history.h"
+#include "summarize/history/changes.h"
 
 #include "base/timestamp.h"
 #include "summarize/compare/change.h"

@@ -1,4 +1,4 @@
-#include "summarize/experiment/history_point.h"
+#include "summarize/history/point.h"
 
 #include "summarize/judge/trust.h"
 

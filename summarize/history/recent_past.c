@@ -1,4 +1,4 @@
-#include "summarize/experiment/history_baseline.h"
+#include "summarize/history/recent_past.h"
 
 // A commit whose benchmark crashed must not block the next twenty pull requests. Where no commit is
 // sound, all are taken, so that their doubts show.

@@ -1,7 +1,7 @@
-#include "summarize/experiment/history.h"
+#include "summarize/history/history.h"
 
 #include "base/file.h"
-#include "summarize/experiment/history_point.h"
+#include "summarize/history/point.h"
 #include "summarize/measure/measure.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 // Lasting changes in each function's cost against the rest, which a machine's drift does not touch.
 #pragma once
 
-#include "summarize/compare/timeline.h"
+#include "summarize/history/timeline.h"
 #include "summarize/stats/change_point.h"
 
 // All that the functions did at one place.

@@ -1,7 +1,7 @@
 // Chooses the runs of a history that a pull request is held against: those of its recent past.
 #pragma once
 
-#include "summarize/experiment/history.h"
+#include "summarize/history/history.h"
 
 // Marks the recent points of each timeline, and gives their snapshots, oldest first.
 Strs mark_recent_past(Arena *arena, History *history);

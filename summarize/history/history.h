@@ -2,7 +2,7 @@
 #pragma once
 
 #include "summarize/capture/captures.h"
-#include "summarize/compare/history.h"
+#include "summarize/history/changes.h"
 #include "summarize/measure/run_summary.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 // When one function grows, all others shrink against the rest. So only the strongest shift at each
 // place is believed. It is divided out of its function's cost, and the search begins again.
-#include "summarize/compare/history_functions.h"
+#include "summarize/history/function_changes.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // Finds the lasting changes in a timeline, and where its recent past begins.
 #pragma once
 
-#include "summarize/compare/timeline.h"
+#include "summarize/history/timeline.h"
 
 #define USUAL_LEAST_CHANGE_PCT 3.0
 

@@ -1,8 +1,8 @@
 // The functions' changes are found first and taken out of the totals. What still moves there is
 // the machine, or a change that no profile shows.
-#include "summarize/compare/history.h"
+#include "summarize/history/changes.h"
 
-#include "summarize/compare/history_functions.h"
+#include "summarize/history/function_changes.h"
 #include "summarize/model/run_key.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "summarize/compare/arm.h"
-#include "summarize/compare/history.h"
+#include "summarize/history/changes.h"
 
 // What a timeline can follow, in the order of preference.
 typedef enum {
