@@ -111,7 +111,7 @@ typedef struct {
     void *context;
     Visit *visits;
     bool has_one_arm;
-} Tour;
+} Traversal;
 
 // A heap profile has no build id, so nothing shows that it was given another arm's program.
 static void doubt_shared_binary(Arena *arena, const Captures *captures, Run *run) {
@@ -141,77 +141,79 @@ static bool is_repeated(const Captures *captures, size_t index) {
 }
 
 // `saved` is NULL for a run that is to be read from its directory.
-static bool visit_source(const Tour *tour, size_t index, size_t worker, const Run *saved) {
-    const RunSource *source = &tour->captures->runs.items[index];
-    Visit *visit = &tour->visits[index];
+static bool visit_source(const Traversal *traversal, size_t index, size_t worker,
+                         const Run *saved) {
+    const RunSource *source = &traversal->captures->runs.items[index];
+    Visit *visit = &traversal->visits[index];
     Arena arena = {0};
     Run run = saved ? *saved : (Run){0};
     run.key = source->place.key;
-    bool ok = saved || load_run(&arena, &source->place, &tour->captures->options,
-                                tour->captures->rules, &run, &visit->error);
+    bool ok = saved || load_run(&arena, &source->place, &traversal->captures->options,
+                                traversal->captures->rules, &run, &visit->error);
     if (ok && !saved)
-        doubt_shared_binary(&arena, tour->captures, &run);
+        doubt_shared_binary(&arena, traversal->captures, &run);
     if (ok)
         visit->outline = run_outline(&visit->arena, &run);
     Runs parts = {&run, 1, 1};
-    Expansion how = {.rules = tour->captures->rules,
-                     .is_only_arm = tour->has_one_arm,
+    Expansion how = {.rules = traversal->captures->rules,
+                     .is_only_arm = traversal->has_one_arm,
                      .is_one_file = source->is_one_file,
-                     .is_repeated = !saved && is_repeated(tour->captures, index)};
-    if (ok && tour->captures->divides_runs)
+                     .is_repeated = !saved && is_repeated(traversal->captures, index)};
+    if (ok && traversal->captures->divides_runs)
         ok = expand_run(&arena, &run, how, &parts, &visit->error);
     EACH (const Run, part, parts)
-        ok = ok && tour->visitor(tour->context, part, index, worker, &visit->error);
+        ok = ok && traversal->visitor(traversal->context, part, index, worker, &visit->error);
     arena_free(&arena);
     return ok;
 }
 
 static bool visit_run(void *context, size_t index, size_t worker) {
-    const Tour *tour = context;
-    const RunSource *source = &tour->captures->runs.items[index];
-    return source->snapshot || visit_source(tour, index, worker, source->saved);
+    const Traversal *traversal = context;
+    const RunSource *source = &traversal->captures->runs.items[index];
+    return source->snapshot || visit_source(traversal, index, worker, source->saved);
 }
 
-// One snapshot's part of a tour.
+// The wanted runs of one snapshot.
 typedef struct {
-    const Tour *tour;
+    const Traversal *traversal;
     const Loaded *snapshot;
     Ids sources; // by ordinal; NO_ID for a run that is not wanted
     size_t first_source;
-} Leg;
+} SnapshotRuns;
 
 static bool visit_listed(void *context, const Run *run, size_t ordinal) {
-    const Leg *leg = context;
-    uint32_t index = leg->sources.items[ordinal];
-    return index == NO_ID || visit_source(leg->tour, index, 0, run);
+    const SnapshotRuns *wanted = context;
+    uint32_t index = wanted->sources.items[ordinal];
+    return index == NO_ID || visit_source(wanted->traversal, index, 0, run);
 }
 
 // A snapshot is one compressed stream, so its runs come one after another, in the file's order.
-static void visit_snapshots(Arena *scratch, const Tour *tour) {
-    const Captures *captures = tour->captures;
-    VEC(Leg) legs = {0};
-    IdMap leg_ids = {0};
+static void visit_snapshots(Arena *scratch, const Traversal *traversal) {
+    const Captures *captures = traversal->captures;
+    VEC(SnapshotRuns) snapshots = {0};
+    IdMap snapshot_ids = {0};
     for (uint32_t i = 0; i < captures->runs.len; i++) {
         const RunSource *source = &captures->runs.items[i];
         if (!source->snapshot)
             continue;
-        uint32_t *id = map_slot(scratch, &leg_ids, (uintptr_t)source->snapshot);
+        uint32_t *id = map_slot(scratch, &snapshot_ids, (uintptr_t)source->snapshot);
         if (*id == NO_ID)
-            *id = (uint32_t)legs.len;
-        EXTEND(scratch, &legs, (size_t)*id + 1,
-               (Leg){.tour = tour, .snapshot = source->snapshot, .first_source = i});
-        Ids *sources = &legs.items[*id].sources;
+            *id = (uint32_t)snapshots.len;
+        EXTEND(scratch, &snapshots, (size_t)*id + 1,
+               (SnapshotRuns){
+                   .traversal = traversal, .snapshot = source->snapshot, .first_source = i});
+        Ids *sources = &snapshots.items[*id].sources;
         EXTEND(scratch, sources, source->snapshot->runs.len, NO_ID);
         sources->items[source->ordinal] = i;
     }
-    EACH (Leg, leg, legs) {
-        const Input *file = &leg->snapshot->input;
-        SnapshotTour runs = {.listed = leg->snapshot->runs,
-                             .saved_trigger = input_fact(file, "trigger"),
-                             .wanted_trigger = captures->options.trigger,
-                             .visitor = visit_listed,
-                             .context = leg};
-        if (!snapshot_visit(file->path.data, &runs, &tour->visits[leg->first_source].error))
+    EACH (SnapshotRuns, wanted, snapshots) {
+        const Input *file = &wanted->snapshot->input;
+        SnapshotVisitor runs = {.listed = wanted->snapshot->runs,
+                                .saved_trigger = input_fact(file, "trigger"),
+                                .wanted_trigger = captures->options.trigger,
+                                .visit = visit_listed,
+                                .context = wanted};
+        if (!snapshot_visit(file->path.data, &runs, &traversal->visits[wanted->first_source].error))
             return;
     }
 }
@@ -235,22 +237,23 @@ bool captures_visit(const Captures *captures, size_t jobs, RunVisitor *visit, vo
                     Error *error) {
     Arena scratch = {0};
     size_t count = captures->runs.len;
-    Tour tour = {captures, visit, context, NEW_ARRAY(&scratch, Visit, count), true};
+    Traversal traversal = {captures, visit, context, NEW_ARRAY(&scratch, Visit, count), true};
     EACH (const RunSource, source, captures->runs)
-        tour.has_one_arm &= str_equal(source->place.key.arm, captures->runs.items[0].place.key.arm);
-    parallel_for(jobs, count, visit_run, &tour);
-    visit_snapshots(&scratch, &tour);
+        traversal.has_one_arm &=
+            str_equal(source->place.key.arm, captures->runs.items[0].place.key.arm);
+    parallel_for(jobs, count, visit_run, &traversal);
+    visit_snapshots(&scratch, &traversal);
     Runs outlines = {0};
     for (size_t i = 0; i < count; i++) {
-        if (failed(&tour.visits[i].error))
-            error_set(error, S(""), 0, "%.*s", ARG(tour.visits[i].error.message));
-        PUSH(&scratch, &outlines, tour.visits[i].outline);
+        if (failed(&traversal.visits[i].error))
+            error_set(error, S(""), 0, "%.*s", ARG(traversal.visits[i].error.message));
+        PUSH(&scratch, &outlines, traversal.visits[i].outline);
     }
     bool ok =
         !failed(error) && check_against_siblings(outlines, error) && check_names(outlines, error);
     for (size_t i = 0; i < count; i++) {
-        arena_free(&tour.visits[i].arena);
-        error_free(&tour.visits[i].error);
+        arena_free(&traversal.visits[i].arena);
+        error_free(&traversal.visits[i].error);
     }
     arena_free(&scratch);
     return ok;

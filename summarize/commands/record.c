@@ -63,21 +63,21 @@ static void show_remark(void *context, Str lines) {
 }
 
 // The comparison whose cost rose most, in the worst scenario; NULL if there is none.
-static const Comparison *dearest_comparison(const Analysis *analysis) {
-    const Comparison *dearest = NULL;
+static const Comparison *costliest_comparison(const Analysis *analysis) {
+    const Comparison *costliest = NULL;
     for (size_t i = 0; i < analysis->comparisons.len; i++) {
         const Comparison *comparison = analysis->comparisons.items[i];
-        if (comparison->cost && (!dearest || comparison->cost->relative.interval.value >
-                                                 dearest->cost->relative.interval.value))
-            dearest = comparison;
+        if (comparison->cost && (!costliest || comparison->cost->relative.interval.value >
+                                                   costliest->cost->relative.interval.value))
+            costliest = comparison;
     }
-    return dearest;
+    return costliest;
 }
 
 static void show_round(void *context, const Progress *progress) {
     enum { FEWEST_ROUNDS_FOR_INTERVAL = 3 }; // that of two is too wide to tell anything
     const Console *console = context;
-    const Comparison *comparison = dearest_comparison(progress->analysis);
+    const Comparison *comparison = costliest_comparison(progress->analysis);
     Text line = {.arena = console->arena};
     text_printf(&line, "profsum: round %zu", progress->rounds);
     if (comparison) {

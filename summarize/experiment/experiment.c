@@ -39,20 +39,20 @@ typedef VEC(RunSummary *) Measured;
 typedef struct {
     Arena arena;
     Measured summaries;
-} Yield;
+} SourceResult;
 
 typedef struct {
     Experiment *experiment;
-    Yield *yields; // by source
+    SourceResult *results; // by source
 } Work;
 
 static bool measure_one(void *context, const Run *run, size_t index, size_t worker, Error *error) {
     const Work *work = context;
-    Yield *yield = &work->yields[index];
+    SourceResult *result = &work->results[index];
     Matcher *matcher = &work->experiment->matchers.items[worker];
     matcher->searcher.error = error;
-    PUSH(&yield->arena, &yield->summaries, NEW(&yield->arena, RunSummary));
-    return measure_run(&work->experiment->settings, matcher, run, *LAST(yield->summaries), error);
+    PUSH(&result->arena, &result->summaries, NEW(&result->arena, RunSummary));
+    return measure_run(&work->experiment->settings, matcher, run, *LAST(result->summaries), error);
 }
 
 // Runs that were divided get their keys only now, and may meet their own copies in a snapshot.
@@ -72,19 +72,19 @@ static bool measure_all(Experiment *experiment, const Captures *captures, Measur
     size_t count = captures->runs.len;
     size_t jobs = min_size(captures->jobs, count);
     EXTEND(arena, &experiment->matchers, jobs, matcher_new(&experiment->rules, error));
-    Work work = {experiment, NEW_ARRAY(arena, Yield, count)};
+    Work work = {experiment, NEW_ARRAY(arena, SourceResult, count)};
     bool ok = captures_visit(captures, jobs, measure_one, &work, error);
     for (size_t i = 0; i < count; i++) {
-        Yield *yield = &work.yields[i];
-        for (size_t k = 0; k < yield->summaries.len; k++) {
-            RunSummary *summary = yield->summaries.items[k];
+        SourceResult *result = &work.results[i];
+        for (size_t k = 0; k < result->summaries.len; k++) {
+            RunSummary *summary = result->summaries.items[k];
             summary->arm_path = captures->runs.items[i].arm_path;
             PUSH(arena, runs, summary);
             PUSH(arena, &experiment->arenas, &summary->arena);
             EACH (const Str, path, summary->paths_read)
                 PUSH(arena, &experiment->paths_read, *path);
         }
-        PUSH(arena, &experiment->arenas, &yield->arena); // after the summaries, which lie in it
+        PUSH(arena, &experiment->arenas, &result->arena); // after the summaries, which lie in it
     }
     SORT(*runs, compare_summaries);
     return ok && check_keys(*runs, error);

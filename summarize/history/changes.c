@@ -41,17 +41,17 @@ bool point_has_data(const HistoryPoint *point) {
     return !isnan(point->cost) || point->shares.len;
 }
 
-static void take_out(Study *study, const Shift *shift) {
-    for (size_t i = shift->first; i < study->count; i++)
-        study->rest[i] -= shift->size * shift_progress(shift, i);
+static void take_out(Study *study, const ChangePoint *change_point) {
+    for (size_t i = change_point->first; i < study->count; i++)
+        study->rest[i] -= change_point->size * change_progress(change_point, i);
 }
 
 // Joins the event at the same place, if there is one.
 static Event *add_event(Study *study, FunctionChange change) {
-    take_out(study, &change.shift);
+    take_out(study, &change.total);
     EACH (Event, event, study->events) {
-        if (shifts_coincide(&event->change.shift, &change.shift)) {
-            event->change.shift.size += change.shift.size;
+        if (changes_coincide(&event->change.total, &change.total)) {
+            event->change.total.size += change.total.size;
             return event;
         }
     }
@@ -95,17 +95,18 @@ static bool is_mostly_profiled(const Study *study, size_t from, size_t to) {
 
 static void search_totals(Study *study, size_t from, size_t to) {
     Sample series = {study->rest + from, to - from};
-    ShiftSearch wanted = {.small = log1p(study->least), .series_count = study->timeline_count};
+    ChangePointSearch wanted = {.small = log1p(study->least),
+                                .series_count = study->timeline_count};
     double least_unexplained = UNEXPLAINED_DEVIATIONS * series_noise(series);
-    Shifts shifts = find_shifts(&study->arena, series, wanted);
-    EACH (Shift, shift, shifts) {
-        shift->first += from;
-        shift->last += from;
-        shift->earliest += from;
-        shift->latest += from;
-        if (fabs(shift->size) >= least_unexplained ||
-            !is_mostly_profiled(study, from + shift->from, from + shift->to))
-            add_event(study, (FunctionChange){.shift = *shift});
+    ChangePoints change_points = find_change_points(&study->arena, series, wanted);
+    EACH (ChangePoint, change_point, change_points) {
+        change_point->first += from;
+        change_point->last += from;
+        change_point->earliest += from;
+        change_point->latest += from;
+        if (fabs(change_point->size) >= least_unexplained ||
+            !is_mostly_profiled(study, from + change_point->from, from + change_point->to))
+            add_event(study, (FunctionChange){.total = *change_point});
     }
 }
 
@@ -113,15 +114,15 @@ static void search_totals(Study *study, size_t from, size_t to) {
 static void add_new_host(Study *study, size_t from, size_t at, size_t to) {
     Sample before = sample_present(&study->arena, (Sample){study->rest + from, at - from}),
            after = sample_present(&study->arena, (Sample){study->rest + at, to - at});
-    Shift shift = {.first = at, .last = at, .earliest = at, .latest = at};
+    ChangePoint change_point = {.first = at, .last = at, .earliest = at, .latest = at};
     if (before.count > 1 && after.count > 1) {
         Estimate move = estimate_difference(after, before, false);
         if (estimate_p(move) < SIGNIFICANCE)
-            shift.size = move.value;
+            change_point.size = move.value;
     }
-    Event *event = add_event(study, (FunctionChange){.shift = shift});
-    shift.size = event->change.shift.size;
-    event->change.shift = shift;
+    Event *event = add_event(study, (FunctionChange){.total = change_point});
+    change_point.size = event->change.total.size;
+    event->change.total = change_point;
     event->is_new_host = true;
 }
 
@@ -134,19 +135,19 @@ static int compare_changes(const void *a, const void *b) {
 
 static void list_changes(Arena *arena, const Study *study) {
     EACH (const Event, event, study->events) {
-        const Shift *shift = &event->change.shift;
-        if (fabs(expm1(shift->size)) < study->least)
+        const ChangePoint *change_point = &event->change.total;
+        if (fabs(expm1(change_point->size)) < study->least)
             continue;
-        HistoryKind kind = shift->first < shift->last ? HISTORY_CREEP : HISTORY_STEP;
-        PUSH(
-            arena, &study->timeline->changes,
-            (HistoryChange){.kind = event->is_new_host ? HISTORY_MACHINE : kind,
-                            .first = shift->first,
-                            .last = shift->last,
-                            .earliest = shift->earliest,
-                            .latest = shift->latest,
-                            .change_pct = 100 * expm1(shift->size),
-                            .function = shift->size > 0 ? event->change.rose : event->change.fell});
+        HistoryKind kind = change_point->first < change_point->last ? HISTORY_CREEP : HISTORY_STEP;
+        PUSH(arena, &study->timeline->changes,
+             (HistoryChange){.kind = event->is_new_host ? HISTORY_MACHINE : kind,
+                             .first = change_point->first,
+                             .last = change_point->last,
+                             .earliest = change_point->earliest,
+                             .latest = change_point->latest,
+                             .change_pct = 100 * expm1(change_point->size),
+                             .function =
+                                 change_point->size > 0 ? event->change.rose : event->change.fell});
     }
     SORT(study->timeline->changes, compare_changes);
 }
@@ -158,7 +159,7 @@ static void set_levels(Study *study) {
     for (size_t i = 0; i < study->count; i++) {
         double level = base;
         EACH (const Event, event, study->events)
-            level += event->change.shift.size * shift_progress(&event->change.shift, i);
+            level += event->change.total.size * change_progress(&event->change.total, i);
         timeline->points.items[i].level = exp(level);
     }
     double noise = series_noise(rest);

@@ -1,4 +1,4 @@
-// When one function grows, all others shrink against the rest. So only the strongest shift at each
+// When one function grows, all others shrink against the rest. So only the strongest change at each
 // place is believed. It is divided out of its function's cost, and the search begins again.
 #include "summarize/history/function_changes.h"
 
@@ -16,13 +16,13 @@ enum { MOST_PASSES = 12, POINTS_BEFORE = 15 };
 typedef struct {
     Str name;
     double *shares;
-    double *adjusted; // with the floor, and without the shifts that were accepted
+    double *adjusted; // with the floor, and without the changes that were accepted
     double mean_share;
 } Column;
 
 typedef struct {
     size_t column;
-    Shift shift;
+    ChangePoint change_point;
     double strength;
 } Move;
 
@@ -39,7 +39,7 @@ typedef struct {
     Moves accepted;
 } Search;
 
-bool shifts_coincide(const Shift *a, const Shift *b) {
+bool changes_coincide(const ChangePoint *a, const ChangePoint *b) {
     if ((a->first == a->last) != (b->first == b->last))
         return false;
     if (a->first == a->last)
@@ -92,18 +92,19 @@ static double median_between(const double *values, size_t from, size_t to) {
 // What a move adds to the total, as a fraction of the total before it.
 static double effect(const Search *search, const Move *move) {
     const double *shares = search->columns.items[move->column].shares;
-    size_t end = move->shift.first, start = end;
-    for (size_t found = 0; start > move->shift.from && found < POINTS_BEFORE;)
+    size_t end = move->change_point.first, start = end;
+    for (size_t found = 0; start > move->change_point.from && found < POINTS_BEFORE;)
         if (!isnan(shares[--start]))
             found++;
-    return (median_between(shares, start, end) + SHARE_FLOOR) * expm1(move->shift.size);
+    return (median_between(shares, start, end) + SHARE_FLOOR) * expm1(move->change_point.size);
 }
 
 // Of two functions that make up a program, either rose or the other fell. Only the totals can tell.
-static double strength(const Search *search, const Shift *shift) {
-    double total_change = median_between(search->totals, shift->last, shift->to) -
-                          median_between(search->totals, shift->from, shift->first);
-    return total_change * shift->size > 0 ? shift->t * AGREEMENT_BONUS : shift->t;
+static double strength(const Search *search, const ChangePoint *change_point) {
+    double total_change = median_between(search->totals, change_point->last, change_point->to) -
+                          median_between(search->totals, change_point->from, change_point->first);
+    return total_change * change_point->size > 0 ? change_point->t * AGREEMENT_BONUS
+                                                 : change_point->t;
 }
 
 static int compare_moves(const void *a, const void *b) {
@@ -111,7 +112,7 @@ static int compare_moves(const void *a, const void *b) {
     if (x->strength != y->strength)
         return ORDER(y->strength, x->strength);
     return x->column != y->column ? ORDER(x->column, y->column)
-                                  : ORDER(x->shift.first, y->shift.first);
+                                  : ORDER(x->change_point.first, y->change_point.first);
 }
 
 // Strongest first.
@@ -125,12 +126,16 @@ static Moves find_moves(Search *search) {
             ratios[i] =
                 rest >= LEAST_REST * search->sums[i] ? log(column->adjusted[i] / rest) : NAN;
         }
-        ShiftSearch wanted = {.small = log1p(search->least / (column->mean_share + SHARE_FLOOR)),
-                              .series_count = search->columns.len * search->timeline_count};
-        Shifts shifts = find_shifts(&search->arena, (Sample){ratios, search->count}, wanted);
-        EACH (const Shift, shift, shifts)
+        ChangePointSearch wanted = {.small =
+                                        log1p(search->least / (column->mean_share + SHARE_FLOOR)),
+                                    .series_count = search->columns.len * search->timeline_count};
+        ChangePoints change_points =
+            find_change_points(&search->arena, (Sample){ratios, search->count}, wanted);
+        EACH (const ChangePoint, change_point, change_points)
             PUSH(&search->arena, &moves,
-                 (Move){.column = index, .shift = *shift, .strength = strength(search, shift)});
+                 (Move){.column = index,
+                        .change_point = *change_point,
+                        .strength = strength(search, change_point)});
     }
     SORT(moves, compare_moves);
     return moves;
@@ -138,31 +143,31 @@ static Moves find_moves(Search *search) {
 
 static void accept(Search *search, const Move *move) {
     double *adjusted = search->columns.items[move->column].adjusted;
-    for (size_t i = move->shift.first; i < search->count; i++) {
+    for (size_t i = move->change_point.first; i < search->count; i++) {
         if (isnan(adjusted[i]))
             continue;
         double before = adjusted[i];
-        adjusted[i] *= exp(-move->shift.size * shift_progress(&move->shift, i));
+        adjusted[i] *= exp(-move->change_point.size * change_progress(&move->change_point, i));
         search->sums[i] = fmax(search->sums[i] + adjusted[i] - before, SHARE_FLOOR);
     }
     PUSH(&search->arena, &search->accepted, *move);
 }
 
 // Whether it may be the echo of one of the moves accepted from `start` on.
-static bool may_be_echo(const Search *search, size_t start, const Shift *shift) {
+static bool may_be_echo(const Search *search, size_t start, const ChangePoint *change_point) {
     for (size_t i = start; i < search->accepted.len; i++) {
-        const Shift *other = &search->accepted.items[i].shift;
-        if (shift->earliest <= other->latest + SHORTEST_LEVEL &&
-            other->earliest <= shift->latest + SHORTEST_LEVEL)
+        const ChangePoint *other = &search->accepted.items[i].change_point;
+        if (change_point->earliest <= other->latest + SHORTEST_LEVEL &&
+            other->earliest <= change_point->latest + SHORTEST_LEVEL)
             return true;
     }
     return false;
 }
 
 // The first accepted move that is the same event; NOT_FOUND if there is none.
-static size_t leader_of(const Search *search, const Shift *shift) {
+static size_t leader_of(const Search *search, const ChangePoint *change_point) {
     for (size_t i = 0; i < search->accepted.len; i++)
-        if (shifts_coincide(&search->accepted.items[i].shift, shift))
+        if (changes_coincide(&search->accepted.items[i].change_point, change_point))
             return i;
     return NOT_FOUND;
 }
@@ -174,13 +179,13 @@ static void accept_moves(Search *search) {
         size_t start = search->accepted.len;
         EACH (const Move, move, moves)
             if (fabs(effect(search, move)) >= search->least &&
-                !may_be_echo(search, start, &move->shift))
+                !may_be_echo(search, start, &move->change_point))
                 accept(search, move);
         if (search->accepted.len > start)
             continue;
         EACH (const Move, move, moves)
             if (fabs(effect(search, move)) >= search->least * MINOR_FRACTION &&
-                leader_of(search, &move->shift) != NOT_FOUND)
+                leader_of(search, &move->change_point) != NOT_FOUND)
                 accept(search, move);
         return;
     }
@@ -188,15 +193,15 @@ static void accept_moves(Search *search) {
 
 // `leaders` is by accepted move. A function may have had several, each correcting the one before.
 static FunctionChange add_up(const Search *search, const size_t *leaders, size_t leader) {
-    FunctionChange change = {.shift = search->accepted.items[leader].shift};
+    FunctionChange change = {.total = search->accepted.items[leader].change_point};
     double total = 1, most = 0, least = 0;
     for (size_t column = 0; column < search->columns.len; column++) {
-        Move whole = {.column = column, .shift = change.shift};
-        whole.shift.size = 0;
+        Move whole = {.column = column, .change_point = change.total};
+        whole.change_point.size = 0;
         for (size_t i = leader; i < search->accepted.len; i++)
             if (leaders[i] == leader && search->accepted.items[i].column == column)
-                whole.shift.size += search->accepted.items[i].shift.size;
-        double added = whole.shift.size == 0 ? 0 : effect(search, &whole);
+                whole.change_point.size += search->accepted.items[i].change_point.size;
+        double added = whole.change_point.size == 0 ? 0 : effect(search, &whole);
         total += added;
         if (added > most)
             change.rose = search->columns.items[column].name;
@@ -205,7 +210,7 @@ static FunctionChange add_up(const Search *search, const size_t *leaders, size_t
         most = fmax(most, added);
         least = fmin(least, added);
     }
-    change.shift.size = log(fmax(total, SHARE_FLOOR));
+    change.total.size = log(fmax(total, SHARE_FLOOR));
     return change;
 }
 
@@ -224,7 +229,7 @@ FunctionChanges find_function_changes(Arena *arena, const Timeline *timeline, co
     accept_moves(&search);
     size_t *leaders = NEW_ARRAY(&search.arena, size_t, search.accepted.len);
     for (size_t i = 0; i < search.accepted.len; i++) {
-        size_t leader = leader_of(&search, &search.accepted.items[i].shift);
+        size_t leader = leader_of(&search, &search.accepted.items[i].change_point);
         leaders[i] = leader < i ? leaders[leader] : i;
     }
     for (size_t i = 0; i < search.accepted.len; i++)

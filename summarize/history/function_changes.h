@@ -6,8 +6,8 @@
 
 // All that the functions did at one place.
 typedef struct {
-    Shift shift;    // its size is the log of what it did to the total
-    Str rose, fell; // the functions that added and saved most; empty if there is none
+    ChangePoint total; // its size is the log of what it did to the total
+    Str rose, fell;    // the functions that added and saved most; empty if there is none
 } FunctionChange;
 
 typedef VEC(FunctionChange) FunctionChanges;
@@ -16,5 +16,5 @@ typedef VEC(FunctionChange) FunctionChanges;
 FunctionChanges find_function_changes(Arena *arena, const Timeline *timeline, const double *totals,
                                       double least, size_t timeline_count);
 
-// Whether two shifts are one event: steps at about the same point, or ramps over mostly the same.
-bool shifts_coincide(const Shift *a, const Shift *b);
+// Whether two changes are one event: steps at about the same point, or ramps over mostly the same.
+bool changes_coincide(const ChangePoint *a, const ChangePoint *b);

@@ -18,12 +18,12 @@ static Str blocked_advice(Arena *arena, const Doubt *doubt) {
 }
 
 // NULL if no arm has a profile.
-static const Arm *dearest_profiled(const Analysis *analysis) {
-    const Arm *dearest = NULL;
+static const Arm *costliest_profiled(const Analysis *analysis) {
+    const Arm *costliest = NULL;
     EACH (const Arm, arm, analysis->arms)
-        if (arm->split && (!dearest || arm->cost > dearest->cost))
-            dearest = arm;
-    return dearest;
+        if (arm->split && (!costliest || arm->cost > costliest->cost))
+            costliest = arm;
+    return costliest;
 }
 
 static Str largest_part(Arena *arena, const Analysis *analysis, const Arm *arm) {
@@ -100,8 +100,9 @@ Str cause_sentences(const Story *story) {
             add_sentence(&text, S("This rests on a single run."));
     } else {
         bool blames_arm = deciding && deciding->arm && analysis->verdict != VERDICT_PASS;
-        add_sentence(&text, largest_part(arena, analysis,
-                                         blames_arm ? deciding->arm : dearest_profiled(analysis)));
+        add_sentence(&text,
+                     largest_part(arena, analysis,
+                                  blames_arm ? deciding->arm : costliest_profiled(analysis)));
     }
     return text_str(&text);
 }

@@ -41,7 +41,7 @@ static Str gate_headline(Arena *arena, const GateResult *result) {
 }
 
 static Str arms_headline(Arena *arena, const Analysis *analysis) {
-    const Arm *cheapest = NULL, *dearest = NULL;
+    const Arm *cheapest = NULL, *costliest = NULL;
     const Quantity *quantity = NULL;
     double least = INFINITY, most = 0;
     EACH (const Arm, arm, analysis->arms) {
@@ -52,21 +52,21 @@ static Str arms_headline(Arena *arena, const Analysis *analysis) {
         if (cost < least)
             cheapest = arm;
         if (cost >= most)
-            dearest = arm;
+            costliest = arm;
         least = fmin(least, cost);
         most = fmax(most, cost);
     }
-    if (!cheapest || !dearest)
+    if (!cheapest || !costliest)
         return format(arena, "%zu arm%s, without a CPU time per request", analysis->arms.len,
                       plural(analysis->arms.len));
     int decimals = cost_decimals(quantity, least);
     Str low = number_text(arena, number_cell(least, decimals, cost_unit(quantity))),
         high = number_text(arena, number_cell(most, decimals, cost_unit(quantity))),
         name = cpu_cost_name(quantity);
-    if (cheapest == dearest)
+    if (cheapest == costliest)
         return format(arena, NAME " costs %.*s of %.*s", ARG(cheapest->name), ARG(low), ARG(name));
     return format(arena, "%.*s ranges from %.*s (" NAME ") to %.*s (" NAME ")", ARG(name), ARG(low),
-                  ARG(cheapest->name), ARG(high), ARG(dearest->name));
+                  ARG(cheapest->name), ARG(high), ARG(costliest->name));
 }
 
 static Str statement(const Story *story) {

@@ -259,18 +259,19 @@ static bool has_changed(Reader *reader) {
     return FILE_FAIL(reader, "the snapshot changed while it was being read");
 }
 
-static bool visit_run(Reader *reader, JsonScan *json, const SnapshotTour *tour, size_t ordinal) {
+static bool visit_run(Reader *reader, JsonScan *json, const SnapshotVisitor *visitor,
+                      size_t ordinal) {
     Run run = read_run(reader, json, READ_WHOLE);
-    bool is_listed = ordinal < tour->listed.len &&
-                     run_key_compare(run.key, tour->listed.items[ordinal].key) == 0;
+    bool is_listed = ordinal < visitor->listed.len &&
+                     run_key_compare(run.key, visitor->listed.items[ordinal].key) == 0;
     bool ok = !failed(reader->stream->error) && (is_listed || has_changed(reader)) &&
-              check_trigger(reader, (Runs){&run, 1, 1}, tour->saved_trigger) &&
-              tour->visitor(tour->context, &run, ordinal);
+              check_trigger(reader, (Runs){&run, 1, 1}, visitor->saved_trigger) &&
+              visitor->visit(visitor->context, &run, ordinal);
     arena_free(reader->arena);
     return ok;
 }
 
-static bool visit_runs(Reader *reader, const SnapshotTour *tour) {
+static bool visit_runs(Reader *reader, const SnapshotVisitor *visitor) {
     JsonScan json = json_scan(reader->stream);
     size_t count = 0;
     Str key;
@@ -280,21 +281,22 @@ static bool visit_runs(Reader *reader, const SnapshotTour *tour) {
             continue;
         }
         for (json_array(&json); json_element(&json);)
-            if (!visit_run(reader, &json, tour, count++))
+            if (!visit_run(reader, &json, visitor, count++))
                 return false;
     }
-    return json_end(&json) && (count == tour->listed.len || has_changed(reader));
+    return json_end(&json) && (count == visitor->listed.len || has_changed(reader));
 }
 
-bool snapshot_visit(const char *path, const SnapshotTour *tour, Error *error) {
+bool snapshot_visit(const char *path, const SnapshotVisitor *visitor, Error *error) {
     Stream stream;
     Str problem;
     Arena of_run = {0};
-    Reader reader = {.arena = &of_run, .stream = &stream, .options.trigger = tour->wanted_trigger};
+    Reader reader = {
+        .arena = &of_run, .stream = &stream, .options.trigger = visitor->wanted_trigger};
     bool ok = stream_open(&stream, path, error) &&
               (format_detect(&stream.arena, &stream, &problem) == &SNAPSHOT_FORMAT ||
                has_changed(&reader)) &&
-              visit_runs(&reader, tour);
+              visit_runs(&reader, visitor);
     arena_free(&reader.scratch);
     stream_close(&stream);
     return ok;

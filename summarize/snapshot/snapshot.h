@@ -13,13 +13,13 @@ bool snapshot_list(Reader *reader, Runs *runs);
 typedef struct {
     Runs listed; // by snapshot_list
     Str saved_trigger, wanted_trigger;
-    // `ordinal` is the run's index in `listed`. The run is freed after. False ends the tour.
-    bool (*visitor)(void *context, const Run *run, size_t ordinal);
+    // `ordinal` is the run's index in `listed`. The run is freed after. False ends the reading.
+    bool (*visit)(void *context, const Run *run, size_t ordinal);
     void *context;
-} SnapshotTour;
+} SnapshotVisitor;
 
 // Reads a listed file again, with one run in memory at a time.
-bool snapshot_visit(const char *path, const SnapshotTour *tour, Error *error);
+bool snapshot_visit(const char *path, const SnapshotVisitor *visitor, Error *error);
 
 // One run's JSON, so that a run can be freed before the next is read.
 Str snapshot_run_json(Arena *arena, const Run *run);

@@ -7,10 +7,10 @@
 #include <math.h>
 #include <string.h>
 
-#define LEAST_NOISE 1e-4      // so that an exact count has a scale too
-#define SPIKE_DEVIATIONS 4.0  // from the median of its neighbourhood
-#define LEAST_T 6.0           // real noise has heavier tails than any table
-#define FALSE_SHIFT_RATE 0.01 // over all points of all series
+#define LEAST_NOISE 1e-4       // so that an exact count has a scale too
+#define SPIKE_DEVIATIONS 4.0   // from the median of its neighbourhood
+#define LEAST_T 6.0            // real noise has heavier tails than any table
+#define FALSE_CHANGE_RATE 0.01 // over all points of all series
 #define MOST_CORRELATION 0.95
 
 // These are sums of squares, in variances of the noise.
@@ -28,21 +28,22 @@ typedef struct {
     size_t *places; // in the caller's series
     double *values, *sums, *index_sums, *square_sums;
     double noise_variance;
-    Shifts shifts;
+    ChangePoints changes;
 } Series;
 
-// The least squares of a shift within its stretch.
+// The least squares of a change within its stretch.
 typedef struct {
-    Shift shift;
+    ChangePoint change;
     double level;   // before it
     double weight;  // the variance of its size is that of the noise over this
     double squares; // that are left
 } Fit;
 
-double shift_progress(const Shift *shift, size_t point) {
-    if (point < shift->first)
+double change_progress(const ChangePoint *change, size_t point) {
+    if (point < change->first)
         return 0;
-    return fmin((double)(point - shift->first + 1) / (double)(shift->last - shift->first + 1), 1);
+    return fmin((double)(point - change->first + 1) / (double)(change->last - change->first + 1),
+                1);
 }
 
 double sample_quantile(Sample sample, double fraction) {
@@ -99,7 +100,7 @@ static double without_spike(Sample present, size_t index, double noise) {
     return around;
 }
 
-// False if there are too few points for any shift.
+// False if there are too few points for any change.
 static bool prepare(Series *series, Sample given) {
     Arena *arena = &series->arena;
     Sample present = sample_present(arena, given);
@@ -130,7 +131,7 @@ static double flat_squares(const Series *series, size_t from, size_t to) {
     return series->square_sums[to] - series->square_sums[from] - sum * sum / (double)(to - from);
 }
 
-// Regresses the values on shift_progress, in constant time.
+// Regresses the values on change_progress, in constant time.
 static Fit fit(const Series *series, size_t from, size_t first, size_t last, size_t to) {
     const double *sums = series->sums, *index_sums = series->index_sums;
     double count = (double)(to - from), length = (double)(last - first + 1),
@@ -141,7 +142,7 @@ static Fit fit(const Series *series, size_t from, size_t first, size_t last, siz
                      ((double)first - 1) * (sums[last + 1] - sums[first]);
     double xy = on_ramp / length + sums[to] - sums[last + 1];
     double weight = xx - x * x / count, size = (xy - x * y / count) / weight;
-    return (Fit){.shift = {.first = first, .last = last, .from = from, .to = to, .size = size},
+    return (Fit){.change = {.first = first, .last = last, .from = from, .to = to, .size = size},
                  .level = (y - size * x) / count,
                  .weight = weight,
                  .squares = fmax(flat_squares(series, from, to) - size * size * weight, 0)};
@@ -170,10 +171,10 @@ static Fit best_ramp(const Series *series, size_t from, size_t to) {
                 keep_better(&best, fit(series, from, first, last, to));
         if (stride == 1 || isinf(best.squares))
             return best;
-        first_low = max_size(best.shift.first, from + 1 + stride) - stride;
-        first_high = best.shift.first + stride;
-        last_low = best.shift.last - min_size(best.shift.last, stride);
-        last_high = min_size(best.shift.last + stride, to - 1);
+        first_low = max_size(best.change.first, from + 1 + stride) - stride;
+        first_high = best.change.first + stride;
+        last_low = best.change.last - min_size(best.change.last, stride);
+        last_high = min_size(best.change.last + stride, to - 1);
     }
 }
 
@@ -195,10 +196,10 @@ static size_t best_cut(const Series *series, size_t from, size_t to) {
     for (size_t width = to - from; width / 2 >= SHORTEST_LEVEL; width /= 2) {
         for (size_t start = from; start + width / 2 < to; start += width / 2) {
             Fit step = best_step(series, start, min_size(start + width, to));
-            double gain = step.shift.size * step.shift.size * step.weight;
+            double gain = step.change.size * step.change.size * step.weight;
             if (gain > most) {
                 most = gain;
-                cut = step.shift.first;
+                cut = step.change.first;
             }
         }
     }
@@ -216,44 +217,45 @@ static void cut_up(Series *series) {
         }
         from = ends.items[--ends.len];
         if (ends.len)
-            PUSH(&series->arena, &series->shifts, (Shift){.first = from, .last = from});
+            PUSH(&series->arena, &series->changes, (ChangePoint){.first = from, .last = from});
     }
 }
 
-// The shift as it lies, between its present neighbours.
+// The change as it lies, between its present neighbours.
 static Fit fit_of(const Series *series, size_t index) {
-    const Shift *shifts = series->shifts.items;
-    size_t from = index ? shifts[index - 1].last : 0;
-    size_t to = index + 1 < series->shifts.len ? shifts[index + 1].first : series->count;
-    return fit(series, from, shifts[index].first, shifts[index].last, to);
+    const ChangePoint *changes = series->changes.items;
+    size_t from = index ? changes[index - 1].last : 0;
+    size_t to = index + 1 < series->changes.len ? changes[index + 1].first : series->count;
+    return fit(series, from, changes[index].first, changes[index].last, to);
 }
 
-static void drop(Shifts *shifts, size_t index) {
-    memmove(shifts->items + index, shifts->items + index + 1,
-            (--shifts->len - index) * sizeof(Shift));
+static void drop(ChangePoints *changes, size_t index) {
+    memmove(changes->items + index, changes->items + index + 1,
+            (--changes->len - index) * sizeof(ChangePoint));
 }
 
 static bool join_next(Series *series, size_t index) {
-    if (index + 1 >= series->shifts.len)
+    if (index + 1 >= series->changes.len)
         return false;
     Fit a = fit_of(series, index), b = fit_of(series, index + 1);
-    size_t from = a.shift.from, to = b.shift.to;
-    double apart = a.squares + b.squares - flat_squares(series, b.shift.from, a.shift.to);
+    size_t from = a.change.from, to = b.change.to;
+    double apart = a.squares + b.squares - flat_squares(series, b.change.from, a.change.to);
     Fit joined = best_fit(series, from, to);
     if (joined.squares - apart > JOIN_LOSS * variance_left(series, apart, from, to))
         return false;
-    series->shifts.items[index] = joined.shift;
-    drop(&series->shifts, index + 1);
+    series->changes.items[index] = joined.change;
+    drop(&series->changes, index + 1);
     return true;
 }
 
-// Gives the shifts from `start` to before `end` their best shapes, and joins what belongs together.
+// Gives the changes from `start` to before `end` their best shapes, and joins what belongs
+// together.
 static void settle(Series *series, size_t start, size_t end) {
-    for (size_t i = start; i < min_size(end, series->shifts.len); i++) {
-        Shift now = fit_of(series, i).shift;
+    for (size_t i = start; i < min_size(end, series->changes.len); i++) {
+        ChangePoint now = fit_of(series, i).change;
         Fit best = best_fit(series, now.from, now.to);
         if (isfinite(best.squares))
-            series->shifts.items[i] = best.shift;
+            series->changes.items[i] = best.change;
         for (bool has_joined = true; has_joined;) {
             has_joined = join_next(series, i);
             if (!has_joined && i > 0 && (has_joined = join_next(series, i - 1)))
@@ -269,12 +271,12 @@ typedef struct {
 
 static Noise noise_left(const Series *series) {
     double squares = 0, products = 0, points = 0;
-    for (size_t i = 0; i < series->shifts.len; i++) {
+    for (size_t i = 0; i < series->changes.len; i++) {
         Fit own = fit_of(series, i);
         double previous = 0;
-        for (size_t at = own.shift.from; at < own.shift.to; at++) {
+        for (size_t at = own.change.from; at < own.change.to; at++) {
             double residual =
-                series->values[at] - own.level - own.shift.size * shift_progress(&own.shift, at);
+                series->values[at] - own.level - own.change.size * change_progress(&own.change, at);
             squares += residual * residual;
             products += residual * previous;
             previous = residual;
@@ -283,69 +285,69 @@ static Noise noise_left(const Series *series) {
     }
     double correlation = products / fmax(squares, points * LEAST_NOISE * LEAST_NOISE);
     // Each level that is fitted takes some of the correlation with it.
-    double fitted = (double)(2 * series->shifts.len + 1) / (double)series->count;
+    double fitted = (double)(2 * series->changes.len + 1) / (double)series->count;
     correlation = fmin(fmax(correlation + (1 + 3 * correlation) * fitted, 0), MOST_CORRELATION);
     return (Noise){.variance = fmax(squares / points, series->noise_variance),
                    .inflation = (1 + correlation) / (1 - correlation)};
 }
 
 static double error_variance(const Fit *own, Noise noise) {
-    double points = (double)(own->shift.to - own->shift.from);
+    double points = (double)(own->change.to - own->change.from);
     return fmax(noise.variance, own->squares / points) * noise.inflation;
 }
 
 static void drop_weak(Series *series, size_t series_count) {
     double count = (double)series->count, chances = count * (double)max_size(series_count, 1);
-    double least_t = fmax(student_critical(FALSE_SHIFT_RATE / chances, count - 2), LEAST_T);
-    while (series->shifts.len) {
+    double least_t = fmax(student_critical(FALSE_CHANGE_RATE / chances, count - 2), LEAST_T);
+    while (series->changes.len) {
         Noise noise = noise_left(series);
-        Shift *shifts = series->shifts.items;
+        ChangePoint *changes = series->changes.items;
         size_t weakest = 0;
-        for (size_t i = 0; i < series->shifts.len; i++) {
+        for (size_t i = 0; i < series->changes.len; i++) {
             Fit own = fit_of(series, i);
-            shifts[i] = own.shift;
-            shifts[i].t = fabs(own.shift.size) * sqrt(own.weight / error_variance(&own, noise));
-            if (shifts[i].t < shifts[weakest].t)
+            changes[i] = own.change;
+            changes[i].t = fabs(own.change.size) * sqrt(own.weight / error_variance(&own, noise));
+            if (changes[i].t < changes[weakest].t)
                 weakest = i;
         }
-        if (shifts[weakest].t >= least_t)
+        if (changes[weakest].t >= least_t)
             return;
-        drop(&series->shifts, weakest);
+        drop(&series->changes, weakest);
         settle(series, weakest - min_size(weakest, 1), weakest + 1);
     }
 }
 
 static void bound_places(Series *series) {
     Noise noise = noise_left(series);
-    for (size_t i = 0; i < series->shifts.len; i++) {
-        Shift *shift = &series->shifts.items[i];
-        shift->earliest = shift->first;
-        shift->latest = shift->last;
+    for (size_t i = 0; i < series->changes.len; i++) {
+        ChangePoint *change = &series->changes.items[i];
+        change->earliest = change->first;
+        change->latest = change->last;
         Fit own = fit_of(series, i);
         double most = own.squares + PLACE_LOSS * error_variance(&own, noise);
-        for (size_t at = shift->from + 1; shift->first == shift->last && at < shift->to; at++) {
-            if (fit(series, shift->from, at, at, shift->to).squares <= most) {
-                shift->earliest = min_size(shift->earliest, at);
-                shift->latest = max_size(shift->latest, at);
+        for (size_t at = change->from + 1; change->first == change->last && at < change->to; at++) {
+            if (fit(series, change->from, at, at, change->to).squares <= most) {
+                change->earliest = min_size(change->earliest, at);
+                change->latest = max_size(change->latest, at);
             }
         }
     }
 }
 
-static bool is_gradual(const Shift *shift, double small) {
-    return shift->first < shift->last || fabs(shift->size) < small;
+static bool is_gradual(const ChangePoint *change, double small) {
+    return change->first < change->last || fabs(change->size) < small;
 }
 
 // Where there is little noise, a creep shows as the small steps that it is made of.
-static Shifts chain_small(Arena *arena, Shifts shifts, double small) {
+static ChangePoints chain_small(Arena *arena, ChangePoints changes, double small) {
     enum { FEWEST_STEPS = 3 };
-    Shifts chained = {0};
-    for (size_t i = 0; i < shifts.len; i++) {
-        Shift whole = shifts.items[i];
+    ChangePoints chained = {0};
+    for (size_t i = 0; i < changes.len; i++) {
+        ChangePoint whole = changes.items[i];
         bool has_ramp = whole.first < whole.last;
         size_t end = i + 1;
-        for (; is_gradual(&shifts.items[i], small) && end < shifts.len; end++) {
-            const Shift *next = &shifts.items[end];
+        for (; is_gradual(&changes.items[i], small) && end < changes.len; end++) {
+            const ChangePoint *next = &changes.items[end];
             if (!is_gradual(next, small) || next->size * whole.size < 0 ||
                 next->first - whole.last > LONGEST_PAUSE)
                 break;
@@ -357,36 +359,36 @@ static Shifts chain_small(Arena *arena, Shifts shifts, double small) {
             whole.t = hypot(whole.t, next->t);
         }
         bool is_chain = has_ramp || end - i >= FEWEST_STEPS;
-        PUSH(arena, &chained, is_chain ? whole : shifts.items[i]);
+        PUSH(arena, &chained, is_chain ? whole : changes.items[i]);
         if (is_chain)
             i = end - 1;
     }
     return chained;
 }
 
-Shifts find_shifts(Arena *arena, Sample given, ShiftSearch search) {
+ChangePoints find_change_points(Arena *arena, Sample given, ChangePointSearch search) {
     Series series = {0};
-    Shifts shifts = {0};
+    ChangePoints changes = {0};
     if (prepare(&series, given))
         cut_up(&series);
-    if (series.shifts.len) {
+    if (series.changes.len) {
         settle(&series, 0, SIZE_MAX);
         drop_weak(&series, search.series_count);
     }
-    if (series.shifts.len) {
+    if (series.changes.len) {
         bound_places(&series);
-        shifts = chain_small(arena, series.shifts, search.small);
+        changes = chain_small(arena, series.changes, search.small);
     }
     // A step may have come with any of the missing points before it.
     const size_t *places = series.places;
-    EACH (Shift, shift, shifts) {
-        shift->earliest = places[shift->earliest - 1] + 1;
-        shift->latest = places[shift->latest];
-        shift->first = places[shift->first];
-        shift->last = places[shift->last];
-        shift->from = places[shift->from];
-        shift->to = places[shift->to - 1] + 1;
+    EACH (ChangePoint, change, changes) {
+        change->earliest = places[change->earliest - 1] + 1;
+        change->latest = places[change->latest];
+        change->first = places[change->first];
+        change->last = places[change->last];
+        change->from = places[change->from];
+        change->to = places[change->to - 1] + 1;
     }
     arena_free(&series.arena);
-    return shifts;
+    return changes;
 }

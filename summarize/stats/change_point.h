@@ -17,23 +17,23 @@ typedef struct {
     size_t from, to;         // the stretch between its neighbours, without `to`
     double size;
     double t; // the size in standard errors, without its sign
-} Shift;
+} ChangePoint;
 
-typedef VEC(Shift) Shifts;
+typedef VEC(ChangePoint) ChangePoints;
 
 typedef struct {
     double small;        // steps below this size that follow each other one way make a ramp
     size_t series_count; // that are searched, since each is a chance to be wrong
-} ShiftSearch;
+} ChangePointSearch;
 
-// `given` holds logs, and NaN where a point is missing. The shifts come in order.
-Shifts find_shifts(Arena *arena, Sample given, ShiftSearch search);
+// `given` holds logs, and NaN where a point is missing. The changes come in order.
+ChangePoints find_change_points(Arena *arena, Sample given, ChangePointSearch search);
 
-// How much of the shift has happened at a point, from 0 to 1.
-double shift_progress(const Shift *shift, size_t point);
+// How much of the change has happened at a point, from 0 to 1.
+double change_progress(const ChangePoint *change, size_t point);
 
 // The value with this fraction of those present below it; NaN if none is present.
 double sample_quantile(Sample sample, double fraction);
 
-// The standard deviation from one point to the next, which shifts and spikes hardly touch.
+// The standard deviation from one point to the next, which changes and spikes hardly touch.
 double series_noise(Sample series);

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #define SMALLEST_TESTED_SHARE 0.005
-// Counting noise is known and not estimated, and with this much freedom Student's t is normal.
-#define KNOWN_FREEDOM 1e4
+// Counting noise is known and not estimated, and Student's t is normal at so many degrees.
+#define KNOWN_DEGREES_OF_FREEDOM 1e4
 
 // Functions that traded cost form a group, which is tested as one under the number of its leader.
 // At first each function is a group by itself.
@@ -86,7 +86,8 @@ static Difference change_of_total(Search *search, const double *part) {
 
 // Whichever of the two errors gives the wider interval.
 static Estimate cautious_estimate(Difference difference) {
-    Estimate by_counts = {difference.by_runs.value, difference.counting_error, KNOWN_FREEDOM};
+    Estimate by_counts = {difference.by_runs.value, difference.counting_error,
+                          KNOWN_DEGREES_OF_FREEDOM};
     if (difference.by_runs.standard_error >= difference.counting_error ||
         estimate_interval(difference.by_runs, 1 - SIGNIFICANCE).high >
             estimate_interval(by_counts, 1 - SIGNIFICANCE).high)

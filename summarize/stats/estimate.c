@@ -70,7 +70,8 @@ Estimate estimate_difference(Sample sample, Sample reference, bool is_paired) {
     if (sample.count < 2 || reference.count < 2 || x + y == 0)
         return (Estimate){a.value - b.value, 0, 0};
     return (Estimate){a.value - b.value, sqrt(x + y),
-                      (x + y) * (x + y) / (x * x / a.freedom + y * y / b.freedom)};
+                      (x + y) * (x + y) /
+                          (x * x / a.degrees_of_freedom + y * y / b.degrees_of_freedom)};
 }
 
 // The same value, as uncertain as the counting of samples alone makes it.
@@ -78,14 +79,14 @@ static Estimate by_counting(Estimate estimate) {
     enum { AS_GOOD_AS_KNOWN = 1000 }; // degrees of freedom
     return (Estimate){.value = estimate.value,
                       .standard_error = estimate.counting_error,
-                      .freedom = AS_GOOD_AS_KNOWN};
+                      .degrees_of_freedom = AS_GOOD_AS_KNOWN};
 }
 
 // How far chance carries the value, either way, as rarely as this.
 static double margin_of(Estimate estimate, double two_sided_p) {
     if (!(estimate.standard_error > 0))
         return 0;
-    return student_critical(two_sided_p, estimate.freedom) * estimate.standard_error;
+    return student_critical(two_sided_p, estimate.degrees_of_freedom) * estimate.standard_error;
 }
 
 static double wider_margin(Estimate estimate, double two_sided_p) {
@@ -101,7 +102,8 @@ static double p_of(Estimate estimate) {
     if (isnan(estimate.value))
         return NAN;
     if (estimate.standard_error > 0)
-        return student_two_sided_p(estimate.value / estimate.standard_error, estimate.freedom);
+        return student_two_sided_p(estimate.value / estimate.standard_error,
+                                   estimate.degrees_of_freedom);
     return estimate.value == 0 ? 1 : 0;
 }
 
@@ -127,7 +129,8 @@ double runs_needed(Estimate estimate, double confidence, size_t runs, double hal
         size_t tried = (too_few + enough) / 2;
         double shrinkage = sqrt((double)runs / (double)tried);
         Estimate expected = {.standard_error = estimate.standard_error * shrinkage,
-                             .freedom = estimate.freedom * (double)(tried - 1) / (double)(runs - 1),
+                             .degrees_of_freedom = estimate.degrees_of_freedom *
+                                                   (double)(tried - 1) / (double)(runs - 1),
                              .counting_error = estimate.counting_error * shrinkage};
         if (wider_margin(expected, 1 - confidence) <= half_width)
             enough = tried;

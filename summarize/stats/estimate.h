@@ -15,7 +15,7 @@ typedef struct {
 
 // With a single run or no variance, the error is 0 and the value stands by itself.
 typedef struct {
-    double value, standard_error, freedom;
+    double value, standard_error, degrees_of_freedom;
     // The standard error that counting samples gives in any case, or 0. Runs that happen to agree
     // more closely than that narrow no interval and lower no p-value.
     double counting_error;

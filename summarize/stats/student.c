@@ -35,22 +35,23 @@ static double incomplete_beta(double x, double y, double a, double b) {
     return 1 - front * beta_fraction(y, b, a) / b;
 }
 
-double student_two_sided_p(double t, double freedom) {
+double student_two_sided_p(double t, double degrees_of_freedom) {
     double square = t * t;
     if (isinf(square))
         return 0;
-    return incomplete_beta(freedom / (freedom + square), square / (freedom + square), freedom / 2,
-                           0.5);
+    return incomplete_beta(degrees_of_freedom / (degrees_of_freedom + square),
+                           square / (degrees_of_freedom + square), degrees_of_freedom / 2, 0.5);
 }
 
 // The tail is convex, so Newton's steps from zero approach the root from below and never pass it.
-double student_critical(double two_sided_p, double freedom) {
+double student_critical(double two_sided_p, double degrees_of_freedom) {
     enum { MOST_STEPS = 200 };
-    double peak = exp(log_gamma((freedom + 1) / 2) - log_gamma(freedom / 2)) / sqrt(freedom * M_PI);
+    double peak = exp(log_gamma((degrees_of_freedom + 1) / 2) - log_gamma(degrees_of_freedom / 2)) /
+                  sqrt(degrees_of_freedom * M_PI);
     double t = 0;
     for (int i = 0; i < MOST_STEPS; i++) {
-        double density = peak * pow(1 + t * t / freedom, -(freedom + 1) / 2);
-        double step = (student_two_sided_p(t, freedom) - two_sided_p) / (2 * density);
+        double density = peak * pow(1 + t * t / degrees_of_freedom, -(degrees_of_freedom + 1) / 2);
+        double step = (student_two_sided_p(t, degrees_of_freedom) - two_sided_p) / (2 * density);
         t += step;
         if (fabs(step) < 1e-11 * t)
             break;

@@ -139,7 +139,7 @@ DEFINE_TEST(cost_that_moves_to_another_function_is_no_change) {
 }
 
 // Short series, gaps, equal values and wild jumps, in any mix.
-DEFINE_TEST(shifts_are_in_order_and_within_any_series) {
+DEFINE_TEST(change_points_are_in_order_and_within_any_series) {
     enum { TRIALS = 3000, LONGEST = 70 };
     Random random = {5};
     for (size_t trial = 0; trial < TRIALS; trial++) {
@@ -154,13 +154,14 @@ DEFINE_TEST(shifts_are_in_order_and_within_any_series) {
             level += slope;
             values[i] = random_below(&random, 10) ? level + noise * random_normal(&random) : NAN;
         }
-        Shifts shifts = find_shifts(test_arena(), (Sample){values, count}, (ShiftSearch){0.03, 1});
-        EACH (const Shift, shift, shifts) {
-            assert_true(done < shift->first && shift->from < shift->earliest);
-            assert_true(shift->earliest <= shift->first && shift->first <= shift->last);
-            assert_true(shift->last <= shift->latest && shift->latest < shift->to);
-            assert_true(shift->to <= count && isfinite(shift->size) && isfinite(shift->t));
-            done = shift->last;
+        ChangePoints changes =
+            find_change_points(test_arena(), (Sample){values, count}, (ChangePointSearch){0.03, 1});
+        EACH (const ChangePoint, change, changes) {
+            assert_true(done < change->first && change->from < change->earliest);
+            assert_true(change->earliest <= change->first && change->first <= change->last);
+            assert_true(change->last <= change->latest && change->latest < change->to);
+            assert_true(change->to <= count && isfinite(change->size) && isfinite(change->t));
+            done = change->last;
         }
     }
 }
@@ -203,7 +204,7 @@ int main(void) {
         TEST(quiet_histories_seldom_show_a_change),
         TEST(planted_changes_are_found_and_nothing_else),
         TEST(cost_that_moves_to_another_function_is_no_change),
-        TEST(shifts_are_in_order_and_within_any_series),
+        TEST(change_points_are_in_order_and_within_any_series),
         TEST(an_interval_against_the_past_covers_the_luck_of_the_day),
         TEST(times_are_read_as_git_and_date_write_them),
     };

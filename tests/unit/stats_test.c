@@ -44,7 +44,7 @@ DEFINE_TEST(interval_of_a_mean_matches) {
 
 DEFINE_TEST(welch_matches_with_unequal_counts) {
     Estimate estimate = estimate_difference((Sample){AFTER, 6}, (Sample){BEFORE, 5}, false);
-    assert_near(estimate.freedom, 8.911802775, 1e-8);
+    assert_near(estimate.degrees_of_freedom, 8.911802775, 1e-8);
     assert_near(estimate_p(estimate), 0.1107167077, 1e-9);
     assert_interval(estimate_interval(estimate, 0.95), -2.219091234, 18.099091234);
 }
@@ -90,7 +90,7 @@ DEFINE_TEST(false_discovery_rate_matches) {
 }
 
 DEFINE_TEST(outlook_matches) {
-    Estimate estimate = {.standard_error = 1, .freedom = 8};
+    Estimate estimate = {.standard_error = 1, .degrees_of_freedom = 8};
     assert_near(detectable_difference(estimate, 0.95), 3.194893653, 1e-8);
     assert_near(runs_needed(estimate, 0.95, 5, 1), 21, 0);
     assert_true(isnan(runs_needed(estimate, 0.95, 5, 0.01)));

@@ -46,10 +46,10 @@ gate() {
 part_gates() {
     tally_heading 'C program'
     for trial in $(seq 10); do
-        record_pair "dearer-$trial" './orders-c 1400 0' './orders-c 1400 14' --gate "$(gate +0.5%)" \
+        record_pair "slower-$trial" './orders-c 1400 0' './orders-c 1400 14' --gate "$(gate +0.5%)" \
             --no-profile --max-time 115
     done
-    row '+1%, against a +0.5% gate' tally "$reports"/dearer-*.json
+    row '+1%, against a +0.5% gate' tally "$reports"/slower-*.json
     for trial in 1 2 3; do
         record_identical "unprofiled-$trial" C --gate "$(gate +2%)" --no-profile
     done
