@@ -80,6 +80,7 @@ $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(TEST_SUPPORT) $(OBJEC
 	@$(LINK) $(LIBRARIES) -lcmocka
 
 $(BUILD)/tests/unit/simulation_test: $(BUILD)/tests/unit/simulation.o
+$(BUILD)/tests/unit/causes_test: $(BUILD)/tests/unit/call_trees.o
 
 # SKIP names unit tests and scripts to leave out, such as 'suite_test action.sh'.
 SKIPPED := $(addprefix %/,$(SKIP))

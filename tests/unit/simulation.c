@@ -9,10 +9,6 @@
 
 // Beside the drift that all share, each function's cost varies by itself from run to run.
 #define JITTER 0.02
-#define REQUESTS 100000.0
-
-static const InputKind PROFILE_KIND = {"folded", ROLE_PROFILE, 0, SEVERAL_COMPETE};
-static const InputKind VALUES_KIND = {"capture", ROLE_OVERRIDES, 0, SEVERAL_COMPETE};
 
 enum { REAL_RUNS = 12 };
 
@@ -42,15 +38,6 @@ static double noise(Simulated *benchmark) {
     for (int i = 0; i < 3; i++)
         squares += pow(random_normal(&benchmark->random), 2);
     return value / sqrt(squares);
-}
-
-static double poisson(Random *random, double mean) {
-    if (mean > 50)
-        return round(mean + sqrt(mean) * random_normal(random));
-    size_t count = 0;
-    for (double left = mean; (left += log(random_uniform(random))) > 0;)
-        count++;
-    return (double)count;
 }
 
 static void set_costs(Simulated *benchmark) {
@@ -114,9 +101,9 @@ static double sample_simulated(Simulated *benchmark, bool is_candidate, Profile 
         double split =
             is_candidate && i + 1 == scenario->first ? mean * scenario->split_pct / 100 : 0;
         uint32_t node = add_samples(profile, NO_ID, benchmark->names[i],
-                                    poisson(&benchmark->random, mean - split));
+                                    random_poisson(&benchmark->random, mean - split));
         if (split > 0)
-            add_samples(profile, node, S("helper"), poisson(&benchmark->random, split));
+            add_samples(profile, node, S("helper"), random_poisson(&benchmark->random, split));
     }
     return total_us;
 }
@@ -130,8 +117,9 @@ static double sample_real(Simulated *benchmark, bool is_candidate, size_t run, P
             add_samples(profile, NO_ID, rows[i].name, rows[i].by_run[run]);
     double added = is_candidate ? scenario->added_pct / 100 : 0;
     if (added > 0)
-        add_samples(profile, NO_ID, rows[scenario->first].name,
-                    poisson(&benchmark->random, added * metric_total(profile->metrics.items[0])));
+        add_samples(
+            profile, NO_ID, rows[scenario->first].name,
+            random_poisson(&benchmark->random, added * metric_total(profile->metrics.items[0])));
     return rows[0].by_run[run] * (1 + added);
 }
 
@@ -145,14 +133,7 @@ static Run record_run(Arena *arena, Simulated *benchmark, size_t number) {
                           ? sample_real(benchmark, is_candidate, benchmark->deal[number], profile)
                           : sample_simulated(benchmark, is_candidate, profile);
     profile->sample_count = metric_total(samples);
-    Values values = values_missing();
-    values.of[VALUE_REQUESTS] = REQUESTS;
-    values.of[VALUE_CPU_S] = total_us * REQUESTS / 1e6;
-    Run run = {.key.arm = is_candidate ? S("candidate") : S("baseline")};
-    PUSH(arena, &run.inputs,
-         (Input){S("profile"), &PROFILE_KIND, profile, .values = values_missing()});
-    PUSH(arena, &run.inputs, (Input){S("capture.txt"), &VALUES_KIND, .values = values});
-    return run;
+    return simulated_run(arena, is_candidate, profile, total_us);
 }
 
 static void run_trial(Simulated *benchmark, size_t verdicts[2][VERDICT_COUNT]) {

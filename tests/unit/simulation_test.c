@@ -1,7 +1,6 @@
 // How often the gates are wrong. Each test also checks that docs/gates.md gives its figures.
 #include "tests/unit/simulation.h"
 
-#include "summarize/input/stream.h"
 #include "tests/unit/support.h"
 
 #include <math.h>
@@ -19,21 +18,13 @@ static Rates rates_of(Scenario scenario, size_t trials) {
     return simulate(&scenario, trials, seed);
 }
 
-static void assert_documented(Text row) {
-    Str manual;
-    Error error = {0};
-    assert_true(read_text_file(test_arena(), "docs/gates.md", &manual, &error));
-    if (str_find(manual, text_str(&row)) == NOT_FOUND)
-        fail_msg("docs/gates.md lacks the row %.*s", ARG(text_str(&row)));
-}
-
 static Rates check_row(Str label, Scenario scenario, size_t trials) {
     Rates rates = rates_of(scenario, trials);
     Text row = {.arena = test_arena()};
     text_printf(&row, "| %.*s | %.1f%% | %.1f%% | %.1f%% | %.1f%% |", ARG(label),
                 rates.raw.fail_pct, rates.raw.pass_pct, rates.corrected.fail_pct,
                 rates.corrected.pass_pct);
-    assert_documented(row);
+    assert_documented("docs/gates.md", text_str(&row));
     return rates;
 }
 
@@ -77,7 +68,7 @@ static GateRates regress_each(Scenario scenario) {
         worst_pass_pct = fmax(worst_pass_pct, rates.corrected.pass_pct);
     }
     text_printf(&row, " %.0f%% | %.1f%% |", mean.raw.fail_pct, worst_pass_pct);
-    assert_documented(row);
+    assert_documented("docs/gates.md", text_str(&row));
     assert_true(worst_pass_pct <= 2.5);
     return mean.corrected;
 }

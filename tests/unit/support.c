@@ -1,16 +1,19 @@
 #include "tests/unit/support.h"
 
-#include <math.h>
+#include "summarize/input/stream.h"
 
-static Arena arena;
+#include <math.h>
+#include <stdio.h>
+
+static Arena current;
 
 Arena *test_arena(void) {
-    return &arena;
+    return &current;
 }
 
 int free_test_arena(void **state) {
     (void)state;
-    arena_free(&arena);
+    arena_free(&current);
     return 0;
 }
 
@@ -24,7 +27,7 @@ void check_near(double actual, double expected, double slack, const char *file, 
 Input read_input(const char *text) {
     Error error = {0};
     Loaded loaded;
-    if (!load_bytes(&arena, S("input"), str(text), S(""), &loaded, &error))
+    if (!load_bytes(&current, S("input"), str(text), S(""), &loaded, &error))
         fail_msg("%.*s", ARG(error.message));
     error_free(&error);
     return loaded.input;
@@ -49,4 +52,37 @@ double random_uniform(Random *random) {
 double random_normal(Random *random) {
     double radius = sqrt(-2 * log(random_uniform(random)));
     return radius * cos(2 * M_PI * random_uniform(random));
+}
+
+double random_poisson(Random *random, double mean) {
+    if (mean > 50)
+        return round(mean + sqrt(mean) * random_normal(random));
+    size_t count = 0;
+    for (double left = mean; (left += log(random_uniform(random))) > 0;)
+        count++;
+    return (double)count;
+}
+
+Run simulated_run(Arena *arena, bool is_candidate, Profile *profile, double cpu_us_per_req) {
+    static const InputKind profile_kind = {"folded", ROLE_PROFILE, 0, SEVERAL_COMPETE};
+    static const InputKind values_kind = {"capture", ROLE_OVERRIDES, 0, SEVERAL_COMPETE};
+    const double requests = 100000;
+    Values values = values_missing();
+    values.of[VALUE_REQUESTS] = requests;
+    values.of[VALUE_CPU_S] = cpu_us_per_req * requests / 1e6;
+    Run run = {.key.arm = is_candidate ? S("candidate") : S("baseline")};
+    PUSH(arena, &run.inputs,
+         (Input){S("profile"), &profile_kind, profile, .values = values_missing()});
+    PUSH(arena, &run.inputs, (Input){S("capture.txt"), &values_kind, .values = values});
+    return run;
+}
+
+void assert_documented(const char *page, Str lines) {
+    Str manual;
+    Error error = {0};
+    assert_true(read_text_file(test_arena(), page, &manual, &error));
+    if (str_find(manual, lines) == NOT_FOUND) {
+        fprintf(stderr, "%.*s\n", ARG(lines));
+        fail_msg("%s lacks the lines above", page);
+    }
 }

@@ -36,3 +36,10 @@ uint64_t random_below(Random *random, uint64_t bound);
 // Within (0, 1).
 double random_uniform(Random *random);
 double random_normal(Random *random);
+double random_poisson(Random *random, double mean);
+
+// A run of the arm `baseline` or `candidate`, whose last input is its capture.txt.
+Run simulated_run(Arena *arena, bool is_candidate, Profile *profile, double cpu_us_per_req);
+
+// Fails the test unless the page of the manual holds these lines.
+void assert_documented(const char *page, Str lines);
