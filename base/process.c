@@ -1,6 +1,7 @@
 #include "base/process.h"
 
 #include "base/file.h"
+#include "base/timestamp.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +10,6 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { CHANNELS = 3, READ_SIZE = 65536, LIMIT_CHECK_MS = 20 };
@@ -105,12 +105,6 @@ static void receive_some(struct pollfd *end, Text *text) {
         text->len += (size_t)count;
     else if (count == 0 || errno != EINTR)
         close_end(end);
-}
-
-static double now_s(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 static ProcessEnding exchange(Channels *channels, ProcessLimits limits) {

@@ -63,3 +63,9 @@ Str format_timestamp(Arena *arena, double seconds) {
     return format(arena, "%04d-%02d-%02dT%02d:%02d:%02dZ", moment.tm_year + 1900, moment.tm_mon + 1,
                   moment.tm_mday, moment.tm_hour, moment.tm_min, moment.tm_sec);
 }
+
+double now_s(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}

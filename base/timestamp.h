@@ -9,3 +9,6 @@ double parse_timestamp(Str text);
 
 // Such as "2025-03-01T12:00:00Z"; empty for NaN.
 Str format_timestamp(Arena *arena, double seconds);
+
+// By the monotonic clock, so only differences mean anything.
+double now_s(void);

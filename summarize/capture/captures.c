@@ -170,7 +170,12 @@ static bool visit_source(const Traversal *traversal, size_t index, size_t worker
 static bool visit_run(void *context, size_t index, size_t worker) {
     const Traversal *traversal = context;
     const RunSource *source = &traversal->captures->runs.items[index];
-    return source->snapshot || visit_source(traversal, index, worker, source->saved);
+    const VisitedRuns *visited = traversal->captures->visited;
+    uint32_t id = visited ? interned_id(&visited->directories, source->place.directory) : NO_ID;
+    if (id == NO_ID)
+        return source->snapshot || visit_source(traversal, index, worker, source->saved);
+    traversal->visits[index].outline = visited->outlines.items[id];
+    return true;
 }
 
 // The wanted runs of one snapshot.
@@ -233,6 +238,11 @@ static bool check_names(Runs runs, Error *error) {
                    "no file here is a profile or a measurement; `profsum inspect` says why");
 }
 
+static void remember(VisitedRuns *visited, Str directory, const Run *outline) {
+    if (intern(&visited->arena, &visited->directories, directory) == visited->outlines.len)
+        PUSH(&visited->arena, &visited->outlines, run_outline(&visited->arena, outline));
+}
+
 bool captures_visit(const Captures *captures, size_t jobs, RunVisitor *visit, void *context,
                     Error *error) {
     Arena scratch = {0};
@@ -252,6 +262,9 @@ bool captures_visit(const Captures *captures, size_t jobs, RunVisitor *visit, vo
     bool ok =
         !failed(error) && check_against_siblings(outlines, error) && check_names(outlines, error);
     for (size_t i = 0; i < count; i++) {
+        if (ok && captures->visited)
+            remember(captures->visited, captures->runs.items[i].place.directory,
+                     &outlines.items[i]);
         arena_free(&traversal.visits[i].arena);
         error_free(&traversal.visits[i].error);
     }

@@ -1,6 +1,7 @@
 // All the runs of a report, from any mix of directories and snapshots, visited in parallel.
 #pragma once
 
+#include "base/map.h"
 #include "summarize/capture/layout.h"
 #include "summarize/capture/records.h"
 #include "summarize/capture/run_files.h"
@@ -14,14 +15,22 @@ typedef struct {
     Str arm_path; // the operand that opens its arm again, as `diff` takes it; empty if none does
 } RunSource;
 
+// The run directories that have been read, so that a later visit reads only new ones.
+typedef struct {
+    Arena arena;
+    Interner directories;
+    Runs outlines; // by directory
+} VisitedRuns;
+
 // Start with `Captures captures = {.arena = arena}`.
 typedef struct {
     Arena *arena;
     LoadOptions options;
-    const char *layout; // see layout.h
-    size_t jobs;        // threads that may look for runs; 0 is taken for 1
-    bool divides_runs;  // among their scenarios and repeats; see records.h
-    const Rules *rules; // whose sources divide CSV files; may be NULL
+    const char *layout;   // see layout.h
+    size_t jobs;          // threads that may look for runs; 0 is taken for 1
+    bool divides_runs;    // among their scenarios and repeats; see records.h
+    const Rules *rules;   // whose sources divide CSV files; may be NULL
+    VisitedRuns *visited; // which a visit passes over, and adds to; may be NULL
     VEC(RunSource) runs;
     Str first_report; // the arm of the first harness's report that the user named; else empty
 } Captures;

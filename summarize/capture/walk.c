@@ -67,13 +67,21 @@ static Holding holding_of(Arena *arena, Str directory, Strs files) {
     return most;
 }
 
+// A known name spares opening any file, so that a recording's earlier rounds are only listed.
+static bool holds_measurements(Arena *arena, Str directory, Strs files) {
+    EACH (const Str, file, files)
+        if (is_known_input_name(*file))
+            return true;
+    return holding_of(arena, directory, files) >= HOLDS_MEASUREMENTS;
+}
+
 // Its subdirectories are runs if any holds more than sheets; or, where the arm has nothing else,
 // if several hold sheets.
 static bool find_repeats(Arena *arena, RunPlace arm, const Listing *listing, RunPlaces *runs,
                          Error *error) {
     Holding own =
         listing->directories.len ? holding_of(arena, arm.directory, listing->files) : HOLDS_PROFILE;
-    Holding most = HOLDS_NOTHING;
+    bool has_measurements = false;
     for (size_t i = 0; own != HOLDS_PROFILE && i < listing->directories.len; i++) {
         Str name = listing->directories.items[i];
         RunPlace run = {.key = {.arm = arm.key.arm, .round = name},
@@ -84,11 +92,10 @@ static bool find_repeats(Arena *arena, RunPlace arm, const Listing *listing, Run
         if (!list_by_kind(arena, run.directory.data, &inner, error) ||
             !list_below(arena, &run, &inner, error))
             return false;
-        Holding holding = most > HOLDS_SHEETS ? most : holding_of(arena, run.directory, run.files);
-        most = holding > most ? holding : most;
+        has_measurements = has_measurements || holds_measurements(arena, run.directory, run.files);
         PUSH(arena, runs, run);
     }
-    if (most <= HOLDS_SHEETS && (own != HOLDS_NOTHING || runs->len < 2))
+    if (!has_measurements && (own != HOLDS_NOTHING || runs->len < 2))
         runs->len = 0;
     return true;
 }
@@ -120,10 +127,10 @@ bool find_runs_of_arm(Arena *arena, Str directory, RunPlaces *places, Error *err
 }
 
 static bool has_arms(Arena *arena, Str root, const Listing *listing, RunPlaces found) {
-    if (holding_of(arena, root, listing->files) < HOLDS_MEASUREMENTS)
+    if (!holds_measurements(arena, root, listing->files))
         return true;
     EACH (const RunPlace, place, found)
-        if (holding_of(arena, place->directory, place->files) >= HOLDS_MEASUREMENTS)
+        if (holds_measurements(arena, place->directory, place->files))
             return true;
     return false;
 }

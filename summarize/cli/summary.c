@@ -36,25 +36,35 @@ const Flag SUMMARY_FLAGS[] = {
     {0},
 };
 
-bool summarize(Invocation *invocation, const SummaryOptions *options, Strs roots) {
+bool summary_open(Invocation *invocation, const SummaryOptions *options, Summary *summary) {
     ExperimentOptions wanted = options->experiment;
-    wanted.roots = roots;
     wanted.keeps_stacks = output_wants_html(&options->publish.output);
-    Publisher publisher;
-    Experiment experiment = {0};
-    bool ok = publisher_open(invocation, &options->publish, &publisher) &&
-              experiment_run(&experiment, &wanted, &invocation->error);
-    if (ok) {
-        EACH (const Str, path, experiment.paths_read)
-            invocation_reads(invocation, *path);
-        if (!options->leaves_git_alone)
-            find_cause_sources(&experiment.arena, experiment.analysis, publisher.url_pattern);
-        Document *document = output_document(invocation, &options->publish.output);
-        report_summary(document, experiment.analysis, options->is_strict);
-        invocation->outcome.status =
-            verdict_status(experiment.analysis->verdict, options->is_strict);
-        ok = publish(invocation, &publisher, document);
-    }
-    experiment_free(&experiment);
+    *summary = (Summary){.options = options};
+    return publisher_open(invocation, &options->publish, &summary->publisher) &&
+           experiment_open(&summary->experiment, &wanted, &invocation->error);
+}
+
+bool summary_publish(Invocation *invocation, Summary *summary) {
+    const SummaryOptions *options = summary->options;
+    Experiment *experiment = &summary->experiment;
+    EACH (const Str, path, experiment->paths_read)
+        invocation_reads(invocation, *path);
+    EACH (const Str, path, experiment->rules.loaded)
+        invocation_reads(invocation, *path);
+    if (!options->leaves_git_alone)
+        find_cause_sources(&experiment->arena, experiment->analysis,
+                           summary->publisher.url_pattern);
+    Document *document = output_document(invocation, &options->publish.output);
+    report_summary(document, experiment->analysis, options->is_strict);
+    invocation->outcome.status = verdict_status(experiment->analysis->verdict, options->is_strict);
+    return publish(invocation, &summary->publisher, document);
+}
+
+bool summarize(Invocation *invocation, const SummaryOptions *options, Strs roots) {
+    Summary summary;
+    bool ok = summary_open(invocation, options, &summary) &&
+              experiment_run(&summary.experiment, roots, &invocation->error) &&
+              summary_publish(invocation, &summary);
+    experiment_free(&summary.experiment);
     return ok;
 }

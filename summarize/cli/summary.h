@@ -25,5 +25,16 @@ extern const Flag SUMMARY_FLAGS[];
     {PUBLISH_FLAGS, (offset) + offsetof(SummaryOptions, publish)}
 // clang-format on
 
-// Reports on these directories and snapshots, and sets the outcome's status.
+typedef struct {
+    const SummaryOptions *options;
+    Publisher publisher;
+    Experiment experiment;
+} Summary;
+
+// Checks the options, the templates and the rules. Free the experiment whether or not it succeeds.
+bool summary_open(Invocation *invocation, const SummaryOptions *options, Summary *summary);
+// Reports the experiment's analysis, and sets the outcome's status.
+bool summary_publish(Invocation *invocation, Summary *summary);
+
+// Both, for these directories and snapshots.
 bool summarize(Invocation *invocation, const SummaryOptions *options, Strs roots);

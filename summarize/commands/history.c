@@ -34,7 +34,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
                               .roots = operands,
                               .arm = str(options->arm),
                               .least_pct = options->least_pct};
-    bool ok = experiment_settle(&experiment, &options->experiment, &invocation->error) &&
+    bool ok = experiment_open(&experiment, &options->experiment, &invocation->error) &&
               read_history(&invocation->arena, &request, history, &invocation->error);
     EACH (const Str, path, experiment.rules.loaded)
         invocation_reads(invocation, *path);

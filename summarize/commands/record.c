@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 typedef struct {
-    RecordOptions record;
+    PlanFlags record;
     SummaryOptions summary;
 } Options;
 
@@ -16,33 +16,35 @@ typedef struct {
 static const Flag FLAGS[] = {
     {"--arm", FLAG_LIST, AT(arms), "NAME=COMMAND",
      "a program or, with --load, a server; once for each arm"},
-    {"--against", FLAG_TEXT, AT(against), "REF", "compare the working tree with this commit"},
+    {"--against", FLAG_TEXT, AT(plan.against), "REF", "compare the working tree with this commit"},
     {"--run", FLAG_TEXT, AT(run), "COMMAND", "with --against: the program or the server"},
-    {"--build", FLAG_TEXT, AT(build), "COMMAND", "runs first; with --against, in both trees"},
-    {"--load", FLAG_TEXT, AT(load), "COMMAND", "the load for a server on $PROFSUM_PORT"},
+    {"--build", FLAG_TEXT, AT(plan.build), "COMMAND", "runs first; with --against, in both trees"},
+    {"--load", FLAG_TEXT, AT(benchmark.load), "COMMAND", "the load for a server on $PROFSUM_PORT"},
     {"--scenario", FLAG_LIST, AT(scenarios), "NAME=ARGUMENTS",
      "a workload, as more arguments for the program or the load"},
-    {"--ready", FLAG_TEXT, AT(ready), "COMMAND",
+    {"--ready", FLAG_TEXT, AT(benchmark.ready), "COMMAND",
      "succeeds once a server is ready (default: its port accepts)"},
-    {"--warmup", FLAG_TEXT, AT(warmup), "COMMAND", "runs before each program or load, unmeasured"},
-    {"--out", FLAG_TEXT, AT(out), "DIRECTORY", "where the runs go (default: captures)"},
-    {"--schedule", FLAG_TEXT, AT(schedule), "together|turns",
+    {"--warmup", FLAG_TEXT, AT(benchmark.warmup), "COMMAND",
+     "runs before each program or load, unmeasured"},
+    {"--out", FLAG_TEXT, AT(plan.out), "DIRECTORY", "where the runs go (default: captures)"},
+    {"--schedule", FLAG_TEXT, AT(plan.schedule), "together|turns",
      "arms share a CPU, or run one by one (default: together)"},
-    {"--cpus-each", FLAG_COUNT, AT(cpus_each), "N", "the CPUs that arms share (default: 1)"},
-    {"--runs", FLAG_COUNT, AT(runs), "N", "the number of rounds (default: until decided)"},
-    {"--max-time", FLAG_SECONDS, AT(most_time_s), "TIME",
+    {"--cpus-each", FLAG_COUNT, AT(plan.cpus_each), "N", "the CPUs that arms share (default: 1)"},
+    {"--runs", FLAG_COUNT, AT(plan.runs), "N", "the number of rounds (default: until decided)"},
+    {"--max-time", FLAG_SECONDS, AT(plan.most_time_s), "TIME",
      "for rounds until decided (default: 600s)"},
-    {"--requests", FLAG_NUMBER, AT(requests), "N",
+    {"--requests", FLAG_NUMBER, AT(benchmark.requests), "N",
      "in a run, unless a load's report says (default: 1 for a program)"},
-    {"--timeout", FLAG_SECONDS, AT(timeout_s), "TIME", "for each command (default: 1800s)"},
-    {"--ready-timeout", FLAG_SECONDS, AT(ready_timeout_s), "TIME",
+    {"--timeout", FLAG_SECONDS, AT(plan.timeout_s), "TIME", "for each command (default: 1800s)"},
+    {"--ready-timeout", FLAG_SECONDS, AT(plan.ready_timeout_s), "TIME",
      "for a server to get ready (default: 30s)"},
-    {"--no-profile", FLAG_SWITCH, AT(skips_profile), NULL, "count CPU time, but take no samples"},
-    {"--frequency", FLAG_COUNT, AT(frequency_hz), "N", "samples a second (default: 999)"},
-    {"--call-graph", FLAG_TEXT, AT(call_graph), "MODE",
+    {"--no-profile", FLAG_SWITCH, AT(plan.skips_profile), NULL,
+     "count CPU time, but take no samples"},
+    {"--frequency", FLAG_COUNT, AT(plan.frequency_hz), "N", "samples a second (default: 999)"},
+    {"--call-graph", FLAG_TEXT, AT(plan.call_graph), "MODE",
      "fp, or dwarf[,BYTES] without frame pointers (default: fp)"},
     {"--commit", FLAG_LIST, AT(commits), "NAME=SHA", "the commit that an arm was built from"},
-    {"--host", FLAG_TEXT, AT(host), "NAME", "the machine's name in the captures"},
+    {"--host", FLAG_TEXT, AT(plan.host), "NAME", "the machine's name in the captures"},
     {0},
 };
 
@@ -95,43 +97,50 @@ static void show_round(void *context, const Progress *progress) {
     show(console, text_str(&line));
 }
 
-static bool run(Invocation *invocation, const void *given, Strs operands) {
+// Unlike other errors, a recording's is followed by a log, and its status may be a signal's.
+static void report_failure(Invocation *invocation, const Plan *plan, const RecordResult *result) {
     enum { STATUS_OF_SIGNAL = 128 };
-    (void)operands;
-    const Options *options = given;
     Arena *arena = &invocation->arena;
-    Publisher publisher; // a mistake in a template must show now, and not after the recording
-    if (!publisher_open(invocation, &options->summary.publish, &publisher))
-        return false;
-    progress_stop();
-    Console console = {.arena = arena, .is_terminal = isatty(STDERR_FILENO)};
-    RecordListener listener = {
-        .context = &console, .on_remark = show_remark, .on_round = show_round};
-    RecordEnding ending;
-    Error error = {0};
-    bool ok =
-        record(arena, &options->record, &options->summary.experiment, &listener, &ending, &error);
-    show(&console, S(""));
-    Str out = str(options->record.out);
-    if (ok) {
-        error_free(&error);
-        return summarize(invocation, &options->summary, (Strs){&out, 1, 0});
-    }
     Text remarks = {.arena = arena};
-    text_add(&remarks, error_line(arena, &error));
-    text_add(&remarks, ending.log_tail);
-    if (ending.rounds)
-        text_printf(&remarks, "profsum: %zu finished round%s in %.*s\n", ending.rounds,
-                    ending.rounds == 1 ? " is" : "s are", ARG(printable(arena, out)));
+    text_add(&remarks, error_line(arena, &invocation->error));
+    text_add(&remarks, result->log_tail);
+    if (result->rounds)
+        text_printf(&remarks, "profsum: %zu finished round%s in %.*s\n", result->rounds,
+                    result->rounds == 1 ? " is" : "s are", ARG(printable(arena, str(plan->out))));
     invocation->outcome.remarks = text_str(&remarks);
     invocation->outcome.status =
-        ending.interruption ? STATUS_OF_SIGNAL + ending.interruption : STATUS_ERROR;
-    error_free(&error);
+        result->interruption ? STATUS_OF_SIGNAL + result->interruption : STATUS_ERROR;
+    error_free(&invocation->error);
+}
+
+static bool record_and_report(Invocation *invocation, const Plan *plan, Summary *summary) {
+    progress_stop();
+    Console console = {.arena = &invocation->arena, .is_terminal = isatty(STDERR_FILENO)};
+    RecordListener listener = {
+        .context = &console, .on_remark = show_remark, .on_round = show_round};
+    RecordResult result =
+        record(&invocation->arena, plan, &summary->experiment, &listener, &invocation->error);
+    show(&console, S(""));
+    if (result.analysis)
+        return summary_publish(invocation, summary);
+    report_failure(invocation, plan, &result);
     return true;
 }
 
+static bool run(Invocation *invocation, const void *given, Strs operands) {
+    (void)operands;
+    const Options *options = given;
+    Summary summary;
+    Plan plan;
+    bool ok = summary_open(invocation, &options->summary, &summary) &&
+              plan_from_flags(&invocation->arena, &options->record, &plan, &invocation->error) &&
+              record_and_report(invocation, &plan, &summary);
+    experiment_free(&summary.experiment);
+    return ok;
+}
+
 static const char *own_directory(const void *options) {
-    return ((const Options *)options)->record.out;
+    return ((const Options *)options)->record.plan.out;
 }
 
 const Command RECORD_COMMAND = {
@@ -144,7 +153,7 @@ const Command RECORD_COMMAND = {
                 "profsum record --against main --build make --run './server $PROFSUM_PORT' --load "
                 "'wrk -d2s http://127.0.0.1:$PROFSUM_PORT/'",
     .groups = {{FLAGS, 0}, SUMMARY_FLAG_GROUPS(offsetof(Options, summary))},
-    .defaults = &(Options){.record = RECORD_DEFAULTS, .summary = SUMMARY_DEFAULTS},
+    .defaults = &(Options){.record = PLAN_DEFAULTS, .summary = SUMMARY_DEFAULTS},
     .options_size = sizeof(Options),
     .run = run,
     .own_directory = own_directory,

@@ -2,14 +2,14 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
-#include "summarize/capture/captures.h"
 #include "summarize/experiment/rule_set.h"
 #include "summarize/history/recent_past.h"
 #include "summarize/measure/measure.h"
 
 #define USUAL_CONFIDENCE_PCT 95
 
-bool experiment_settle(Experiment *experiment, const ExperimentOptions *options, Error *error) {
+bool experiment_open(Experiment *experiment, const ExperimentOptions *options, Error *error) {
+    experiment->options = *options;
     experiment->settings = (Settings){.rules = &experiment->rules,
                                       .thread = options->thread ? &experiment->thread : NULL,
                                       .metric = str(options->metric),
@@ -32,8 +32,6 @@ bool experiment_settle(Experiment *experiment, const ExperimentOptions *options,
            (!options->thread || pattern_from_flag(&experiment->arena, &experiment->thread,
                                                   "--thread", str(options->thread), error));
 }
-
-typedef VEC(RunSummary *) Measured;
 
 // What one source gave: one run, or each of a harness's.
 typedef struct {
@@ -72,19 +70,19 @@ static bool measure_all(Experiment *experiment, const Captures *captures, Measur
     size_t count = captures->runs.len;
     size_t jobs = min_size(captures->jobs, count);
     EXTEND(arena, &experiment->matchers, jobs, matcher_new(&experiment->rules, error));
-    Work work = {experiment, NEW_ARRAY(arena, SourceResult, count)};
+    Work work = {experiment, NEW_ARRAY(captures->arena, SourceResult, count)};
     bool ok = captures_visit(captures, jobs, measure_one, &work, error);
     for (size_t i = 0; i < count; i++) {
         SourceResult *result = &work.results[i];
         for (size_t k = 0; k < result->summaries.len; k++) {
             RunSummary *summary = result->summaries.items[k];
-            summary->arm_path = captures->runs.items[i].arm_path;
+            summary->arm_path = str_copy(arena, captures->runs.items[i].arm_path);
             PUSH(arena, runs, summary);
-            PUSH(arena, &experiment->arenas, &summary->arena);
+            arena_adopt(arena, &summary->arena);
             EACH (const Str, path, summary->paths_read)
                 PUSH(arena, &experiment->paths_read, *path);
         }
-        PUSH(arena, &experiment->arenas, &result->arena); // after the summaries, which lie in it
+        arena_adopt(arena, &result->arena);
     }
     SORT(*runs, compare_summaries);
     return ok && check_keys(*runs, error);
@@ -153,59 +151,63 @@ static RunSummaries read_only(Arena *arena, Measured runs) {
     return list;
 }
 
-bool experiment_run(Experiment *experiment, const ExperimentOptions *options, Error *error) {
-    Arena *arena = &experiment->arena;
+static Captures no_captures(Experiment *experiment, Arena *arena) {
+    const ExperimentOptions *options = &experiment->options;
+    return (Captures){.arena = arena,
+                      .divides_runs = true,
+                      .rules = &experiment->rules,
+                      .layout = options->layout,
+                      .jobs = options->jobs ? options->jobs : processor_count(),
+                      .options.search = options->search,
+                      .options.trigger = str(options->trigger)};
+}
+
+// Settles what the captures' arms are compared with and, if that is saved, reads it.
+static bool settle_baseline(Experiment *experiment, const Captures *captures, Strs roots,
+                            Error *error) {
     Settings *settings = &experiment->settings;
-    Captures captures = {.arena = arena,
-                         .divides_runs = true,
-                         .rules = &experiment->rules,
-                         .layout = options->layout,
-                         .jobs = options->jobs ? options->jobs : processor_count(),
-                         .options.search = options->search,
-                         .options.trigger = str(options->trigger)};
-    Captures saved_captures = captures;
-    Measured runs = {0}, saved = {0};
-    if (!experiment_settle(experiment, options, error) ||
-        !captures_find(&captures, options->roots, error))
+    settings->finds_causes =
+        settings->baseline.len ||
+        !str_equal(captures->runs.items[0].place.key.arm, LAST(captures->runs)->place.key.arm);
+    if (!settings->baseline.len && !experiment->rules.baseline.len && roots.len > 1 &&
+        str_equal(captures->first_report, roots.items[0]))
+        settings->baseline = roots.items[0];
+    if (!names_saved_baseline(captures, settings->baseline))
+        return true;
+    Captures saved = no_captures(experiment, &experiment->arena);
+    bool ok = is_history_directory(settings->baseline.data)
+                  ? measure_recent_past(experiment, &saved, &experiment->saved, error)
+                  : measure_saved(experiment, &saved, &experiment->saved, error);
+    PUSH(&experiment->arena, &experiment->paths_read, settings->baseline);
+    settings->baseline = S("");
+    return ok;
+}
+
+bool experiment_run(Experiment *experiment, Strs roots, Error *error) {
+    Arena *arena = &experiment->analysis_arena;
+    Settings *settings = &experiment->settings;
+    bool is_first = !experiment->analysis;
+    arena_free(arena);
+    experiment->analysis = NULL;
+    Captures captures = no_captures(experiment, arena);
+    captures.visited = &experiment->visited;
+    if (!captures_find(&captures, roots, error) ||
+        (is_first && !settle_baseline(experiment, &captures, roots, error)) ||
+        !measure_all(experiment, &captures, &experiment->runs, error))
         return false;
-    settings->finds_causes = options->baseline || !str_equal(captures.runs.items[0].place.key.arm,
-                                                             LAST(captures.runs)->place.key.arm);
-    if (!settings->baseline.len && !experiment->rules.baseline.len && options->roots.len > 1 &&
-        str_equal(captures.first_report, options->roots.items[0]))
-        settings->baseline = captures.first_report;
-    if (names_saved_baseline(&captures, settings->baseline)) {
-        bool ok = is_history_directory(settings->baseline.data)
-                      ? measure_recent_past(experiment, &saved_captures, &saved, error)
-                      : measure_saved(experiment, &saved_captures, &saved, error);
-        if (!ok)
-            return false;
-        PUSH(arena, &experiment->paths_read, settings->baseline);
-        settings->baseline = S("");
-    }
-    if (!measure_all(experiment, &captures, &runs, error))
-        return false;
-    EACH (const Str, path, experiment->rules.loaded)
-        PUSH(arena, &experiment->paths_read, *path);
-    if (isnan(settings->confidence))
-        settings->confidence = default_confidence_pct(runs) / 100;
-    experiment->analysis =
-        analyse(arena, settings, read_only(arena, runs), read_only(arena, saved), error);
+    if (isnan(experiment->options.confidence_pct))
+        settings->confidence = default_confidence_pct(experiment->runs) / 100;
+    experiment->analysis = analyse(arena, settings, read_only(arena, experiment->runs),
+                                   read_only(arena, experiment->saved), error);
     return experiment->analysis != NULL;
 }
 
 void experiment_free(Experiment *experiment) {
-    for (size_t i = 0; i < experiment->arenas.len; i++)
-        arena_free(experiment->arenas.items[i]);
+    arena_free(&experiment->analysis_arena);
+    arena_free(&experiment->visited.arena);
     EACH (Matcher, matcher, experiment->matchers)
         matcher_free(matcher);
     pattern_free(&experiment->thread);
     rules_free(&experiment->rules);
     arena_free(&experiment->arena);
-}
-
-bool check_experiment(const ExperimentOptions *options, Error *error) {
-    Experiment experiment = {0};
-    bool ok = experiment_settle(&experiment, options, error);
-    experiment_free(&experiment);
-    return ok;
 }

@@ -1,12 +1,12 @@
 // The whole pipeline, from capture directories and snapshots to a verdict.
 #pragma once
 
+#include "summarize/capture/captures.h"
 #include "summarize/judge/suite.h"
 #include "summarize/symbols/search.h"
 
 // Texts are C strings, and NULL where they are not given.
 typedef struct {
-    Strs roots; // directories and snapshots
     Strs rules; // packs and files
     Strs gates;
     Strs allowed;         // kinds of doubt
@@ -24,22 +24,27 @@ typedef struct {
 #define EXPERIMENT_DEFAULTS                                                                        \
     { .cpus = NAN, .gate_pct = NAN, .confidence_pct = NAN }
 
+typedef VEC(RunSummary *) Measured;
+
 // Owns all that the analysis points to. It starts zeroed, and must not move.
 typedef struct {
     Arena arena;
+    ExperimentOptions options;
     Rules rules;
     Pattern thread;
     Settings settings;
     VEC(Matcher) matchers; // by worker
-    VEC(Arena *) arenas;   // of the runs' summaries
+    VisitedRuns visited;
+    Measured runs, saved; // the latter are those of a saved baseline
+    Strs paths_read;      // the files that the analysis rests on
+    Arena analysis_arena;
     const Analysis *analysis;
-    Strs paths_read; // the files that the analysis rests on
 } Experiment;
 
-// Fails on a mistake in the options or the rules, without reading any capture.
-bool check_experiment(const ExperimentOptions *options, Error *error);
-// Only loads the rules and makes the settings. Free the experiment whether or not this succeeds.
-bool experiment_settle(Experiment *experiment, const ExperimentOptions *options, Error *error);
-// Free the experiment whether or not this succeeds.
-bool experiment_run(Experiment *experiment, const ExperimentOptions *options, Error *error);
+// Loads the rules and makes the settings, so it fails on a mistake in those before any capture is
+// read. Free the experiment whether or not this succeeds.
+bool experiment_open(Experiment *experiment, const ExperimentOptions *options, Error *error);
+// Reads and analyses these directories and snapshots. When the directories have gained runs, call
+// it again: it reads only the new runs, and replaces the analysis.
+bool experiment_run(Experiment *experiment, Strs roots, Error *error);
 void experiment_free(Experiment *experiment);

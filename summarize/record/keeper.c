@@ -13,19 +13,12 @@
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 // Between asking processes to end and killing them. A runtime writes its JIT names meanwhile.
 #define GRACE_S 5.0
 
 enum { CANNOT_RUN = 127, POLL_MS = 50 };
-
-double now_s(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static bool redirect(int descriptor, const char *path, int flags) {
     int opened = open(path, flags, 0666);

@@ -5,7 +5,7 @@
 // begin, and sends a JobResult at the end. The end of the channel tells it to stop.
 #pragma once
 
-#include "base/str.h"
+#include "base/timestamp.h"
 
 #include <sched.h>
 
@@ -26,6 +26,3 @@ typedef struct {
 
 // Call it in a fresh child, with SIGCHLD blocked.
 _Noreturn void keep(const JobSpec *spec, int channel);
-
-// By the monotonic clock.
-double now_s(void);

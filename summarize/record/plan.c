@@ -6,46 +6,48 @@
 
 #include <math.h>
 
-static bool check_numbers(const RecordOptions *options, Error *error) {
+static bool check_numbers(const PlanFlags *flags, Error *error) {
+    const Plan *plan = &flags->plan;
     const struct {
         const char *flag;
         double value;
-    } numbers[] = {{"--runs", (double)options->runs},
-                   {"--cpus-each", (double)options->cpus_each},
-                   {"--frequency", (double)options->frequency_hz},
-                   {"--requests", options->requests},
-                   {"--timeout", options->timeout_s},
-                   {"--ready-timeout", options->ready_timeout_s},
-                   {"--max-time", options->most_time_s}};
+    } numbers[] = {{"--runs", (double)plan->runs},
+                   {"--cpus-each", (double)plan->cpus_each},
+                   {"--frequency", (double)plan->frequency_hz},
+                   {"--requests", flags->benchmark.requests},
+                   {"--timeout", plan->timeout_s},
+                   {"--ready-timeout", plan->ready_timeout_s},
+                   {"--max-time", plan->most_time_s}};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (numbers[i].value == 0)
             return FAIL(error, "%s must be above 0", numbers[i].flag);
     return true;
 }
 
-static bool check_options(const RecordOptions *options, Error *error) {
-    Str unwinding = str(options->call_graph), method = take_until(&unwinding, ',');
-    if (!options->arms.len && !options->against)
+static bool check_flags(const PlanFlags *flags, Error *error) {
+    const Plan *plan = &flags->plan;
+    Str unwinding = str(plan->call_graph), method = take_until(&unwinding, ',');
+    if (!flags->arms.len && !plan->against)
         return FAIL(
             error,
             "record needs --arm NAME=COMMAND for each arm, or --against REF and --run COMMAND");
-    if (options->against && (options->arms.len || options->commits.len))
+    if (plan->against && (flags->arms.len || flags->commits.len))
         return FAIL(
             error,
             "--against makes the arms and knows their commits, so it takes no --arm or --commit");
-    if (!options->against != !options->run)
+    if (!plan->against != !flags->run)
         return FAIL(error, "--against REF and --run COMMAND go together");
-    if (options->ready && !options->load)
+    if (flags->benchmark.ready && !flags->benchmark.load)
         return FAIL(error, "--ready is for servers, which need --load");
-    if (options->cpus_each != 1 && !runs_together(options))
+    if (plan->cpus_each != 1 && !runs_together(plan))
         return FAIL(error,
                     "--cpus-each is for --schedule together; arms that take turns are not pinned");
     if (!str_is(method, "fp") && !str_is(method, "dwarf"))
         return FAIL(error, "--call-graph takes fp or dwarf[,BYTES], not " NAME,
-                    ARG(str(options->call_graph)));
-    if (options->host && strpbrk(options->host, " \t\r\n\"'"))
+                    ARG(str(plan->call_graph)));
+    if (plan->host && strpbrk(plan->host, " \t\r\n\"'"))
         return FAIL(error, "--host takes one word");
-    return check_numbers(options, error);
+    return check_numbers(flags, error);
 }
 
 static bool is_plain_name(Str name) {
@@ -55,42 +57,42 @@ static bool is_plain_name(Str name) {
     return name.len > 0;
 }
 
-static ArmPlan *find_plan(ArmPlans arms, Str name) {
-    EACH (ArmPlan, arm, arms)
+static ArmPlan *find_arm(const Plan *plan, Str name) {
+    EACH (ArmPlan, arm, plan->arms)
         if (str_equal(arm->name, name))
             return arm;
     return NULL;
 }
 
-static bool add_arm(Arena *arena, ArmPlans *arms, Str name, Str command, Error *error) {
+static bool add_arm(Arena *arena, Plan *plan, Str name, Error *error) {
     if (!is_plain_name(name))
         return FAIL(error, NAME " cannot name an arm; use letters, digits and _ . -", ARG(name));
-    if (find_plan(*arms, name))
+    if (find_arm(plan, name))
         return FAIL(error, "--arm names " NAME " twice", ARG(name));
-    PUSH(arena, arms,
-         (ArmPlan){.name = str_copy(arena, name),
-                   .command = command,
-                   .directory = path_real(arena, S("."))});
+    PUSH(arena, &plan->arms, (ArmPlan){.name = str_copy(arena, name), .commit = S("")});
     return true;
 }
 
-bool plan_arms(Arena *arena, const RecordOptions *options, ArmPlans *arms, Error *error) {
-    if (!check_options(options, error))
-        return false;
-    if (options->against)
-        return add_arm(arena, arms, S("baseline"), str(options->run), error) &&
-               add_arm(arena, arms, S("candidate"), str(options->run), error);
+// Gives each arm's command too.
+static bool add_arms(Arena *arena, const PlanFlags *flags, Plan *plan, Strs *commands,
+                     Error *error) {
+    if (plan->against) {
+        EXTEND(arena, commands, 2, str(flags->run));
+        return add_arm(arena, plan, S("baseline"), error) &&
+               add_arm(arena, plan, S("candidate"), error);
+    }
     Str name, value;
-    EACH (const Str, pair, options->arms) {
+    EACH (const Str, pair, flags->arms) {
         if (!cut(*pair, "=", &name, &value) || !trim(value).len)
             return FAIL(error, "--arm needs NAME=COMMAND, not " NAME, ARG(*pair));
-        if (!add_arm(arena, arms, name, value, error))
+        if (!add_arm(arena, plan, name, error))
             return false;
+        PUSH(arena, commands, value);
     }
-    EACH (const Str, pair, options->commits) {
+    EACH (const Str, pair, flags->commits) {
         if (!cut(*pair, "=", &name, &value) || !value.len || strpbrk(value.data, " \t\r\n\"'"))
             return FAIL(error, "--commit needs NAME=SHA, not " NAME, ARG(*pair));
-        ArmPlan *arm = find_plan(*arms, name);
+        ArmPlan *arm = find_arm(plan, name);
         if (!arm)
             return FAIL(error, "--commit names " NAME ", which is not an arm", ARG(name));
         arm->commit = value;
@@ -98,7 +100,14 @@ bool plan_arms(Arena *arena, const RecordOptions *options, ArmPlans *arms, Error
     return true;
 }
 
-static bool check_scenario_name(ScenarioPlans scenarios, Str name, Error *error) {
+// Refuses names that would make the captures read back differently.
+static bool check_benchmark_name(const Plan *plan, Str name, Error *error) {
+    EACH (const ArmPlan, arm, plan->arms)
+        if (is_run_name(arm->name))
+            return FAIL(error,
+                        "within a scenario, " NAME
+                        " would be read as a run; give the arm another name",
+                        ARG(arm->name));
     if (!is_plain_name(name))
         return FAIL(error, NAME " cannot name a scenario; use letters, digits and _ . -",
                     ARG(name));
@@ -106,40 +115,51 @@ static bool check_scenario_name(ScenarioPlans scenarios, Str name, Error *error)
         return FAIL(error,
                     "a folder named " NAME " would not be read as a scenario; choose another name",
                     ARG(name));
-    EACH (const ScenarioPlan, scenario, scenarios)
-        if (str_equal(scenario->name, name))
+    EACH (const BenchmarkPlan, benchmark, plan->benchmarks)
+        if (str_equal(benchmark->name, name))
             return FAIL(error, "--scenario names " NAME " twice", ARG(name));
     return true;
 }
 
-bool plan_scenarios(Arena *arena, const RecordOptions *options, ArmPlans arms,
-                    ScenarioPlans *scenarios, Error *error) {
-    if (!options->scenarios.len) {
-        PUSH(arena, scenarios, (ScenarioPlan){.name = S(""), .arguments = S("")});
-        return true;
+// A command may end with a line feed, after which the arguments would be a command of their own.
+static Str with_arguments(Arena *arena, Str command, Str arguments) {
+    return arguments.len ? format(arena, "%.*s %.*s", ARG(trim_end(command)), ARG(arguments))
+                         : command;
+}
+
+// The arguments go to the load or, where there is none, to each arm's program.
+static void add_benchmark(Arena *arena, Plan *plan, const BenchmarkPlan *shared, Str name,
+                          Str arguments) {
+    BenchmarkPlan benchmark = *shared;
+    benchmark.name = str_copy(arena, name);
+    if (shared->load) {
+        benchmark.load = with_arguments(arena, str(shared->load), arguments).data;
+    } else {
+        benchmark.run = (Strs){0};
+        EACH (const Str, command, shared->run)
+            PUSH(arena, &benchmark.run, with_arguments(arena, *command, arguments));
     }
-    EACH (const ArmPlan, arm, arms)
-        if (is_run_name(arm->name))
-            return FAIL(error,
-                        "within a scenario, " NAME
-                        " would be read as a run; give the arm another name",
-                        ARG(arm->name));
-    EACH (const Str, pair, options->scenarios) {
+    PUSH(arena, &plan->benchmarks, benchmark);
+}
+
+bool plan_from_flags(Arena *arena, const PlanFlags *flags, Plan *plan, Error *error) {
+    *plan = flags->plan;
+    BenchmarkPlan shared = flags->benchmark;
+    if (!check_flags(flags, error) || !add_arms(arena, flags, plan, &shared.run, error))
+        return false;
+    if (!flags->scenarios.len)
+        add_benchmark(arena, plan, &shared, S(""), S(""));
+    EACH (const Str, pair, flags->scenarios) {
         Str name, arguments;
         if (!cut(*pair, "=", &name, &arguments))
             return FAIL(error, "--scenario needs NAME=ARGUMENTS, not " NAME, ARG(*pair));
-        if (!check_scenario_name(*scenarios, name, error))
+        if (!check_benchmark_name(plan, name, error))
             return false;
-        PUSH(
-            arena, scenarios,
-            (ScenarioPlan){.name = str_copy(arena, name), .arguments = str_copy(arena, arguments)});
+        add_benchmark(arena, plan, &shared, name, arguments);
     }
     return true;
 }
 
-Str arm_folder(Arena *arena, const RecordOptions *options, const ScenarioPlan *scenario, Str arm) {
-    Str parent = str(options->out);
-    if (scenario->name.len)
-        parent = path_join(arena, parent, scenario->name);
-    return path_join(arena, parent, arm);
+Str arm_folder(Arena *arena, const Plan *plan, const BenchmarkPlan *benchmark, Str arm) {
+    return path_join(arena, path_join(arena, str(plan->out), benchmark->name), arm);
 }

@@ -59,7 +59,7 @@ bool profiler_attach(Session *session, Arena *arena, Profiler *profiler, Str arm
                      const Job *target) {
     if (!session->has_profiler)
         return true;
-    const RecordOptions *options = session->options;
+    const Plan *plan = session->plan;
     Str orders = format(arena, "orders-%zu", slot), answers = format(arena, "answers-%zu", slot);
     const char *log_path = format(arena, "%s/perf-%zu.log", session->scratch.data, slot).data;
     *profiler =
@@ -75,8 +75,8 @@ bool profiler_attach(Session *session, Arena *arena, Profiler *profiler, Str arm
     const char *argv[] = {"perf",
                           "record",
                           "--event=cpu-clock",
-                          format(arena, "--freq=%zu", options->frequency_hz).data,
-                          format(arena, "--call-graph=%s", options->call_graph).data,
+                          format(arena, "--freq=%zu", plan->frequency_hz).data,
+                          format(arena, "--call-graph=%s", plan->call_graph).data,
                           "--no-buildid-cache",
                           "--no-bpf-event",
                           "--delay=-1",
@@ -102,7 +102,7 @@ bool profiler_save(Session *session, Arena *arena, Profiler *profiler, double cp
     if (!profiler->job)
         return true;
     write_all(profiler->orders, S("stop\n"));
-    if (!job_await(supervisor, profiler->job, now_s() + session->options->timeout_s))
+    if (!job_await(supervisor, profiler->job, now_s() + session->plan->timeout_s))
         return false;
     if (!job_succeeded(profiler->job))
         return ARM_FAIL(session, profiler->arm, profiler->job,

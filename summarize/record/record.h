@@ -1,29 +1,17 @@
-// Runs benchmarks in rounds until their gates are decided, and saves ordinary captures.
+// Carries a plan out: checks its arms out, builds them, and measures them until there is a verdict.
 #pragma once
 
 #include "summarize/experiment/experiment.h"
+#include "summarize/record/listener.h"
 #include "summarize/record/plan.h"
 
 typedef struct {
-    size_t rounds;            // that are saved
-    const Analysis *analysis; // of those
-    size_t rounds_planned;    // up to the next look at the gates
-    double left_s;            // until then
-} Progress;
+    const Analysis *analysis; // with the verdict; the experiment owns it. NULL on failure
+    size_t rounds;            // that are saved, as ordinary captures
+    int interruption;         // the signal that ended it, or 0
+    Str log_tail;             // of a command that failed: whole lines, safe to print; in `arena`
+} RecordResult;
 
-typedef struct {
-    void *context;
-    void (*on_remark)(void *context, Str lines);
-    void (*on_round)(void *context, const Progress *progress);
-} RecordListener;
-
-// How a recording ended. Its texts are in the caller's arena.
-typedef struct {
-    size_t rounds;    // that are saved
-    int interruption; // the signal that ended it, or 0
-    Str log_tail;     // of a command that failed: whole lines, safe to print
-} RecordEnding;
-
-// `judging` says how to judge the captures; its roots are ignored.
-bool record(Arena *arena, const RecordOptions *options, const ExperimentOptions *judging,
-            const RecordListener *listener, RecordEnding *ending, Error *error);
+// The experiment judges the captures. It must be open, and have read none yet.
+RecordResult record(Arena *arena, const Plan *plan, Experiment *experiment,
+                    const RecordListener *listener, Error *error);

@@ -5,53 +5,55 @@
 #include "summarize/record/trial.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 // What of an arm's own is on a new process's stack, and so shifts the addresses below it.
-static size_t own_bytes(const ArmPlan *arm) {
-    return arm->name.len + arm->command.len + arm->directory.len;
+static size_t own_bytes(const Session *session, size_t slot) {
+    const Checkout *arm = &session->arms.items[slot];
+    return arm->name.len + session->benchmark->run.items[slot].len + arm->directory.len;
 }
 
 static Strs environment_of(const Session *session, Arena *arena, const Trial *trial) {
     size_t most_bytes = 0;
-    EACH (const ArmPlan, arm, session->arms)
-        most_bytes = max_size(most_bytes, own_bytes(arm));
+    for (size_t slot = 0; slot < session->arms.len; slot++)
+        most_bytes = max_size(most_bytes, own_bytes(session, slot));
     Strs settings = {0};
     PUSH(arena, &settings, format(arena, "PROFSUM_ARM=%s", trial->arm->name.data));
     PUSH(arena, &settings, format(arena, "PROFSUM_RUN=%s", trial->folder.data));
     PUSH(arena, &settings,
-         format(arena, "PROFSUM_PADDING=%*s", (int)(most_bytes - own_bytes(trial->arm)), ""));
+         format(arena, "PROFSUM_PADDING=%*s", (int)(most_bytes - own_bytes(session, trial->slot)),
+                ""));
     PUSH(arena, &settings, format(arena, "PWD=%s", trial->arm->directory.data));
-    if (trial->scenario->name.len)
-        PUSH(arena, &settings, format(arena, "PROFSUM_SCENARIO=%s", trial->scenario->name.data));
+    if (trial->benchmark->name.len)
+        PUSH(arena, &settings, format(arena, "PROFSUM_SCENARIO=%s", trial->benchmark->name.data));
     if (trial->port)
         PUSH(arena, &settings, format(arena, "PROFSUM_PORT=%u", trial->port));
-    if (!isnan(session->options->requests))
-        PUSH(arena, &settings, format(arena, "PROFSUM_REQUESTS=%.15g", session->options->requests));
+    if (!isnan(trial->benchmark->requests))
+        PUSH(arena, &settings, format(arena, "PROFSUM_REQUESTS=%.15g", trial->benchmark->requests));
     return settings;
 }
 
 // Every second round takes the arms in reverse, so that neither drift nor starting first favours
 // any.
 static bool plan_trials(Session *session, Arena *arena, Trials trials) {
-    size_t count = trials.len, scenario = (size_t)(session->scenario - session->scenarios.items);
+    size_t count = trials.len,
+           benchmark = (size_t)(session->benchmark - session->plan->benchmarks.items);
     Ids ports = {0};
     for (size_t i = 0; i < count; i++) {
         size_t slot = session->rounds % 2 ? count - 1 - i : i;
         Trial *trial = &trials.items[i];
         *trial = (Trial){
             .arm = &session->arms.items[slot],
-            .scenario = session->scenario,
+            .benchmark = session->benchmark,
             .slot = slot,
-            .folder = format(arena, "%s/%04zu", session->staging.data, scenario * count + slot),
+            .folder = format(arena, "%s/%04zu", session->staging.data, benchmark * count + slot),
             .cpu_s = NAN,
             .wall_s = NAN,
             .rss_peak_bytes = NAN};
-        if (session->options->load && !find_free_port(ports, &trial->port, session->error))
+        if (trial->benchmark->load && !find_free_port(ports, &trial->port, session->error))
             return false;
         PUSH(arena, &ports, trial->port);
         trial->environment = environment_of(session, arena, trial);
@@ -88,7 +90,7 @@ static bool tidy_logs(Arena *arena, const Trial *trial) {
 static bool describe_run(const Session *session, Arena *arena, const Trial *trial) {
     const char *path = path_join(arena, trial->folder, S("capture.txt")).data;
     Str own = read_small_file(arena, path);
-    double requests = session->options->requests;
+    double requests = trial->benchmark->requests;
     if (tidy_logs(arena, trial) || str_has(own, "requests"))
         requests = NAN;
     else if (!trial->port && isnan(requests))
@@ -113,8 +115,9 @@ static bool describe_run(const Session *session, Arena *arena, const Trial *tria
     return file_append(path, text_str(&text), session->error);
 }
 
-static Str run_folder(const Session *session, Arena *arena, const ScenarioPlan *scenario, Str arm) {
-    return format(arena, "%s/run-%zu", arm_folder(arena, session->options, scenario, arm).data,
+static Str run_folder(const Session *session, Arena *arena, const BenchmarkPlan *benchmark,
+                      Str arm) {
+    return format(arena, "%s/run-%zu", arm_folder(arena, session->plan, benchmark, arm).data,
                   session->rounds + 1);
 }
 
@@ -122,11 +125,11 @@ static bool save_round(Session *session, Arena *arena, Trials trials) {
     EACH (const Trial, trial, trials)
         if (!describe_run(session, arena, trial) ||
             !make_directories(
-                path_parent(run_folder(session, arena, trial->scenario, trial->arm->name)),
+                path_parent(run_folder(session, arena, trial->benchmark, trial->arm->name)),
                 session->error))
             return false;
     EACH (const Trial, trial, trials) {
-        Str folder = run_folder(session, arena, trial->scenario, trial->arm->name);
+        Str folder = run_folder(session, arena, trial->benchmark, trial->arm->name);
         if (rename(trial->folder.data, folder.data) != 0)
             return FAIL_AT(session->error, folder, 0, "cannot save the run: %s", strerror(errno));
     }
@@ -139,7 +142,7 @@ static bool save_round(Session *session, Arena *arena, Trials trials) {
 static void keep_failure(const Session *session, Arena *arena) {
     if (!session->rounds || !session->failed_arm.len)
         return;
-    Str folder = run_folder(session, arena, session->scenario, session->failed_arm);
+    Str folder = run_folder(session, arena, session->benchmark, session->failed_arm);
     Error ignored = {0};
     Str text =
         format(arena, "%.*s%.*s", ARG(error_line(arena, session->error)), ARG(session->log_tail));
@@ -148,27 +151,26 @@ static void keep_failure(const Session *session, Arena *arena) {
     error_free(&ignored);
 }
 
-static bool run_scenario(Session *session, Arena *arena, Trials trials) {
+static bool run_benchmark(Session *session, Arena *arena, Trials trials) {
     bool ok = plan_trials(session, arena, trials);
-    size_t at_once = runs_together(session->options) ? trials.len : 1;
+    size_t at_once = runs_together(session->plan) ? trials.len : 1;
     for (size_t first = 0; ok && first < trials.len; first += at_once)
         ok = run_trials(session, arena, (Trials){trials.items + first, at_once});
     supervisor_stop_all(&session->supervisor);
     return ok;
 }
 
-bool record_round(Session *session) {
-    // A child's peak memory starts at what it inherits, so profsum gives back all it can.
-    malloc_trim(0);
+bool record_round(Session *session, const bool *is_set_aside) {
+    const Plan *plan = session->plan;
     Arena arena = {0};
     size_t arms = session->arms.len;
-    Trials trials = {.items = NEW_ARRAY(&arena, Trial, session->scenarios.len * arms)};
+    Trials trials = {.items = NEW_ARRAY(&arena, Trial, plan->benchmarks.len * arms)};
     bool ok = true;
-    EACH (const ScenarioPlan, scenario, session->scenarios) {
-        if (!ok || scenario->is_decided)
+    for (size_t i = 0; ok && i < plan->benchmarks.len; i++) {
+        if (is_set_aside[i])
             continue;
-        session->scenario = scenario;
-        ok = run_scenario(session, &arena, (Trials){trials.items + trials.len, arms});
+        session->benchmark = &plan->benchmarks.items[i];
+        ok = run_benchmark(session, &arena, (Trials){trials.items + trials.len, arms});
         trials.len += arms;
     }
     ok = ok && save_round(session, &arena, trials);

@@ -1,7 +1,8 @@
-// One round of a recording: a fresh run of each arm in each undecided scenario, saved only once all
-// are whole.
+// One round of a recording: a fresh run of each arm in each undecided benchmark, saved only once
+// all are whole.
 #pragma once
 
 #include "summarize/record/session.h"
 
-bool record_round(Session *session);
+// `is_set_aside` is by the plan's benchmark.
+bool record_round(Session *session, const bool *is_set_aside);

@@ -1,19 +1,31 @@
 // What a recording works with from its start to its end.
 #pragma once
 
+#include "summarize/record/listener.h"
 #include "summarize/record/machine.h"
 #include "summarize/record/plan.h"
 #include "summarize/record/supervisor.h"
 
+// An arm once it is checked out. All are C strings too.
+typedef struct {
+    Str name;
+    Str directory; // where its commands run
+    Str commit;    // empty if not known
+    Str time;      // of the commit if git knows it, else of the recording
+} Checkout;
+
+typedef VEC(Checkout) Checkouts;
+
 typedef struct {
     Arena arena;
-    const RecordOptions *options;
-    ArmPlans arms;
-    ScenarioPlans scenarios;
-    const ScenarioPlan *scenario; // that is running, or ran last
+    const Plan *plan;
+    const RecordListener *listener;
+    Checkouts arms;                 // in the plan's order
+    const BenchmarkPlan *benchmark; // that is running, or ran last
     Machine machine;
     Supervisor supervisor;
     Error *error;
+    Str top;      // of the git working tree, with --against
     Str scratch;  // an absolute directory for files that are never kept
     Str staging;  // and one within --out, for runs until their round is whole
     Str settings; // the words that every run's capture.txt has
@@ -25,6 +37,12 @@ typedef struct {
 
 // The arguments that have sh run a command.
 const char *const *shell_command(Arena *arena, const char *command);
+
+// Tells the listener whole lines.
+void session_remark(const Session *session, Str lines);
+
+// Runs a job to its end, and keeps its log only if it fails. `what` is the subject of that message.
+bool session_run(Session *session, JobSpec spec, Str what);
 
 // Records a failure of an arm in the current round, and the end of the job's log. `job` may be
 // NULL.

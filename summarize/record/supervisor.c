@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <math.h>
 #include <poll.h>
 #include <sys/signalfd.h>
@@ -11,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-bool supervisor_open(Supervisor *supervisor, Error *error) {
+bool supervisor_open(Supervisor *supervisor, void (*shed)(void *), void *ballast, Error *error) {
     static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     sigset_t caught;
     sigemptyset(&caught);
@@ -21,7 +22,10 @@ bool supervisor_open(Supervisor *supervisor, Error *error) {
             action.sa_handler != SIG_IGN) // as by nohup
             sigaddset(&caught, endings[i]);
     }
-    *supervisor = (Supervisor){.error = error, .signals = signalfd(-1, &caught, SFD_CLOEXEC)};
+    *supervisor = (Supervisor){.error = error,
+                               .shed = shed,
+                               .ballast = ballast,
+                               .signals = signalfd(-1, &caught, SFD_CLOEXEC)};
     (void)signal(SIGCHLD, SIG_DFL); // if it were ignored, children's times would be lost
     sigaddset(&caught, SIGCHLD);
     sigprocmask(SIG_BLOCK, &caught, &supervisor->former_mask);
@@ -90,6 +94,8 @@ Job *job_prepare(Supervisor *supervisor, const JobSpec *spec) {
         close(ends[0]);
         for (size_t i = 0; i < supervisor->running.len; i++)
             close(supervisor->running.items[i]->channel);
+        supervisor->shed(supervisor->ballast);
+        malloc_trim(0);
         keep(spec, ends[1]);
     }
     close(ends[1]);

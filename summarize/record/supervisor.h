@@ -18,12 +18,16 @@ typedef struct {
     Arena arena;
     Error *error;
     VEC(Job *) running;
+    void (*shed)(void *ballast);
+    void *ballast;
     sigset_t former_mask;
     int signals;
     int interruption; // the signal that came, or 0
 } Supervisor;
 
-bool supervisor_open(Supervisor *supervisor, Error *error);
+// A command's peak memory starts at what it inherits from profsum. So each keeper first calls
+// `shed`, which frees its copy of what grows during a recording.
+bool supervisor_open(Supervisor *supervisor, void (*shed)(void *), void *ballast, Error *error);
 // Stops every job, and waits until all its processes are gone.
 void supervisor_stop_all(Supervisor *supervisor);
 void supervisor_close(Supervisor *supervisor);

@@ -24,7 +24,7 @@ static JobSpec spec_for(Arena *arena, const Trial *trial, const char *command,
 
 // Pinned beside the arms' CPUs, or not at all.
 static const cpu_set_t *helper_cpus(const Session *session) {
-    return runs_together(session->options) ? &session->machine.spare : NULL;
+    return runs_together(session->plan) ? &session->machine.spare : NULL;
 }
 
 // A server's clients run in the current directory for every arm. In each arm's own tree, a commit
@@ -48,20 +48,9 @@ static Job *start_aside(Session *session, Arena *arena, const Trial *trial, cons
     return job_start(&session->supervisor, &spec);
 }
 
-// A command may end with a line feed, after which the arguments would be a command of their own.
-static const char *with_arguments(Arena *arena, const Trial *trial, const char *command) {
-    Str arguments = trial->scenario->arguments;
-    if (!arguments.len)
-        return command;
-    return format(arena, "%.*s %.*s", ARG(trim_end(str(command))), ARG(arguments)).data;
-}
-
 static bool prepare_main(Session *session, Arena *arena, Trial *trial) {
-    const char *command = trial->arm->command.data;
-    if (!trial->port)
-        command = with_arguments(arena, trial, command);
-    JobSpec spec = spec_for(arena, trial, command,
-                            runs_together(session->options) ? &session->machine.shared : NULL);
+    JobSpec spec = spec_for(arena, trial, trial->benchmark->run.items[trial->slot].data,
+                            runs_together(session->plan) ? &session->machine.shared : NULL);
     spec.output_path = file_of(arena, trial, "stdout.log");
     spec.log_path = file_of(arena, trial, "stderr.log");
     spec.awaits_descendants = true;
@@ -103,7 +92,7 @@ static bool close_window(Session *session, Trial *trial) {
 static bool await_step(Session *session, Arena *arena, Trials trials, Step step) {
     static const char *const names[] = {
         [STEP_WARMUP] = "the warm-up", [STEP_PROGRAM] = "the program", [STEP_LOAD] = "the load"};
-    double timeout_s = session->options->timeout_s, until_s = now_s() + timeout_s;
+    double timeout_s = session->plan->timeout_s, until_s = now_s() + timeout_s;
     bool *is_done = NEW_ARRAY(arena, bool, trials.len);
     for (size_t left = trials.len;;) {
         if (!check_servers(session, arena, trials, format(arena, "during %s", names[step]).data))
@@ -142,10 +131,10 @@ static bool await_step(Session *session, Arena *arena, Trials trials, Step step)
 }
 
 static bool warm_up(Session *session, Arena *arena, Trials trials) {
-    if (!session->options->warmup)
+    if (!session->benchmark->warmup)
         return true;
     EACH (Trial, trial, trials) {
-        trial->helper = start_aside(session, arena, trial, session->options->warmup);
+        trial->helper = start_aside(session, arena, trial, session->benchmark->warmup);
         if (!trial->helper)
             return false;
     }
@@ -165,7 +154,7 @@ static bool run_programs(Session *session, Arena *arena, Trials trials) {
         return false;
     EACH (Trial, trial, trials) {
         trial->cpu_s = trial->main->result.cpu_s;
-        trial->wall_s = runs_together(session->options) ? NAN : trial->main->result.wall_s;
+        trial->wall_s = runs_together(session->plan) ? NAN : trial->main->result.wall_s;
     }
     return true;
 }
@@ -173,11 +162,11 @@ static bool run_programs(Session *session, Arena *arena, Trials trials) {
 // False only on an error.
 static bool ask_if_ready(Session *session, Arena *arena, const Trial *trial, double until_s,
                          bool *is_ready) {
-    if (!session->options->ready) {
+    if (!session->benchmark->ready) {
         *is_ready = port_accepts(trial->port);
         return true;
     }
-    const Job *probe = start_aside(session, arena, trial, session->options->ready);
+    const Job *probe = start_aside(session, arena, trial, session->benchmark->ready);
     if (!probe || !job_await(&session->supervisor, probe, until_s))
         return false;
     *is_ready = job_succeeded(probe);
@@ -186,8 +175,8 @@ static bool ask_if_ready(Session *session, Arena *arena, const Trial *trial, dou
 }
 
 static bool start_servers(Session *session, Arena *arena, Trials trials) {
-    const RecordOptions *options = session->options;
-    double patience_s = fmin(options->ready_timeout_s, options->timeout_s);
+    const Plan *plan = session->plan;
+    double patience_s = fmin(plan->ready_timeout_s, plan->timeout_s);
     bool is_ready;
     EACH (Trial, trial, trials) {
         if (!ask_if_ready(session, arena, trial, now_s() + patience_s, &is_ready))
@@ -208,7 +197,7 @@ static bool start_servers(Session *session, Arena *arena, Trials trials) {
                 return fail_with_output(
                     session, arena, trial, trial->main,
                     format(arena, "the server was not ready after %g s%s", patience_s,
-                           options->ready ? "" : "; does it listen on $PROFSUM_PORT?"));
+                           session->benchmark->ready ? "" : "; does it listen on $PROFSUM_PORT?"));
             if (!supervisor_wait(&session->supervisor, now_s() + READY_POLL_S) ||
                 !check_servers(session, arena, trials, "before it was ready") ||
                 !ask_if_ready(session, arena, trial, until_s, &is_ready))
@@ -219,8 +208,7 @@ static bool start_servers(Session *session, Arena *arena, Trials trials) {
 }
 
 static bool prepare_load(Session *session, Arena *arena, Trial *trial) {
-    JobSpec spec =
-        helper_spec(session, arena, trial, with_arguments(arena, trial, session->options->load));
+    JobSpec spec = helper_spec(session, arena, trial, session->benchmark->load);
     spec.output_path = file_of(arena, trial, "load.txt");
     spec.log_path = file_of(arena, trial, "load-stderr.log");
     Text list = {.arena = arena};
@@ -255,8 +243,8 @@ static bool run_servers(Session *session, Arena *arena, Trials trials) {
 }
 
 bool run_trials(Session *session, Arena *arena, Trials trials) {
-    bool ok = session->options->load ? run_servers(session, arena, trials)
-                                     : run_programs(session, arena, trials);
+    bool ok = session->benchmark->load ? run_servers(session, arena, trials)
+                                       : run_programs(session, arena, trials);
     EACH (Trial, trial, trials) {
         ok = ok && profiler_save(session, arena, &trial->profiler, trial->cpu_s, trial->folder);
         profiler_close(&trial->profiler);

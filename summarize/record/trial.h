@@ -4,8 +4,8 @@
 #include "summarize/record/profiler.h"
 
 typedef struct {
-    const ArmPlan *arm;
-    const ScenarioPlan *scenario;
+    const Checkout *arm;
+    const BenchmarkPlan *benchmark;
     size_t slot;   // the arm's index
     Str folder;    // $PROFSUM_RUN
     uint32_t port; // 0 for a program

@@ -89,6 +89,36 @@ check 'is left out of later rounds' '5 more' \
     "$(find out/steady/candidate -name capture.txt | wc -l) $([ -d out/shaky/candidate/run-10 ] && echo more)"
 check 'and the worst shows in the progress' 1 "$(grep -c 'round 6: shaky/candidate' stderr)"
 
+scenario 'a recording with profiles, gates and a page'
+stand_in profile <<'END'
+[ "$PROFSUM_ARM" = baseline ] && weight=1000 || weight=3000
+printf 'main;parse %s\nmain;print 1000\n' "$((weight + $$ % 50))" >"$PROFSUM_RUN/cpu.folded"
+END
+set -- --gate 'max_inclusive("parse") < 60%' --format json
+record --arm baseline=profile --arm candidate=profile --scenario small= --scenario large= --runs 4 --no-profile --html now.html "$@"
+ends 1
+check 'reports as a later summary does' "$("$PROFSUM" "$CASE/out" --html later.html "$@")" "$(cat stdout)"
+check 'with the same page' '' "$(cmp now.html later.html 2>&1)"
+
+# Each run spoils the files of the rounds before it, so reading one of them again would show.
+stand_in spoil <<'END'
+echo p50_ms=1 >"$PROFSUM_RUN/capture.txt"
+find "$CASE/out" -path '*/run-*' -name capture.txt -exec sed -i 's/^p50_ms=1$/p50_ms=1000/' {} +
+END
+for scenarios in '' '--scenario small= --scenario large='; do
+    scenario "a capture file${scenarios:+ of a scenario}"
+    # shellcheck disable=SC2086 # several words, or none
+    record --arm a=spoil $scenarios --runs 3 --no-profile --schedule turns --format json
+    check 'is read once' 1 "$(jq '.arms[0].values.p50_ms' stdout)"
+    check 'though it changed later' 667 "$("$PROFSUM" out --format json | jq '.arms[0].values.p50_ms')"
+done
+
+scenario 'the runs that profsum has read'
+seq 50000 | sed 's/.*/main;step_& 1/' >large.folded
+record --arm 'a=ln large.folded "$PROFSUM_RUN"; echo $$ >"$PROFSUM_RUN/stdout.log"' --runs 6 --no-profile --html page.html
+ends 0
+check "are no part of a program's peak memory" 0 "$((($(setting rss_peak_bytes a/run-6) - $(setting rss_peak_bytes a/run-1)) / 4000000))"
+
 scenario 'a failing scenario'
 record --arm a=exit --scenario good=0 --scenario bad=3 --no-profile
 ends 2 'bad/a' 'round 1'

@@ -1,0 +1,17 @@
+// What a recording tells as it goes.
+#pragma once
+
+#include "summarize/judge/suite.h"
+
+typedef struct {
+    size_t rounds;            // that are saved
+    const Analysis *analysis; // of those
+    size_t rounds_planned;    // up to the next look at the gates
+    double left_s;            // until then
+} Progress;
+
+typedef struct {
+    void *context;
+    void (*on_remark)(void *context, Str lines);
+    void (*on_round)(void *context, const Progress *progress);
+} RecordListener;
