@@ -85,10 +85,11 @@ static void doubt_outlier(Arena *arena, Doubts *doubts, const Arm *arm) {
         return;
     double others = (sample_mean(costs) * (double)costs.count - costs.values[outlier]) /
                     (double)(costs.count - 1);
-    if (fabs(costs.values[outlier] / others - 1) > NOTEWORTHY_DEVIATION)
+    double deviation = costs.values[outlier] / others - 1;
+    if (fabs(deviation) > NOTEWORTHY_DEVIATION)
         doubt_add(arena, doubts, DOUBT_OUTLIER, arm->runs.items[outlier]->key, S(""),
-                  "an outlier at %.1f %s, where its arm's other runs average %.1f",
-                  costs.values[outlier], cost == &CPU_COST ? "us per request" : "ms of CPU", others)
+                  "an outlier, whose %.*s is %+.0f%% from the mean of its arm's other runs",
+                  ARG(quantity_words(cost)), 100 * deviation)
             ->advice = S("it still counts");
 }
 

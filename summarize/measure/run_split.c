@@ -21,7 +21,7 @@ static void add_total(RunStudy *study, const Metric *metric, Str file) {
     total.name = per_request_name(study->scratch, metric);
     total.title = format(study->scratch, NAME "/req", ARG(metric->name));
     total.per = PER_REQUEST;
-    total.decimals = 2;
+    total.decimals = DECIMALS_TO_SUIT;
     summary_add_new(study->summary, total,
                     metric_total(metric) / study_value(study, VALUE_REQUESTS), file);
 }

@@ -6,18 +6,32 @@ bool quantities_equal(const Quantity *a, const Quantity *b) {
     return a == b || (a && b && str_equal(a->name, b->name));
 }
 
-int quantity_decimals(const Quantity *quantity, double value) {
-    enum { FEWEST = 2, MOST = 9 };
-    if (quantity->decimals != DECIMALS_TO_SUIT)
-        return quantity->decimals;
-    bool is_time = quantity->unit == UNIT_MICROSECONDS || quantity->topic == TOPIC_CPU;
-    if (is_time && value >= 10)
-        return 1;
-    if (value >= 100)
-        return 0;
-    // At least two significant digits, since some events are rare and some operations take
-    // nanoseconds.
-    return value > 0 ? (int)fmin(fmax(1 - floor(log10(value)), FEWEST), MOST) : FEWEST;
+Str quantity_words(const Quantity *quantity) {
+    if (!quantity)
+        return S("share of the profile");
+    return quantity->words ? str(quantity->words) : quantity->title;
+}
+
+Str quantity_brief(const Quantity *quantity) {
+    return quantity && quantity->brief ? str(quantity->brief) : quantity_words(quantity);
+}
+
+Str public_name(const Quantity *quantity) {
+    if (!quantity)
+        return S("");
+    return quantity->known_as ? quantity->known_as->name : quantity->name;
+}
+
+Unit public_unit(const Quantity *quantity) {
+    if (!quantity)
+        return UNIT_PERCENT;
+    return quantity->known_as ? quantity->known_as->unit : quantity->unit;
+}
+
+double public_value(const Quantity *quantity, double value) {
+    return quantity && quantity->known_as
+               ? unit_convert(value, quantity->unit, public_unit(quantity))
+               : value;
 }
 
 const Measurement *find_measurement(Measurements list, Str name) {

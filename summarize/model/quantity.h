@@ -30,9 +30,9 @@ typedef enum { SHOWN_NOWHERE, SHOWN_WITH_LOAD, SHOWN_WITH_COUNTERS, SHOWN_WITH_T
 // As many decimals as the size of the value calls for.
 enum { DECIMALS_TO_SUIT = -1 };
 
-typedef struct {
-    Str name;   // in gates and JSON
-    Str title;  // marked text
+typedef struct Quantity {
+    Str name;   // in gates and JSON, unless `known_as` is set
+    Str title;  // in tables; marked text
     Str metric; // of the profile whose total it is; else empty
     Unit unit;
     Per per;
@@ -42,6 +42,13 @@ typedef struct {
     bool is_exact; // counted, so that one run is enough
     Shown shown;
     int decimals;
+
+    // Any of these may be NULL. The strings are static.
+    const char *words;      // in a sentence, such as "CPU time per request"; else the title
+    const char *brief;      // in a headline, such as "CPU per request"; else the words
+    const char *after_unit; // of a part, as in "3 us of wall time"; else the words
+    const char *caveat;     // a sentence for the report's method
+    const struct Quantity *known_as; // the same in another unit, which gates and JSON have instead
 } Quantity;
 
 typedef struct {
@@ -55,7 +62,14 @@ typedef VEC(Measurement) Measurements;
 
 // Either may be NULL, which equals only itself.
 bool quantities_equal(const Quantity *a, const Quantity *b);
-int quantity_decimals(const Quantity *quantity, double value);
+
+// In these, NULL stands for shares of a profile, whose name is empty.
+Str quantity_words(const Quantity *quantity);
+Str quantity_brief(const Quantity *quantity);
+// As gates and JSON have them.
+Str public_name(const Quantity *quantity);
+Unit public_unit(const Quantity *quantity);
+double public_value(const Quantity *quantity, double value);
 
 // NULL if the list has none of that name.
 const Measurement *find_measurement(Measurements list, Str name);

@@ -1,10 +1,12 @@
 #include "summarize/model/values.h"
 
+#include "base/text.h"
+
 #include <math.h>
 
 #define NAMED(identifier, heading)                                                                 \
     .name = {identifier, sizeof(identifier) - 1}, .title = {heading, sizeof(heading) - 1}
-#define DETAIL(identifier) NAMED(identifier, identifier), .decimals = 2
+#define DETAIL(identifier) NAMED(identifier, identifier), .decimals = DECIMALS_TO_SUIT
 #define LATENCY .unit = UNIT_MILLISECONDS, .topic = TOPIC_LATENCY
 #define OF_LOAD(digits) .shown = SHOWN_WITH_LOAD, .decimals = (digits)
 
@@ -24,35 +26,56 @@ const Quantity VALUES[VALUE_COUNT] = {
     [VALUE_P95_MS] = {DETAIL("p95_ms"), LATENCY},
     [VALUE_P99_MS] = {NAMED("p99_ms", "p99 ms"), OF_LOAD(2), LATENCY},
     [VALUE_MAX_MS] = {DETAIL("max_ms"), LATENCY},
-    [VALUE_CPU_S] = {DETAIL("cpu_s"), .unit = UNIT_SECONDS, .topic = TOPIC_CPU},
+    [VALUE_CPU_S] = {DETAIL("cpu_s"), .unit = UNIT_SECONDS, .topic = TOPIC_CPU,
+                     .words = "CPU time per run"},
     [VALUE_CPU_CORES] = {DETAIL("cpu_cores"), .topic = TOPIC_CPU},
     [VALUE_CPU_PCT_OF_CORE] = {DETAIL("cpu_pct_of_core"), .unit = UNIT_PERCENT, .topic = TOPIC_CPU},
     [VALUE_CPU_PCT_OF_MACHINE] = {DETAIL("cpu_pct_of_machine"), .unit = UNIT_PERCENT,
                                   .topic = TOPIC_CPU},
     [VALUE_CPUS] = {DETAIL("cpus"), .topic = TOPIC_SETUP, .better = BETTER_NEITHER},
     [VALUE_RSS_PEAK_BYTES] = {NAMED("rss_peak_bytes", "Peak RSS bytes"), OF_LOAD(0),
-                              .unit = UNIT_BYTES, .topic = TOPIC_MEMORY},
+                              .unit = UNIT_BYTES, .topic = TOPIC_MEMORY, .words = "peak memory"},
     [VALUE_RESPONSE_BYTES] = {DETAIL("response_bytes"), .unit = UNIT_BYTES, .per = PER_REQUEST,
                               .topic = TOPIC_THROUGHPUT, .better = BETTER_NEITHER},
     [VALUE_WALL_US_PER_REQ] = {NAMED("wall_us_per_req", "Wall us/req"), OF_LOAD(DECIMALS_TO_SUIT),
                                .unit = UNIT_MICROSECONDS, .per = PER_REQUEST,
-                               .topic = TOPIC_LATENCY},
+                               .topic = TOPIC_LATENCY, .words = "wall time per request",
+                               .after_unit = " of wall time"},
 };
 
-const Quantity CPU_COST = {NAMED("cpu_us_per_req", "CPU us/req"), OF_LOAD(DECIMALS_TO_SUIT),
-                           .unit = UNIT_MICROSECONDS, .per = PER_REQUEST, .topic = TOPIC_CPU};
-const Quantity CPU_PER_RUN = {NAMED("CPU per run", "CPU ms/run"), OF_LOAD(DECIMALS_TO_SUIT),
-                              .unit = UNIT_MILLISECONDS, .topic = TOPIC_CPU};
+const Quantity CPU_COST = {NAMED("cpu_us_per_req", "CPU us/req"),
+                           OF_LOAD(DECIMALS_TO_SUIT),
+                           .unit = UNIT_MICROSECONDS,
+                           .per = PER_REQUEST,
+                           .topic = TOPIC_CPU,
+                           .words = "CPU time per request",
+                           .brief = "CPU per request",
+                           .after_unit = ""};
+const Quantity CPU_PER_RUN = {
+    NAMED("CPU per run", "CPU ms/run"),
+    OF_LOAD(DECIMALS_TO_SUIT),
+    .unit = UNIT_MILLISECONDS,
+    .topic = TOPIC_CPU,
+    .words = "CPU time per run",
+    .brief = "CPU per run",
+    .after_unit = "",
+    .known_as = &VALUES[VALUE_CPU_S],
+    .caveat = "No file counts requests, so CPU time is per run, and compares only if all runs did "
+              "the same work; its gate is " CODE("cpu_s") "."};
 const Quantity CORRECTED_CPU_COST = {DETAIL("corrected_cpu_us_per_req"), .unit = UNIT_MICROSECONDS,
                                      .per = PER_REQUEST, .topic = TOPIC_CPU | TOPIC_PROFILE};
 const Quantity UNRESOLVED = {DETAIL("unresolved"), .unit = UNIT_PERCENT, .topic = TOPIC_PROFILE,
                              .combination = COMBINE_WORST};
 
 const Quantity ALLOCATED_BYTES = {NAMED("alloc_bytes_per_req", "Alloc B/req"),
-                                  OF_LOAD(DECIMALS_TO_SUIT), .unit = UNIT_BYTES, .per = PER_REQUEST,
-                                  .topic = TOPIC_MEMORY};
+                                  OF_LOAD(DECIMALS_TO_SUIT),
+                                  .unit = UNIT_BYTES,
+                                  .per = PER_REQUEST,
+                                  .topic = TOPIC_MEMORY,
+                                  .after_unit = " allocated"};
 const Quantity ALLOCATIONS = {NAMED("allocs_per_req", "Allocs/req"), OF_LOAD(DECIMALS_TO_SUIT),
-                              .per = PER_REQUEST, .topic = TOPIC_MEMORY};
+                              .per = PER_REQUEST, .topic = TOPIC_MEMORY,
+                              .after_unit = " allocations"};
 
 Values values_missing(void) {
     Values values;

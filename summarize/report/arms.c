@@ -1,5 +1,4 @@
 // The tables that set the arms side by side, and those of each arm alone.
-#include "summarize/report/amounts.h"
 #include "summarize/report/phrases.h"
 #include "summarize/report/summary_parts.h"
 
@@ -22,7 +21,8 @@ static Measurements shown_in(Arena *arena, const Analysis *analysis, Shown shown
 }
 
 static Cell measurement_cell(Measurements list, const Measurement *like) {
-    return mean_cell(like->quantity, measured(list, like->quantity), like->value);
+    double value = measured(list, like->quantity);
+    return figure_under_title(like->quantity, value, fmin(value, like->value));
 }
 
 static const Comparison *baseline_comparison(const Analysis *analysis, const Arm *arm) {
@@ -90,10 +90,8 @@ static void add_bucket_rows(Table *table, const Rules *rules, ArmList arms, bool
         for (size_t i = 0; i < arms.len; i++) {
             const Arm *arm = arms.items[i];
             Part part = arm->buckets[bucket];
-            table_add(table, as_cost
-                                 ? number_cell(part.cost, cost_decimals(arm->cost_of, arm->cost),
-                                               total_unit(arm->cost_of))
-                                 : number_cell(part.share_pct, 1, "%"));
+            table_add(table, as_cost ? figure_under_title(arm->cost_of, part.cost, arm->cost)
+                                     : number_cell(part.share_pct, 1, "%"));
             if (has_bars)
                 table_add(table, bar_cell(part.share_pct));
         }
@@ -114,10 +112,10 @@ static void add_splits(Document *document, const Analysis *analysis) {
             (!costed.len || quantities_equal(arm->cost_of, costed.items[0]->cost_of)))
             PUSH(arena, &costed, arm);
     }
-    const Quantity *cost = costed.len ? costed.items[0]->cost_of : NULL;
+
     Str split_title = is_all_cpu ? S("CPU split") : S("Split");
-    Str cost_title = !cost || cost == &CPU_COST ? S("CPU-us per request by bucket")
-                                                : format(arena, "%.*s by bucket", ARG(cost->title));
+    Str cost_title = format(arena, "%.*s by bucket",
+                            ARG(costed.len ? costed.items[0]->cost_of->title : S("Cost")));
     document_add(document, BLOCK_VALUE, "split_title", text_cell(split_title));
     document_add(document, BLOCK_VALUE, "cost_title", text_cell(cost_title));
     bool has_bars = profiled.len <= MOST_ARMS_WITH_BARS;
@@ -131,9 +129,8 @@ static void add_splits(Document *document, const Analysis *analysis) {
         Table *table = side_by_side(document, "costs", cost_title, "Bucket", arms, false);
         table_add(table, text_cell(S("Total")));
         for (size_t i = 0; i < arms.len; i++)
-            table_add(table, number_cell(arms.items[i]->cost,
-                                         cost_decimals(arms.items[i]->cost_of, arms.items[i]->cost),
-                                         total_unit(cost)));
+            table_add(table, figure_under_title(arms.items[i]->cost_of, arms.items[i]->cost,
+                                                arms.items[i]->cost));
         add_bucket_rows(table, rules, arms, true, false);
     }
 }
@@ -188,9 +185,7 @@ static void add_symbols(Document *section, const Rules *rules, const Arm *arm) {
     for (size_t i = 0; i < min_size(arm->portions.len, SYMBOLS_KEPT); i++) {
         const ArmPortion *portion = &arm->portions.items[i];
         table_add(table, percent_cell(portion->self.share_pct));
-        table_add(table,
-                  number_cell(portion->self.cost, cost_decimals(arm->cost_of, arm->cost / 100),
-                              total_unit(arm->cost_of)));
+        table_add(table, figure_under_title(arm->cost_of, portion->self.cost, arm->cost / 100));
         table_add(table, text_cell(bucket_name(rules, portion->bucket)));
         table_add(table, name_cell(function_label(section->arena, portion->name)));
     }
@@ -211,8 +206,8 @@ static void add_watch(Document *arm_section, const Settings *settings, const Arm
         table_add(table, percent_cell(row->self_pct));
         table_add(table, number_cell(row->calls, 0, NULL));
         table_add(table, per_call_cell(row->per_call));
-        table_add(table, amount_cell(arm->split->unit,
-                                     arm->split->traits & METRIC_ON_CPU ? NAN : row->inclusive));
+        table_add(table, cost_cell(&(Metric){.unit = arm->split->unit},
+                                   arm->split->traits & METRIC_ON_CPU ? NAN : row->inclusive));
         table_add(table, toned_cell(row->is_flagged ? S("ABOVE") : S(""), TONE_BAD));
         table_add(table, name_cell(function_label(section->arena, row->name)));
     }
@@ -236,7 +231,7 @@ void report_arm(Document *section, const Analysis *analysis, const Arm *arm) {
     document_add(section, BLOCK_VALUE, "name", name_cell(arm->name));
     document_add(section, BLOCK_VALUE, "runs", number_cell((double)arm->runs.len, 0, NULL));
     document_add(section, BLOCK_VALUE, CPU_COST.name.data,
-                 number_cell(cost, cost_decimals(&CPU_COST, cost), NULL));
+                 figure_under_title(&CPU_COST, cost, cost));
     document_add(section, BLOCK_VALUE, "rps",
                  number_cell(measured(arm->means, &VALUES[VALUE_RPS]), 0, NULL));
     document_add(section, BLOCK_VALUE, "commit", name_cell(arm->runs.items[0]->facts[FACT_COMMIT]));

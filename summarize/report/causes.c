@@ -64,20 +64,12 @@ static Str callers_of(Arena *arena, const Cause *cause) {
 }
 
 // With enough decimals for the smallest cause, since the change may be a small part of the whole.
-static Cell amount(const Explanation *explanation, double value) {
-    int decimals = cost_decimals(explanation->of, explanation->before);
-    return number_cell(value,
-                       explanation->of && fabs(explanation->change) < 1 && decimals ? decimals + 1
-                                                                                    : decimals,
-                       NULL);
+static double scale_of(const Explanation *explanation) {
+    return fabs(explanation->change) < 1 ? explanation->before / 10 : explanation->before;
 }
 
-// What follows an amount: " us", " `alloc_objects`", or " bytes of `inuse_space`".
-static Str unit_words(Arena *arena, const Explanation *explanation) {
-    const char *unit = cost_unit(explanation->of);
-    if (!explanation->of || !explanation->of->metric.len)
-        return str(unit);
-    return format(arena, "%s%s %.*s", unit, *unit ? " of" : "", ARG(explanation->of->title));
+static Str amount(Arena *arena, const Explanation *explanation, double value) {
+    return part_phrase(arena, explanation->of, value, scale_of(explanation));
 }
 
 static void add_name(Text *text, const Cause *cause) {
@@ -90,17 +82,18 @@ static void add_name(Text *text, const Cause *cause) {
 
 static Str causes_sentence(Arena *arena, const Explanation *explanation) {
     const Cause *first = &explanation->causes.items[0];
-    Str part = number_text(arena, amount(explanation, first->change)),
-        whole = number_text(arena, amount(explanation, explanation->change)),
-        unit = unit_words(arena, explanation);
+    Str part = amount(arena, explanation, first->change),
+        whole = amount(arena, explanation, explanation->change);
     Text text = {.arena = arena};
     add_name(&text, first);
     if (str_equal(part, whole))
-        text_printf(&text, " added all %.*s%.*s", ARG(whole), ARG(unit));
+        text_printf(&text, " added all %.*s", ARG(whole));
     else if (first->change < explanation->change)
-        text_printf(&text, " added %.*s of the %.*s%.*s", ARG(part), ARG(whole), ARG(unit));
+        text_printf(&text, " added %.*s of the %.*s",
+                    ARG(part_digits(arena, explanation->of, first->change, scale_of(explanation))),
+                    ARG(whole));
     else
-        text_printf(&text, " added %.*s%.*s", ARG(part), ARG(unit));
+        text_printf(&text, " added %.*s", ARG(part));
     if (first->spent_in.len)
         text_printf(&text, ", mostly in %.*s", ARG(short_name(arena, first->spent_in)));
     Str callers = callers_of(arena, first);
@@ -110,8 +103,7 @@ static Str causes_sentence(Arena *arena, const Explanation *explanation) {
     if (explanation->causes.len > 1) {
         text_add_char(&text, ' ');
         add_name(&text, first + 1);
-        text_printf(&text, " added %.*s%.*s",
-                    ARG(number_text(arena, amount(explanation, first[1].change))), ARG(unit));
+        text_printf(&text, " added %.*s", ARG(amount(arena, explanation, first[1].change)));
         size_t more = explanation->causes.len - 2;
         text_add(&text, more ? format(arena, ", and %zu more function%s grew.", more, plural(more))
                              : S("."));
@@ -139,15 +131,13 @@ Str explanation_sentence(Arena *arena, const Explanation *explanation) {
 static void add_causes(Table *table, const Explanation *explanation) {
     Arena *arena = table->arena;
     EACH (const Cause, cause, explanation->causes) {
-        Cell change = amount(explanation, cause->change);
-        change.is_signed = true;
         table_add(table, name_cell(cause->name));
         Cell place = name_cell(place_of(arena, cause));
         place.links = add_link(arena, NULL, cause);
         table_add(table, place);
         table_add(table, text_cell(str(DIFF_MATCHES[cause->source.match].key)));
-        table_add(table, text_cell(format(arena, "%.*s%.*s", ARG(number_text(arena, change)),
-                                          ARG(unit_words(arena, explanation)))));
+        table_add(table, text_cell(format(arena, "%s%.*s", cause->change > 0 ? "+" : "",
+                                          ARG(amount(arena, explanation, cause->change)))));
         table_add(table, name_cell(cause->spent_in));
         table_add(table, text_cell(callers_of(arena, cause)));
     }
@@ -167,12 +157,12 @@ void report_explanations(Document *section, const Comparison *comparison) {
     table_heading(table, format(section->arena, NAME, ARG(comparison->reference->name)));
     table_heading(table, format(section->arena, NAME, ARG(comparison->arm->name)));
     table_heading(table, S("Change"));
-    int decimals = cost_decimals(split->of, split->before / 10);
+    double scale = split->before / 10;
     EACH (const InclusiveChange, row, split->inclusive) {
         table_add(table, name_cell(row->name));
-        table_add(table, number_cell(row->from, decimals, split->of ? cost_unit(split->of) : "%"));
-        table_add(table, number_cell(row->to, decimals, split->of ? cost_unit(split->of) : "%"));
-        table_add(table, change_cell(row->to - row->from, decimals, cost_unit(split->of)));
+        table_add(table, figure_cell(split->of, row->from, scale));
+        table_add(table, figure_cell(split->of, row->to, scale));
+        table_add(table, figure_change_cell(split->of, row->to - row->from, scale));
     }
 }
 
@@ -196,8 +186,8 @@ void json_add_causes(Json *parent, const Explanation *explanation) {
         EACH (const Str, name, cause->path)
             json_add_text(path, NULL, *name);
         json_add_number(object, "change_us", explanation->of == &CPU_COST ? cause->change : NAN);
-        json_add_number(object, "change", json_cost(explanation->of, cause->change));
-        json_add_optional_text(object, "of", cost_name(explanation->of));
+        json_add_number(object, "change", public_value(explanation->of, cause->change));
+        json_add_optional_text(object, "of", public_name(explanation->of));
         json_add_bool(object, "drift_removed", explanation->is_drift_removed);
         json_add_optional_text(object, "spent_in", cause->spent_in);
         json_add_optional_text(object, "file", cause->file);
@@ -212,8 +202,8 @@ void json_add_inclusive(Json *parent, const Explanation *explanation) {
         InclusiveChange row = explanation->inclusive.items[i];
         Json *object = json_add_object(list, NULL);
         json_add_text(object, "name", row.name);
-        json_add_number(object, "before", json_cost(explanation->of, row.from));
-        json_add_number(object, "after", json_cost(explanation->of, row.to));
-        json_add_number(object, "change", json_cost(explanation->of, row.to - row.from));
+        json_add_number(object, "before", public_value(explanation->of, row.from));
+        json_add_number(object, "after", public_value(explanation->of, row.to));
+        json_add_number(object, "change", public_value(explanation->of, row.to - row.from));
     }
 }

@@ -22,7 +22,7 @@ static Table *change_table(Document *document, const Comparison *comparison, con
 static void add_relative(Table *table, Interval interval, bool is_changed) {
     Cell change = percent_change_cell(interval.value);
     table_add(table, change);
-    table_add(table, text_cell(change_interval_phrase(table->arena, interval, change)));
+    table_add(table, text_cell(interval_phrase(table->arena, interval, change)));
     table_add(table, text_cell(is_changed ? S("yes") : S("")));
 }
 
@@ -45,8 +45,8 @@ static void add_figures(Document *section, const Comparison *comparison) {
         if (row != comparison->cost && !earns_row(row))
             continue;
         table_add(table, text_cell(row->quantity->title));
-        table_add(table, mean_cell(row->quantity, row->from, row->from));
-        table_add(table, mean_cell(row->quantity, row->to, row->from));
+        table_add(table, figure_under_title(row->quantity, row->from, row->from));
+        table_add(table, figure_under_title(row->quantity, row->to, fmin(row->from, row->to)));
         add_relative(table, row->relative.interval, row->is_changed);
         table_add(table, text_cell(is_uneven(row) ? S("uneven runs; the change is of typical ones")
                                                   : S("")));
@@ -62,12 +62,14 @@ static void add_figures(Document *section, const Comparison *comparison) {
     }
 }
 
-static int row_decimals(const Comparison *comparison) {
-    return cost_decimals(comparison->rows_of, comparison->arm->cost / 10);
+// Rows are parts of the arm's cost, and get a digit more than it.
+static double row_scale(const Comparison *comparison) {
+    return comparison->arm->cost / 10;
 }
 
 static bool shows_as_zero(const Comparison *comparison, double amount) {
-    return fabs(amount) < 0.5 * pow(10, -row_decimals(comparison));
+    Cell cell = figure_cell(comparison->rows_of, amount, row_scale(comparison));
+    return fabs(amount) < 0.5 * pow(10, -cell.decimals);
 }
 
 // Where the correction is withheld, the search has no firm ground, and its marks mean nothing.
@@ -83,15 +85,16 @@ static Str beyond_noise(const Comparison *comparison, const RowChange *row) {
 
 static void add_row(Table *table, const Comparison *comparison, const RowChange *row, Cell name) {
     const Quantity *cost_of = comparison->rows_of;
-    int decimals = row_decimals(comparison);
-    Cell change = change_cell(row->change, decimals, cost_unit(cost_of));
+    double scale = row_scale(comparison);
+    Cell change = figure_change_cell(cost_of, row->change, scale);
     table_add(table, name);
-    table_add(table, number_cell(row->from, decimals, cost_of ? cost_unit(cost_of) : "%"));
-    table_add(table, number_cell(row->to, decimals, cost_of ? cost_unit(cost_of) : "%"));
+    table_add(table, figure_cell(cost_of, row->from, scale));
+    table_add(table, figure_cell(cost_of, row->to, scale));
     table_add(table, change);
-    table_add(table, text_cell(interval_phrase(
-                         table->arena, estimate_interval(row->estimate, comparison->confidence),
-                         change_cell(0, decimals, NULL))));
+    change.unit = NULL;
+    table_add(table,
+              text_cell(interval_phrase(
+                  table->arena, estimate_interval(row->estimate, comparison->confidence), change)));
     table_add(table, text_cell(beyond_noise(comparison, row)));
 }
 

@@ -26,7 +26,7 @@ Legend *report_legend(Arena *arena, const Analysis *analysis) {
 static const Quantity *divided_cost(const Analysis *analysis) {
     const Quantity *cost = NULL;
     EACH (const Arm, arm, analysis->arms)
-        if (!cost || is_cpu_cost(arm->cost_of))
+        if (!cost || (arm->cost_of && arm->cost_of->topic == TOPIC_CPU))
             cost = arm->cost_of;
     return cost;
 }
@@ -39,13 +39,6 @@ static double least_mean(const Analysis *analysis, const Quantity *quantity) {
     return least;
 }
 
-static Cell quantity_style(const Analysis *analysis, const Quantity *quantity) {
-    double least = least_mean(analysis, quantity);
-    if (!is_cpu_cost(quantity))
-        return number_cell(0, quantity_decimals(quantity, least), NULL);
-    return number_cell(0, cost_decimals(quantity, least), cost_unit(quantity));
-}
-
 static const double *parts_of(Arena *arena, const Legend *legend, const Arm *arm, bool as_cost) {
     double *parts = NEW_ARRAY(arena, double, legend->series.len);
     for (size_t i = 0; i < legend->series.len; i++)
@@ -56,10 +49,10 @@ static const double *parts_of(Arena *arena, const Legend *legend, const Arm *arm
 static void add_cost_bars(Document *document, const Analysis *analysis, const Legend *legend,
                           const Quantity *cost) {
     Arena *arena = document->arena;
-    Chart *chart =
-        document_chart(document, S("Where the cost goes"),
-                       (Chart){CHART_BARS, format(arena, "%.*s, by bucket.", ARG(cost_words(cost))),
-                               quantity_style(analysis, cost), legend});
+    Chart *chart = document_chart(
+        document, S("Where the cost goes"),
+        (Chart){CHART_BARS, format(arena, "%.*s, by bucket.", ARG(quantity_words(cost))),
+                figure_cell(cost, 0, least_mean(analysis, cost)), legend});
     EACH (const Arm, arm, analysis->arms) {
         bool is_divided = quantities_equal(arm->cost_of, cost);
         PUSH(arena, &chart->bars,
@@ -92,9 +85,10 @@ static void add_runs(Document *document, const Analysis *analysis, const Quantit
     Design design = {.confidence = analysis->settings->confidence};
     Str caption =
         format(arena, "%.*s: a dot for each run, with their arithmetic mean and its %.*s.",
-               ARG(cost_words(quantity)), ARG(interval_title(arena, design.confidence)));
-    Chart *chart = document_chart(document, S("Runs"),
-                                  (Chart){CHART_DOTS, caption, quantity_style(analysis, quantity)});
+               ARG(quantity_words(quantity)), ARG(interval_title(arena, design.confidence)));
+    Chart *chart = document_chart(
+        document, S("Runs"),
+        (Chart){CHART_DOTS, caption, figure_cell(quantity, 0, least_mean(analysis, quantity))});
     EACH (const Arm, arm, analysis->arms) {
         Sample runs = arm_sample(arena, arm, quantity);
         Interval mean = level_of(arena, runs, design).interval;
@@ -142,13 +136,13 @@ void report_charts(Document *document, const Analysis *analysis, const Legend *l
     bool has_repeats = false;
     EACH (const Arm, arm, analysis->arms)
         has_repeats |= arm->runs.len > 1;
-    const Quantity *quantity = cost ? cost : &VALUES[VALUE_RPS];
-    if (!cost && !isnan(least_mean(analysis, &CPU_PER_RUN)))
-        quantity = &CPU_PER_RUN;
-    if (!isnan(least_mean(analysis, &CPU_COST)))
-        quantity = &CPU_COST;
+    const Quantity *choices[] = {&CPU_COST, cost, &CPU_PER_RUN, &VALUES[VALUE_RPS]},
+                   *quantity = NULL;
+    for (size_t i = 0; i < COUNT_OF(choices) && !quantity; i++)
+        if (choices[i] && !isnan(least_mean(analysis, choices[i])))
+            quantity = choices[i];
     // Single runs would only repeat the bars.
-    if (!isnan(least_mean(analysis, quantity)) && (has_repeats || quantity != cost)) {
+    if (quantity && (has_repeats || quantity != cost)) {
         add_runs(document, analysis, quantity);
         add_changes(document, analysis, quantity);
     }

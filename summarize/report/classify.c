@@ -1,7 +1,7 @@
 // One profile's buckets, and why each frame is where it is.
 #include "summarize/measure/split.h"
-#include "summarize/report/amounts.h"
 #include "summarize/report/doubts.h"
+#include "summarize/report/figures.h"
 #include "summarize/report/profile_report.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 // The change of each function between two profiles.
-#include "summarize/report/amounts.h"
 #include "summarize/report/doubts.h"
+#include "summarize/report/figures.h"
 #include "summarize/report/profile_report.h"
 
 static void add_row(Table *table, const Metric *metric, const FunctionDiff *diff) {

@@ -1,6 +1,5 @@
 // Flame graphs of arms, comparisons and single profiles.
 #include "summarize/compare/flame.h"
-#include "summarize/report/amounts.h"
 #include "summarize/report/charts.h"
 #include "summarize/report/phrases.h"
 
@@ -52,11 +51,6 @@ static size_t most_frames(const Analysis *analysis) {
     return min_size(MOST_FRAMES_IN_GRAPH, MOST_FRAMES_IN_PAGE / graphs + 1);
 }
 
-// `cost_of` is NULL for shares.
-static Cell cost_style(const Quantity *cost_of, double cost) {
-    return number_cell(0, cost_decimals(cost_of, cost / 10), cost_of ? cost_unit(cost_of) : "%");
-}
-
 static size_t runs_with_stacks(const Arm *arm) {
     size_t count = 0;
     for (size_t i = 0; i < arm->profiled.len; i++)
@@ -69,11 +63,11 @@ void report_arm_flame(Document *section, const Analysis *analysis, const Arm *ar
     if (!arm->split)
         return;
     Arena *arena = section->arena;
-    Str caption = format(arena, "Width is %.*s%s.%s", ARG(cost_words(arm->cost_of)),
+    Str caption = format(arena, "Width is %.*s%s.%s", ARG(quantity_words(arm->cost_of)),
                          arm->profiled.len > 1 ? ", as a mean over the runs" : "",
                          runs_with_stacks(arm) ? "" : WITHOUT_STACKS);
     Chart chart = flame_chart(arena, arm_flame(arena, arm, most_frames(analysis)), caption,
-                              cost_style(arm->cost_of, arm->cost));
+                              figure_cell(arm->cost_of, 0, arm->cost / 10));
     chart.legend = legend;
     document_leading_chart(section, S(""), chart);
 }
@@ -101,11 +95,11 @@ void report_comparison_flame(Document *section, const Analysis *analysis,
     }
     Str caption = format(
         arena, "Width is %.*s; colour is its change, with that of all callees.%s%s",
-        ARG(cost_words(comparison->rows_of)), arm->split->traits & METRIC_EXACT ? "" : NOT_TESTED,
-        with_stacks ? "" : WITHOUT_STACKS);
+        ARG(quantity_words(comparison->rows_of)),
+        arm->split->traits & METRIC_EXACT ? "" : NOT_TESTED, with_stacks ? "" : WITHOUT_STACKS);
     add_differential(section,
                      flame_chart(arena, comparison_flame(arena, comparison, most_frames(analysis)),
-                                 caption, cost_style(comparison->rows_of, arm->cost)),
+                                 caption, figure_cell(comparison->rows_of, 0, arm->cost / 10)),
                      reference->name, arm->name);
 }
 

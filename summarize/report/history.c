@@ -1,6 +1,6 @@
 #include "summarize/report/history.h"
 
-#include "summarize/judge/analysis.h"
+#include "summarize/report/figures.h"
 #include "summarize/report/history_charts.h"
 #include "summarize/report/history_json.h"
 #include "summarize/report/history_phrases.h"
@@ -61,7 +61,7 @@ static void add_changes(Document *document, const History *history) {
                                   HEADINGS("Series", "Kind", "Change", "Commits", "Cause"));
     EACH (const Timeline, timeline, history->timelines)
         EACH (const HistoryChange, change, timeline->changes) {
-            Cell size = change_cell(change->change_pct, 1, "%");
+            Cell size = percent_change_cell(change->change_pct);
             size.tone = history_change_tone(change);
             table_add(table, name_cell(timeline_name(arena, timeline)));
             table_add(table, text_cell(str(HISTORY_KIND_NAMES[change->kind])));
@@ -107,13 +107,16 @@ static void add_timelines(Document *document, const History *history) {
         document, "series", history->is_by_time ? S("By time") : S("By the snapshots' names"),
         HEADINGS("Series", "Follows", "Commits", "Oldest to newest", "At first", "Now", "Noise"));
     EACH (const Timeline, timeline, history->timelines) {
+        const Quantity *quantity = timeline->quantity;
+        double first = quantity ? timeline->points.items->level : NAN,
+               last = quantity ? LAST(timeline->points)->level : NAN;
         Sample costs = {costs_of(arena, timeline), timeline->points.len};
         table_add(table, name_cell(timeline_name(arena, timeline)));
-        table_add(table, text_cell(followed_words(timeline->quantity)));
+        table_add(table, text_cell(quantity ? quantity_words(quantity) : S("no total")));
         table_add(table, number_cell((double)costs.count, 0, NULL));
         table_add(table, text_cell(sparkline(arena, costs)));
-        table_add(table, history_level_cell(timeline, timeline->points.items));
-        table_add(table, history_level_cell(timeline, LAST(timeline->points)));
+        table_add(table, figure_cell(quantity, first, first));
+        table_add(table, figure_cell(quantity, last, last));
         table_add(table, number_cell(timeline->noise_pct, 1, "%"));
     }
 }

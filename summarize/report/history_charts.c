@@ -2,6 +2,7 @@
 
 #include "base/timestamp.h"
 #include "summarize/render/chart.h"
+#include "summarize/report/figures.h"
 #include "summarize/report/history_phrases.h"
 
 enum { MOST_SHARE_CHARTS = 3, MOST_POINTS_IN_CHARTS = 20000 };
@@ -37,11 +38,11 @@ static void add_cost_chart(Document *document, const Timeline *timeline) {
     Str name = timeline_name(arena, timeline);
     Str title = name.len ? format(arena, NAME, ARG(name)) : S("Commit by commit");
     Chart *chart = add_chart(document, timeline, title, S(""));
-    chart->style = history_level_cell(timeline, LAST(timeline->points));
+    chart->style = figure_cell(timeline->quantity, 0, LAST(timeline->points)->level);
     chart->caption = format(arena,
                             "Each dot is a commit's %.*s. The line moves only where a change was "
                             "found, and a band covers the commits that may have made it.",
-                            ARG(followed_words(timeline->quantity)));
+                            ARG(quantity_words(timeline->quantity)));
     for (size_t i = 0; i < timeline->points.len; i++) {
         chart->points.items[i].value = timeline->points.items[i].cost;
         chart->points.items[i].level = timeline->points.items[i].level;

@@ -1,8 +1,7 @@
 #include "summarize/report/history_json.h"
 
-#include "summarize/report/doubts.h"
-
 #include "base/timestamp.h"
+#include "summarize/report/doubts.h"
 
 static Json *add_of_timeline(Json *list, const Timeline *timeline) {
     Json *object = json_add_object(list, NULL);

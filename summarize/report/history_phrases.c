@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "summarize/model/run_key.h"
-#include "summarize/model/values.h"
+#include "summarize/report/figures.h"
 
 #include <math.h>
 
@@ -25,24 +25,6 @@ static Str name_at(Arena *arena, const Timeline *timeline, size_t index) {
 
 Str timeline_name(Arena *arena, const Timeline *timeline) {
     return run_key_label(arena, (RunKey){.scenario = timeline->scenario, .arm = timeline->arm});
-}
-
-Str followed_words(const Quantity *quantity) {
-    if (!quantity)
-        return S("no total");
-    if (quantity == &CPU_COST)
-        return S("CPU time per request");
-    if (quantity == &VALUES[VALUE_WALL_US_PER_REQ])
-        return S("wall time per request");
-    return quantity == &VALUES[VALUE_CPU_S] ? S("CPU time per run") : quantity->title;
-}
-
-Cell history_level_cell(const Timeline *timeline, const HistoryPoint *point) {
-    const Quantity *quantity = timeline->quantity;
-    if (!quantity)
-        return number_cell(NAN, 0, NULL);
-    return number_cell(point->level, quantity_decimals(quantity, point->level),
-                       unit_suffix(quantity->unit));
 }
 
 Tone history_change_tone(const HistoryChange *change) {
@@ -89,7 +71,8 @@ Str history_change_sentence(Arena *arena, const Timeline *timeline, const Histor
     static const char *const nouns[HISTORY_KIND_COUNT] = {[HISTORY_STEP] = "step",
                                                           [HISTORY_CREEP] = "creep",
                                                           [HISTORY_MACHINE] = "change of machine"};
-    return format(arena, "a %s of %+.1f%% %.*s: %.*s", nouns[change->kind], change->change_pct,
+    return format(arena, "a %s of %.*s %.*s: %.*s", nouns[change->kind],
+                  ARG(percent_change_text(arena, change->change_pct)),
                   ARG(history_place_phrase(arena, timeline, change)),
                   ARG(history_cause_phrase(arena, timeline, change)));
 }

@@ -8,8 +8,6 @@
 Str history_point_name(Arena *arena, const HistoryPoint *point);
 // Empty for a history's only one.
 Str timeline_name(Arena *arena, const Timeline *timeline);
-Str followed_words(const Quantity *quantity);
-Cell history_level_cell(const Timeline *timeline, const HistoryPoint *point);
 Tone history_change_tone(const HistoryChange *change);
 // "at `1a2b3c`", or a range.
 Str history_place_phrase(Arena *arena, const Timeline *timeline, const HistoryChange *change);

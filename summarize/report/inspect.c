@@ -2,8 +2,8 @@
 
 #include "summarize/measure/profile_choice.h"
 #include "summarize/measure/threads.h"
-#include "summarize/report/amounts.h"
 #include "summarize/report/doubts.h"
+#include "summarize/report/figures.h"
 
 enum { THREADS_SHOWN = 12 };
 
@@ -14,14 +14,6 @@ static Json *json_add_values(Json *parent, const Values *values) {
     for (size_t i = 0; i < VALUE_COUNT; i++)
         json_add_number(object, VALUES[i].name.data, values->of[i]);
     return object;
-}
-
-static Cell value_cell(double value) {
-    enum { DECIMALS = 3, MOST_DECIMALS = 9 };
-    int decimals = value == floor(value) ? 0 : DECIMALS;
-    while (decimals && decimals < MOST_DECIMALS && fabs(value) * pow(10, decimals) < 10)
-        decimals++; // so that a small value does not read as zero
-    return number_cell(value, decimals, NULL);
 }
 
 static void add_property(Table *table, Str name, Cell value) {
@@ -35,11 +27,11 @@ static void add_properties(Document *document, const Input *input) {
     Table *table = document_table(document, "values", S(""), HEADINGS("Name", "Value"));
     json_add_values(document->json, &input->values);
     for (size_t i = 0; i < VALUE_COUNT; i++)
-        add_property(table, VALUES[i].name, value_cell(input->values.of[i]));
+        add_property(table, VALUES[i].name, raw_cell(input->values.of[i]));
     Json *counters = json_add_object(document->json, "counters"),
          *facts = json_add_object(document->json, "facts");
     EACH (const Counter, counter, input->counters) {
-        add_property(table, counter->name, value_cell(counter->count));
+        add_property(table, counter->name, raw_cell(counter->count));
         json_add_number(counters, str_copy(document->arena, counter->name).data, counter->count);
     }
     EACH (const Fact, fact, input->facts) {
@@ -47,8 +39,8 @@ static void add_properties(Document *document, const Input *input) {
         json_add_text(facts, fact->key.data, fact->value);
     }
     if (input->profile) {
-        add_property(table, S("samples"), value_cell(input->profile->sample_count));
-        add_property(table, S("window_s"), value_cell(input->profile->window_s));
+        add_property(table, S("samples"), raw_cell(input->profile->sample_count));
+        add_property(table, S("window_s"), raw_cell(input->profile->window_s));
     }
 }
 
@@ -64,17 +56,17 @@ static void add_benchmarks(Document *document, const Input *input) {
         Repeat overall = benchmark_mean(document->arena, benchmark);
         Values means = overall.values;
         table_add(table, name_cell(benchmark->name));
-        table_add(table, value_cell(repeats));
-        table_add(table, value_cell(means.of[VALUE_ERRORS]));
-        table_add(table, value_cell(means.of[VALUE_WALL_US_PER_REQ]));
-        table_add(table, value_cell(means.of[VALUE_RPS]));
+        table_add(table, raw_cell(repeats));
+        table_add(table, raw_cell(means.of[VALUE_ERRORS]));
+        table_add(table, raw_cell(means.of[VALUE_WALL_US_PER_REQ]));
+        table_add(table, raw_cell(means.of[VALUE_RPS]));
         Json *object = json_add_object(list, NULL);
         json_add_text(object, "name", benchmark->name);
         json_add_number(object, "repeats", repeats);
         Json *values = json_add_values(object, &means);
         for (size_t i = 0; i < COUNT_OF(counters); i++) {
             double mean = counter_count(overall.counters, counters[i]);
-            table_add(table, value_cell(mean));
+            table_add(table, raw_cell(mean));
             json_add_number(values, format(document->arena, "%s_per_req", counters[i]).data, mean);
         }
     }
@@ -150,7 +142,7 @@ static Str content_of(Arena *arena, const Input *input) {
     if (input->profile) {
         const Metric *metric = profile_default_metric(input->profile);
         return format(arena, "%s; %.*s", profile_shape(input->profile),
-                      ARG(amount_phrase(arena, metric->name, metric->unit, metric_total(metric))));
+                      ARG(metric_phrase(arena, metric, metric_total(metric))));
     }
     if (input->sheet)
         return format(arena, "%s%zu row%s of %zu columns, for source rules",

@@ -1,7 +1,7 @@
 // Source lines by self cost.
 #include "summarize/measure/hot_lines.h"
-#include "summarize/report/amounts.h"
 #include "summarize/report/doubts.h"
+#include "summarize/report/figures.h"
 #include "summarize/report/profile_report.h"
 
 // A long path loses its start, since its end tells more.

@@ -25,11 +25,15 @@ static void add_captures(Document *document, const Analysis *analysis) {
 }
 
 void report_method(Document *document, const Analysis *analysis) {
-    bool has_cost = false, has_repeats = false, is_paired = false, is_exact = false,
-         has_drift = false, shared_cpu = false, is_per_run = false;
+    const Quantity *divided = NULL;
+    const char *caveat = NULL;
+    bool has_repeats = false, is_paired = false, is_exact = false, has_drift = false,
+         shared_cpu = false;
     EACH (const Arm, arm, analysis->arms) {
-        has_cost |= arm->cost_of == &CPU_COST;
-        is_per_run |= cpu_cost_in(arm->means) == &CPU_PER_RUN;
+        if (arm->cost_of && !arm->cost_of->metric.len)
+            divided = arm->cost_of;
+        EACH (const Measurement, mean, arm->means)
+            caveat = caveat ? caveat : mean->quantity->caveat;
         shared_cpu |= arm_shared_cpu(arm);
         has_repeats |= arm->runs.len > 1;
         is_exact |= arm->split && arm->split->traits & METRIC_EXACT;
@@ -40,11 +44,11 @@ void report_method(Document *document, const Analysis *analysis) {
     }
     Text text = {.arena = document->arena};
     text_add(&text, S("Shares are of a profile's whole total, never scaled up."));
-    if (has_cost)
-        text_add(&text, S(" A bucket's cost is its share of the run's CPU time per request."));
-    if (is_per_run)
-        text_add(&text, S(" No file counts requests, so CPU time is per run, and compares only if "
-                          "all runs did the same work; its gate is " CODE("cpu_s") "."));
+    if (divided)
+        text_printf(&text, " A bucket's cost is its share of the %.*s.",
+                    ARG(quantity_words(divided)));
+    if (caveat)
+        text_add_item(&text, " ", str(caveat));
     if (shared_cpu)
         text_add(&text, S(" Each round's arms shared a CPU, which steadies their ratio, but "
                           "inflates absolute cost, can hide lock contention, and leaves latency, "

@@ -1,7 +1,7 @@
 // What the reports on profiles share: which profile or runs they are of, and what they leave out.
 #include "summarize/report/profile_report.h"
 
-#include "summarize/report/amounts.h"
+#include "summarize/report/figures.h"
 
 static Str what_was_pooled(Arena *arena, const PooledArm *pooled) {
     enum { MOST_LISTED = 6 };

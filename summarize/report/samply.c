@@ -1,7 +1,7 @@
 // The report of `profsum samply`, whose keys and sections scripts already rely on.
 #include "summarize/measure/threads.h"
-#include "summarize/report/amounts.h"
 #include "summarize/report/doubts.h"
+#include "summarize/report/figures.h"
 #include "summarize/report/profile_report.h"
 
 static void add_counts(Document *document, const View *view) {

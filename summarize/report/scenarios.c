@@ -61,17 +61,17 @@ static void add_line(Table *table, const Line *line, bool names_arm) {
         .quantity = &CPU_COST, .from = NAN, .to = NAN, .relative.interval = {NAN, NAN, NAN}};
     const QuantityChange *change = line->change ? line->change : &unknown;
     const Quantity *quantity = change->quantity;
-    int decimals = quantity_decimals(quantity, fmin(change->from, change->to));
+    double scale = fmin(change->from, change->to);
     Cell percent = percent_change_cell(change->relative.interval.value);
     table_add(table, verdict_cell(line->worst_gate ? line->worst_gate->verdict : VERDICT_NONE));
     table_add(table, name_cell(line->scenario->scenario));
     table_add(table,
               name_cell(names_arm && line->comparison ? line->comparison->arm->name : S("")));
     table_add(table, text_cell(quantity->unit == UNIT_MICROSECONDS ? S("") : quantity->title));
-    table_add(table, number_cell(change->from, decimals, unit_suffix(quantity->unit)));
-    table_add(table, number_cell(change->to, decimals, unit_suffix(quantity->unit)));
+    table_add(table, figure_cell(quantity, change->from, scale));
+    table_add(table, figure_cell(quantity, change->to, scale));
     table_add(table, percent);
-    table_add(table, text_cell(change_interval_phrase(arena, change->relative.interval, percent)));
+    table_add(table, text_cell(interval_phrase(arena, change->relative.interval, percent)));
     table_add(table, text_cell(remark_on(arena, line)));
 }
 
@@ -96,8 +96,9 @@ static Str tally(Arena *arena, Lines lines, size_t listed, size_t count) {
     else
         text_printf(&text, "There are %zu scenarios.", count);
     if (averaged > 1 && lines.len == count)
-        text_printf(&text, " Across %zu, %.*s changed by %+.1f%% (geometric mean).", averaged,
-                    ARG(cost_words(quantity)), 100 * expm1(logs / (double)averaged));
+        text_printf(&text, " Across %zu, %.*s changed by %.*s (geometric mean).", averaged,
+                    ARG(quantity_words(quantity)),
+                    ARG(percent_change_text(arena, 100 * expm1(logs / (double)averaged))));
     return text_str(&text);
 }
 

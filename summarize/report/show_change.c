@@ -1,5 +1,5 @@
 // How one function changed between two profiles, and each of its callers and callees.
-#include "summarize/report/amounts.h"
+#include "summarize/report/figures.h"
 #include "summarize/report/profile_report.h"
 
 enum { BEFORE, AFTER, SIDES };

@@ -1,6 +1,6 @@
 // The heaviest stacks, as a table or folded.
-#include "summarize/report/amounts.h"
 #include "summarize/report/doubts.h"
+#include "summarize/report/figures.h"
 #include "summarize/report/profile_report.h"
 
 // By node, for a heap profile: blocks and bytes, in use or allocated. NULL if it has no such pair.

@@ -31,7 +31,7 @@ bool gates_cost(const GateResult *result) {
         return false;
     Str name = result->gate->subject == SUBJECT_TOTAL ? result->gate->metric : result->gate->name;
     return (result->gate->subject == SUBJECT_VALUE || result->gate->subject == SUBJECT_TOTAL) &&
-           str_equal(name, cost_name(comparison->cost->quantity));
+           str_equal(name, public_name(comparison->cost->quantity));
 }
 
 bool tells_of_split(const Story *story) {

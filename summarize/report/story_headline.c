@@ -59,10 +59,9 @@ static Str arms_headline(Arena *arena, const Analysis *analysis) {
     if (!cheapest || !costliest)
         return format(arena, "%zu arm%s, without a CPU time per request", analysis->arms.len,
                       plural(analysis->arms.len));
-    int decimals = cost_decimals(quantity, least);
-    Str low = number_text(arena, number_cell(least, decimals, cost_unit(quantity))),
-        high = number_text(arena, number_cell(most, decimals, cost_unit(quantity))),
-        name = cpu_cost_name(quantity);
+    Cell style = figure_cell(quantity, least, least);
+    Str low = figure_text(arena, least, style), high = figure_text(arena, most, style),
+        name = quantity_brief(quantity);
     if (cheapest == costliest)
         return format(arena, NAME " costs %.*s of %.*s", ARG(cheapest->name), ARG(low), ARG(name));
     return format(arena, "%.*s ranges from %.*s (" NAME ") to %.*s (" NAME ")", ARG(name), ARG(low),

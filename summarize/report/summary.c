@@ -88,9 +88,8 @@ static bool fails_a_gate(const Analysis *analysis, const Comparison *comparison)
 }
 
 static Cell change_in_brief(Arena *arena, const Comparison *comparison) {
-    Cell change =
-        percent_change_cell(comparison->cost ? comparison->cost->relative.interval.value : NAN);
-    return text_cell(isnan(change.number) ? S("") : number_text(arena, change));
+    double percent = comparison->cost ? comparison->cost->relative.interval.value : NAN;
+    return text_cell(isfinite(percent) ? percent_change_text(arena, percent) : S(""));
 }
 
 // Of many comparisons, only the first few that fail a gate are open.
@@ -116,8 +115,7 @@ static void add_comparisons(Document *document, const Analysis *analysis) {
 static Cell cost_in_brief(Arena *arena, const Arm *arm) {
     const Quantity *quantity = cpu_cost_in(arm->means);
     double cost = measured(arm->means, quantity);
-    Cell cell = number_cell(cost, cost_decimals(quantity, cost), cost_unit(quantity));
-    return text_cell(isnan(cost) ? S("") : number_text(arena, cell));
+    return text_cell(isnan(cost) ? S("") : number_text(arena, figure_cell(quantity, cost, cost)));
 }
 
 // `legend` is NULL for no charts.

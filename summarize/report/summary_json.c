@@ -1,5 +1,4 @@
 // The main report as JSON. docs/json.md lists the keys, which are a contract.
-#include "summarize/report/amounts.h"
 #include "summarize/report/causes.h"
 #include "summarize/report/phrases.h"
 #include "summarize/report/summary_parts.h"
@@ -14,7 +13,7 @@ static void add_values(Arena *arena, Json *parent, const Rules *rules, Measureme
     EACH (const Measure, measure, rules->measures)
         PUSH(arena, &names, measure->name);
     EACH (const Measurement, measurement, list)
-        if (measurement->quantity != &CPU_PER_RUN)
+        if (!measurement->quantity->known_as)
             PUSH(arena, &names, measurement->quantity->name);
     for (size_t i = 0; i < names.len; i++) {
         const Measurement *found = find_measurement(list, names.items[i]);
@@ -27,12 +26,12 @@ static void add_values(Arena *arena, Json *parent, const Rules *rules, Measureme
 static void add_part(Json *object, const Arm *arm, Part part) {
     json_add_number(object, "share_pct", part.share_pct);
     json_add_number(object, "us_per_req", arm->cost_of == &CPU_COST ? part.cost : NAN);
-    json_add_number(object, "cost", json_cost(arm->cost_of, part.cost));
+    json_add_number(object, "cost", public_value(arm->cost_of, part.cost));
 }
 
 static void add_split(Json *parent, const Rules *rules, const Arm *arm) {
     json_add_optional_text(parent, "metric", arm->split ? arm->split->metric : S(""));
-    json_add_optional_text(parent, "cost_of", cost_name(arm->cost_of));
+    json_add_optional_text(parent, "cost_of", public_name(arm->cost_of));
     Json *buckets = json_add_array(parent, "buckets"),
          *functions = json_add_array(parent, "functions");
     for (size_t place = 0; arm->split && place < bucket_count(rules); place++) {
@@ -108,9 +107,9 @@ static void add_rows(Json *list, const Comparison *comparison, RowChanges rows) 
         Json *object = json_add_object(list, NULL);
         json_add_frame(object, row->name);
         json_add_number(object, "change_us", comparison->rows_of == &CPU_COST ? row->change : NAN);
-        json_add_number(object, "before", json_cost(comparison->rows_of, row->from));
-        json_add_number(object, "after", json_cost(comparison->rows_of, row->to));
-        json_add_number(object, "change", json_cost(comparison->rows_of, row->change));
+        json_add_number(object, "before", public_value(comparison->rows_of, row->from));
+        json_add_number(object, "after", public_value(comparison->rows_of, row->to));
+        json_add_number(object, "change", public_value(comparison->rows_of, row->change));
         json_add_bool(object, "changed", row->is_changed);
     }
 }
@@ -145,22 +144,21 @@ static void add_comparison(Json *object, const Comparison *comparison) {
     json_add_optional_text(object, "schedule", str(SCHEDULE_NAMES[comparison->schedule]));
     Json *raw = json_add_object(object, "raw");
     json_add_optional_text(raw, "of",
-                           cost_name(comparison->cost ? comparison->cost->quantity : NULL));
+                           public_name(comparison->cost ? comparison->cost->quantity : NULL));
     add_change(raw, comparison->cost ? &comparison->cost->relative : NULL);
     add_correction(object, &comparison->correction);
     Json *values = json_add_array(object, "values");
     EACH (const QuantityChange, row, comparison->quantities) {
         Json *value = json_add_object(values, NULL);
-        json_add_text(value, "name", cost_name(row->quantity));
-        Unit unit = row->quantity == &CPU_PER_RUN ? UNIT_SECONDS : row->quantity->unit;
-        json_add_text(value, "unit", str(UNIT_NAMES[unit]));
+        json_add_text(value, "name", public_name(row->quantity));
+        json_add_text(value, "unit", str(UNIT_NAMES[public_unit(row->quantity)]));
         json_add_optional_text(value, "better", str(better[row->quantity->better]));
-        json_add_number(value, "before", json_cost(row->quantity, row->from));
-        json_add_number(value, "after", json_cost(row->quantity, row->to));
+        json_add_number(value, "before", public_value(row->quantity, row->from));
+        json_add_number(value, "after", public_value(row->quantity, row->to));
         add_change(value, &row->relative);
         json_add_bool(value, "changed", row->is_changed);
     }
-    json_add_optional_text(object, "rows_of", cost_name(comparison->rows_of));
+    json_add_optional_text(object, "rows_of", public_name(comparison->rows_of));
     json_add_causes(object, split_explanation(comparison));
     json_add_inclusive(object, split_explanation(comparison));
     add_rows(json_add_array(object, "buckets"), comparison, comparison->buckets);

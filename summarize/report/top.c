@@ -1,6 +1,6 @@
 // Functions by cost, and one function's callers and callees.
-#include "summarize/report/amounts.h"
 #include "summarize/report/doubts.h"
+#include "summarize/report/figures.h"
 #include "summarize/report/profile_report.h"
 
 static Table *function_table(Document *document, const View *view, const char *name, Str title) {

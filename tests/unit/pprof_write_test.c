@@ -16,7 +16,8 @@ DEFINE_TEST(a_written_profile_reads_back_whole) {
                 profile_stack_row(profile, (Ids){frames, 2, 2}, profile_thread(profile, S("io"))),
                 5e9);
     Input input = {.profile = profile};
-    doubt_add(arena, &input.doubts, DOUBT_DAMAGE, (RunKey){0}, S(""), "lost: 3 samples");
+    doubt_add(arena, &input.doubts, DOUBT_DAMAGE, (RunKey){0}, S(""), "lost: 3 samples")->advice =
+        S("record again");
 
     Loaded loaded;
     assert_true(load_bytes(arena, S("saved"), pprof_write(arena, &input), S(""), &loaded, &error));
@@ -32,6 +33,7 @@ DEFINE_TEST(a_written_profile_reads_back_whole) {
     assert_int_equal(loaded.input.doubts.len, 1);
     assert_int_equal(loaded.input.doubts.items[0].kind, DOUBT_DAMAGE);
     assert_true(str_is(loaded.input.doubts.items[0].text, "lost: 3 samples"));
+    assert_text(loaded.input.doubts.items[0].advice, "record again");
 }
 
 int main(void) {
