@@ -1,7 +1,7 @@
 #include "base/error.h"
 
 void error_set(Error *error, Str file, size_t line, const char *format, ...) {
-    if (failed(error))
+    if (!error || failed(error))
         return;
     Text text = {.arena = &error->arena};
     text_add(&text, file);

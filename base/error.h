@@ -9,7 +9,8 @@ typedef struct {
     Str message; // "file:line: cause; what to do"
 } Error;
 
-// `file` may be empty and `line` 0 where they do not apply.
+// `file` may be empty and `line` 0 where they do not apply. A NULL error records nothing, so a
+// caller that needs no reason may pass NULL to a function that only sets its error.
 void error_set(Error *error, Str file, size_t line, const char *format, ...) PRINTF_LIKE(4);
 void error_free(Error *error);
 // A copy of the message for where `file` is named already: "line 3: cause".

@@ -27,26 +27,19 @@ static bool run(Arena *arena, const char *const *words, Str advice, Str *output,
     return true;
 }
 
-static Str as_line(Arena *arena, Str output) {
-    take_suffix(&output, "\n");
-    return str_copy(arena, output);
-}
-
 bool git_output(Arena *arena, const char *const *words, Str *output) {
-    Error ignored = {0};
-    bool ok = run(arena, words, S(""), output, &ignored);
-    error_free(&ignored);
-    return ok;
+    return run(arena, words, S(""), output, NULL);
 }
 
 Str git_line(Arena *arena, const char *const *words) {
-    Str output;
-    git_output(arena, words, &output);
-    return as_line(arena, output);
+    Str line;
+    git_require(arena, words, S(""), &line, NULL);
+    return line;
 }
 
 bool git_require(Arena *arena, const char *const *words, Str advice, Str *line, Error *error) {
     bool ok = run(arena, words, advice, line, error);
-    *line = as_line(arena, *line);
+    take_suffix(line, "\n");
+    *line = str_copy(arena, *line);
     return ok;
 }

@@ -36,11 +36,9 @@ void pass_over_backups(Arena *arena, RunPlace *place) {
 
 bool files_are_copies(Str first, Str second) {
     Arena scratch = {0};
-    Error ignored = {0};
     Str a, b;
-    bool are_copies = read_text_file(&scratch, first.data, &a, &ignored) &&
-                      read_text_file(&scratch, second.data, &b, &ignored) && str_equal(a, b);
-    error_free(&ignored);
+    bool are_copies = read_text_file(&scratch, first.data, &a, NULL) &&
+                      read_text_file(&scratch, second.data, &b, NULL) && str_equal(a, b);
     arena_free(&scratch);
     return are_copies;
 }

@@ -25,14 +25,11 @@ static bool read_sidecar(Arena *arena, Stream *stream, const Format *expected, S
 const Format *sniff_file(const char *path) {
     if (path_kind(path) != PATH_FILE)
         return NULL;
-    Error ignored = {0};
     Stream stream;
     Str problem;
-    const Format *format = stream_open(&stream, path, &ignored)
-                               ? format_detect(&stream.arena, &stream, &problem)
-                               : NULL;
+    const Format *format =
+        stream_open(&stream, path, NULL) ? format_detect(&stream.arena, &stream, &problem) : NULL;
     stream_close(&stream);
-    error_free(&ignored);
     return format;
 }
 
@@ -149,22 +146,19 @@ static bool load_stream(Arena *arena, Stream *stream, const LoadOptions *options
         input->problem = error_cause(arena, own, stream->path);
     }
     stream_close(stream);
-    error_free(own);
     return ok;
 }
 
 bool load_file(Arena *arena, const char *path, const LoadOptions *options, Loaded *loaded,
                Error *error) {
-    Error own = {0};
     Stream stream;
-    stream_open(&stream, path, &own);
+    stream_open(&stream, path, NULL);
     return load_stream(arena, &stream, options, S(""), loaded, error);
 }
 
 bool load_bytes(Arena *arena, Str name, Str bytes, Str sidecar, Loaded *loaded, Error *error) {
-    Error own = {0};
     Stream stream;
-    stream_from_memory(&stream, name, bytes, &own);
+    stream_from_memory(&stream, name, bytes, NULL);
     return load_stream(arena, &stream,
                        &(LoadOptions){.search.is_sealed = true, .is_in_memory = true}, sidecar,
                        loaded, error);

@@ -64,10 +64,9 @@ static bool choose_url_pattern(Invocation *invocation, const PublishOptions *opt
         return parse_source_url(arena, str(options->source_url), pattern, &invocation->error);
     const char *server = environment("GITHUB_SERVER_URL"), *name = environment("GITHUB_REPOSITORY");
     if (options->github && server && name) {
-        Error ignored = {0}; // an odd environment costs the links, and not the report
-        if (!parse_source_url(arena, format(arena, "%s/%s", server, name), pattern, &ignored))
+        // An odd environment costs the links, and not the report.
+        if (!parse_source_url(arena, format(arena, "%s/%s", server, name), pattern, NULL))
             *pattern = S("");
-        error_free(&ignored);
     }
     return true;
 }

@@ -51,10 +51,7 @@ Str revision_text(Arena *arena, Revision revision, Str path) {
     }
     Str top = git_line(arena, GIT("rev-parse", "--show-toplevel"));
     const char *whole = format(arena, "%.*s/%.*s", ARG(top), ARG(path)).data;
-    Error error = {0};
-    bool ok =
-        top.len && path_kind(whole) == PATH_FILE && read_text_file(arena, whole, &text, &error);
-    error_free(&error);
+    bool ok = top.len && path_kind(whole) == PATH_FILE && read_text_file(arena, whole, &text, NULL);
     return ok ? text : S("");
 }
 

@@ -15,14 +15,12 @@ bool refuse_part(const Client *client, const Answer *answer, Str evidence) {
 
 // By content alone: a refusal may come from a URL that ends in ".folded".
 static const Format *format_of(const Answer *answer, bool *needs_converting) {
-    Error ignored = {0};
     Stream stream;
     Str problem;
-    stream_from_memory(&stream, S("answer"), answer->body, &ignored);
+    stream_from_memory(&stream, S("answer"), answer->body, NULL);
     const Format *format = format_detect(&stream.arena, &stream, &problem);
     *needs_converting = !format && str_has(problem, CONVERSION_ADVICE);
     stream_close(&stream);
-    error_free(&ignored);
     return format;
 }
 

@@ -28,11 +28,10 @@ typedef struct {
 
 bool is_history_directory(const char *path) {
     Arena scratch = {0};
-    Error ignored = {0};
     Strs names = {0};
     bool has_snapshot = false, has_captures = false;
     if (path_kind(path) == PATH_DIRECTORY)
-        list_directory(&scratch, path, &names, &ignored);
+        list_directory(&scratch, path, &names, NULL);
     EACH (const Str, name, names) {
         const char *entry = path_join(&scratch, str(path), *name).data;
         has_captures |= path_kind(entry) == PATH_DIRECTORY;
@@ -40,7 +39,6 @@ bool is_history_directory(const char *path) {
             continue;
         has_snapshot = sniff_file(entry) == &SNAPSHOT_FORMAT;
     }
-    error_free(&ignored);
     arena_free(&scratch);
     return has_snapshot && !has_captures;
 }

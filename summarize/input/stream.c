@@ -8,13 +8,14 @@ static const char NO_BREAK_SPACE[] = "\u00a0";
 static const char PADDING[WINDOW_PADDING];
 
 static void begin(Stream *stream, Str name, Error *error) {
-    *stream = (Stream){.path = name, .error = error, .unread = {PADDING, 0}, .line_end = '\n'};
+    *stream = (Stream){.path = name, .unread = {PADDING, 0}, .line_end = '\n'};
+    stream->error = error ? error : &stream->own_error;
     stream->buffer.arena = &stream->arena;
 }
 
 bool stream_open(Stream *stream, const char *path, Error *error) {
     begin(stream, strcmp(path, "-") == 0 ? S(STANDARD_INPUT) : str(path), error);
-    stream->source = source_open(&stream->arena, path, error);
+    stream->source = source_open(&stream->arena, path, stream->error);
     if (stream->source)
         stream->prefetch = prefetch_new(&stream->arena, stream->source);
     return stream->source != NULL;
@@ -32,6 +33,7 @@ void stream_close(Stream *stream) {
         source_close(stream->source);
     }
     arena_free(&stream->arena);
+    error_free(&stream->own_error);
 }
 
 // Without a mark, UTF-16 shows in ASCII text as a zero in every other byte.

@@ -24,6 +24,7 @@ typedef struct {
     Str unread;               // the window; WINDOW_PADDING zero bytes follow it
 
     Arena arena;
+    Error own_error;
     Source *source;
     Prefetch *prefetch;
     Text buffer;
@@ -35,6 +36,7 @@ typedef struct {
 } Stream;
 
 // "-" is standard input. A stream must not move, and must be closed even if opening failed.
+// If `error` is NULL, the stream has one of its own until it is closed.
 bool stream_open(Stream *stream, const char *path, Error *error);
 void stream_from_memory(Stream *stream, Str name, Str bytes, Error *error);
 void stream_close(Stream *stream);

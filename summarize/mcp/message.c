@@ -100,13 +100,14 @@ static Message read_message(Arena *arena, JsonScan *json) {
     return message;
 }
 
-bool read_delivery(Arena *arena, Str line, Delivery *delivery, Error *error) {
+bool read_delivery(Arena *arena, Str line, Delivery *delivery) {
     Stream stream;
     // After a blank, no line looks like gzip to the stream.
     Text padded = {.arena = arena};
     text_add_char(&padded, ' ');
     text_add(&padded, line);
-    stream_from_memory(&stream, S(""), text_str(&padded), error);
+    // The scanner's message would quote the line, and with it perhaps a token.
+    stream_from_memory(&stream, S(""), text_str(&padded), NULL);
     JsonScan json = json_scan(&stream);
     *delivery = (Delivery){.is_batch = json_peek(&json) == JSON_ARRAY};
     if (delivery->is_batch) {

@@ -33,4 +33,4 @@ typedef struct {
 enum { MOST_BATCHED = 100 };
 
 // Fails only if the line is not JSON. Of a longer batch, keeps one message more than MOST_BATCHED.
-bool read_delivery(Arena *arena, Str line, Delivery *delivery, Error *error);
+bool read_delivery(Arena *arena, Str line, Delivery *delivery);

@@ -237,15 +237,14 @@ static Json *answer_message(Session *session, Arena *arena, const Message *messa
 }
 
 // One reply, all of `replies` for a batch, or NULL.
-static Json *answer_line(Session *session, Arena *arena, Str line, Json *replies, Error *error) {
+static Json *answer_line(Session *session, Arena *arena, Str line, Json *replies) {
     Delivery delivery;
     if (line.len > MCP_LINE_BYTES)
         return add_error(add_reply(replies, NULL), INVALID_REQUEST,
                          S("the message is longer than the limit of 1 MiB"));
     if (!trim(line).len)
         return NULL;
-    // The scanner's message would quote the line, and with it perhaps a token.
-    bool is_read = read_delivery(arena, line, &delivery, error);
+    bool is_read = read_delivery(arena, line, &delivery);
     if (delivery.is_too_deep)
         return add_error(
             add_reply(replies, NULL), INVALID_REQUEST,
@@ -266,10 +265,8 @@ static Json *answer_line(Session *session, Arena *arena, Str line, Json *replies
 
 Str mcp_answer(Session *session, Arena *arena, Str line) {
     Json *holder = json_new();
-    Error error = {0};
-    Json *reply = answer_line(session, arena, line, json_add_array(holder, "replies"), &error);
+    Json *reply = answer_line(session, arena, line, json_add_array(holder, "replies"));
     Str text = reply ? json_write(arena, reply, false) : S("");
-    error_free(&error);
     json_free(holder);
     return text;
 }
@@ -288,10 +285,8 @@ static Str spell_id(Arena *arena, const Member *id) {
 
 Turn mcp_turn(Arena *arena, Str line) {
     Delivery delivery;
-    Error ignored = {0};
-    bool is_one = line.len <= MCP_LINE_BYTES && read_delivery(arena, line, &delivery, &ignored) &&
-                  !delivery.is_batch;
-    error_free(&ignored);
+    bool is_one =
+        line.len <= MCP_LINE_BYTES && read_delivery(arena, line, &delivery) && !delivery.is_batch;
     if (!is_one)
         return (Turn){TURN_IN_ORDER, S("")};
     const Message *message = delivery.messages.items;

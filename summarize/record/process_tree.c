@@ -34,9 +34,7 @@ static bool read_process(Arena *arena, pid_t pid, Process *process) {
 Pids list_descendants(Arena *arena, pid_t root) {
     VEC(Process) all = {0};
     Strs names = {0};
-    Error ignored = {0};
-    list_directory(arena, "/proc", &names, &ignored);
-    error_free(&ignored);
+    list_directory(arena, "/proc", &names, NULL);
     EACH (const Str, name, names) {
         uint64_t pid;
         Process process;

@@ -80,9 +80,8 @@ static bool tidy_logs(Arena *arena, const Trial *trial) {
     if (!format || format->kind.role != ROLE_LOAD)
         return false;
     Loaded loaded;
-    Error ignored = {0}; // judging the round reports it
-    bool is_read = load_file(arena, report, &(LoadOptions){0}, &loaded, &ignored);
-    error_free(&ignored);
+    // Judging the round reports any error in it.
+    bool is_read = load_file(arena, report, &(LoadOptions){0}, &loaded, NULL);
     return is_read && !isnan(loaded.input.values.of[VALUE_REQUESTS]);
 }
 
@@ -143,12 +142,10 @@ static void keep_failure(const Session *session, Arena *arena) {
     if (!session->rounds || !session->failed_arm.len)
         return;
     Str folder = run_folder(session, arena, session->benchmark, session->failed_arm);
-    Error ignored = {0};
     Str text =
         format(arena, "%.*s%.*s", ARG(error_line(arena, session->error)), ARG(session->log_tail));
-    if (make_directories(folder, &ignored))
-        file_append(path_join(arena, folder, S("failure.log")).data, text, &ignored);
-    error_free(&ignored);
+    if (make_directories(folder, NULL))
+        file_append(path_join(arena, folder, S("failure.log")).data, text, NULL);
 }
 
 static bool run_benchmark(Session *session, Arena *arena, Trials trials) {

@@ -7,14 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static Strs current_files(Arena *arena) {
-    Strs names = {0};
-    Error ignored = {0};
-    list_directory(arena, ".", &names, &ignored);
-    error_free(&ignored);
-    return names;
-}
-
 static void clean_up(const void *context) {
     const Workspace *workspace = context;
     const Session *session = workspace->session;
@@ -25,7 +17,8 @@ static void clean_up(const void *context) {
     if (workspace->made_out)
         rmdir(session->plan->out); // only if no round was saved
     // The setting that makes Node name its JIT code also makes it leave a log where it runs.
-    Strs names = current_files(&scratch);
+    Strs names;
+    list_directory(&scratch, ".", &names, NULL);
     EACH (const Str, name, names)
         if (!session->plan->skips_profile && str_starts(*name, "isolate-0x") &&
             str_ends(*name, "-v8.log") && !strs_contain(workspace->former_files, *name))
@@ -58,9 +51,8 @@ bool workspace_open(Workspace *workspace, Session *session) {
     const Plan *plan = session->plan;
     Error *error = session->error;
     Str out = str(plan->out), temporary = str(getenv("TMPDIR"));
-    *workspace = (Workspace){.session = session,
-                             .former_files = current_files(arena),
-                             .made_out = path_kind(plan->out) == PATH_MISSING};
+    *workspace = (Workspace){.session = session, .made_out = path_kind(plan->out) == PATH_MISSING};
+    list_directory(arena, ".", &workspace->former_files, NULL);
     session->scratch = session->staging = S("");
     if (!check_folders_are_new(session))
         return false;

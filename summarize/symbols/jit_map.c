@@ -13,9 +13,8 @@ static bool take_hex(Str *line, uint64_t *value) {
 bool jit_map_read(Arena *arena, Str path, SymbolTable *table) {
     if (path_kind(path.data) != PATH_FILE)
         return false;
-    Error error = {0};
     Stream stream;
-    bool is_open = stream_open(&stream, path.data, &error);
+    bool is_open = stream_open(&stream, path.data, NULL);
     for (Str line; is_open && stream_line(&stream, &line);) {
         uint64_t start, size;
         // Code that was compiled later may take the place of earlier code.
@@ -28,6 +27,5 @@ bool jit_map_read(Arena *arena, Str path, SymbolTable *table) {
     }
     symbol_table_finish(table);
     stream_close(&stream);
-    error_free(&error);
     return is_open;
 }

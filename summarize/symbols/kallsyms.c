@@ -70,14 +70,12 @@ bool kallsyms_read(Arena *arena, const SymbolOptions *options, const RecordedKer
     Str path = options->is_sealed ? S("") : choose_list(arena, options, kernel);
     if (!path.len)
         return true;
-    Error ignored = {0};
     Stream stream;
     SymbolTable modules = {0};
     uint64_t anchor_address = 0;
-    if (stream_open(&stream, path.data, options->kallsyms ? error : &ignored))
+    if (stream_open(&stream, path.data, options->kallsyms ? error : NULL))
         anchor_address = read_list(arena, &stream, kernel->anchor, table, &modules);
     stream_close(&stream);
-    error_free(&ignored);
     // Each boot moves the kernel as a whole, and its modules one by one.
     uint64_t shift = 0;
     if (anchor_address && kernel->anchor_address)

@@ -176,9 +176,7 @@ static Str with_decimal_points(Arena *arena, Str line) {
 bool stat_row_from_json(Arena *arena, Str line, StatRow *row) {
     static const char *const places[] = {"thread",  "cpu", "core",   "cache",
                                          "cluster", "die", "socket", "node"};
-    Error ignored = {0};
-    cJSON *object = json_tree_parse(with_decimal_points(arena, line), S(""), 0, &ignored);
-    error_free(&ignored);
+    cJSON *object = json_tree_parse(with_decimal_points(arena, line), S(""), 0, NULL);
     *row = (StatRow){.time = figure_text(arena, object, "interval"),
                      .cgroup = figure_text(arena, object, "cgroup"),
                      .count = figure_text(arena, object, "counter-value"),
