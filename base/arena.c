@@ -33,6 +33,12 @@ struct ArenaBlock {
     alignas(max_align_t) char bytes[];
 };
 
+struct ArenaCleanup {
+    ArenaCleanup *earlier;
+    void (*release)(void *resource);
+    void *resource;
+};
+
 static _Thread_local const char *file_being_read;
 
 const char *arena_blame(const char *file) {
@@ -211,7 +217,14 @@ void arena_adopt(Arena *arena, Arena *other) {
     *other = (Arena){0};
 }
 
+void arena_defer(Arena *arena, void (*release)(void *resource), void *resource) {
+    ArenaCleanup cleanup = {arena->cleanups, release, resource};
+    arena->cleanups = arena_copy(arena, &cleanup, 1, sizeof cleanup);
+}
+
 void arena_free(Arena *arena) {
+    for (const ArenaCleanup *cleanup = arena->cleanups; cleanup; cleanup = cleanup->earlier)
+        cleanup->release(cleanup->resource);
     for (ArenaBlock *block = arena->blocks, *next; block; block = next) {
         next = block->next;
         free_block(block);

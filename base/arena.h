@@ -4,10 +4,12 @@
 #include <stddef.h>
 
 typedef struct ArenaBlock ArenaBlock;
+typedef struct ArenaCleanup ArenaCleanup;
 
 // A zeroed Arena is empty and ready. An arena belongs to one thread at a time.
 typedef struct {
     ArenaBlock *blocks;
+    ArenaCleanup *cleanups;
     char *cursor;
     size_t room;
     size_t chunk_size;
@@ -27,9 +29,14 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t size)
 // Gives a large array back early. A small one, or NULL, stays until the arena is freed.
 void arena_release(Arena *arena, void *items, size_t count, size_t size);
 
+// Has arena_free call `release`, latest first and while the arena's memory is still there. So what
+// a library or the kernel hands out needs no closing of its own.
+void arena_defer(Arena *arena, void (*release)(void *resource), void *resource);
+
 void arena_free(Arena *arena);
 
-// Makes all that `other` holds the arena's own, and leaves `other` empty.
+// Makes all that `other` holds the arena's own, and leaves `other` empty. It must have deferred
+// nothing.
 void arena_adopt(Arena *arena, Arena *other);
 
 // Has the C library keep what arenas free for the next ones. Call it once, before any thread

@@ -12,6 +12,10 @@ enum {
     HEAP_LIMIT_KIB = 64 << 10
 };
 
+static void free_regex(void *regex) {
+    pcre2_code_free(regex);
+}
+
 // Patterns work on bytes, since names in a profile need not be UTF-8.
 bool pattern_compile(Arena *arena, Pattern *pattern, Str source, bool ignores_case, Str *problem,
                      size_t *offset) {
@@ -20,6 +24,7 @@ bool pattern_compile(Arena *arena, Pattern *pattern, Str source, bool ignores_ca
         pcre2_compile((PCRE2_SPTR)(source.len ? source.data : ""), source.len,
                       PCRE2_NEVER_UTF | (ignores_case ? PCRE2_CASELESS : 0), &code, offset, NULL);
     if (pattern->regex) {
+        arena_defer(arena, free_regex, pattern->regex);
         pcre2_jit_compile(pattern->regex, PCRE2_JIT_COMPLETE); // without it, PCRE2 interprets
         return true;
     }
@@ -30,13 +35,19 @@ bool pattern_compile(Arena *arena, Pattern *pattern, Str source, bool ignores_ca
     return false;
 }
 
-bool pattern_from_flag(Arena *arena, Pattern *pattern, const char *flag, Str source, Error *error) {
+bool pattern_from_flag(Arena *arena, const char *flag, const char *source, const Pattern **pattern,
+                       Error *error) {
+    *pattern = NULL;
+    if (!source)
+        return true;
     Str problem;
     size_t offset;
-    *pattern = (Pattern){.spelled = source, .origin = {str(flag), 0}};
-    return pattern_compile(arena, pattern, source, false, &problem, &offset) ||
+    Pattern *made = NEW(arena, Pattern);
+    *made = (Pattern){.spelled = str(source), .origin = {str(flag), 0}};
+    *pattern = made;
+    return pattern_compile(arena, made, made->spelled, false, &problem, &offset) ||
            FAIL(error, "%s: bad regular expression " NAME " at character %zu: %.*s", flag,
-                ARG(source), offset + 1, ARG(problem));
+                ARG(made->spelled), offset + 1, ARG(problem));
 }
 
 size_t pattern_group_count(const Pattern *pattern) {
@@ -44,11 +55,6 @@ size_t pattern_group_count(const Pattern *pattern) {
     if (pattern->regex)
         pcre2_pattern_info(pattern->regex, PCRE2_INFO_CAPTURECOUNT, &count);
     return count;
-}
-
-void pattern_free(Pattern *pattern) {
-    pcre2_code_free(pattern->regex);
-    pattern->regex = NULL;
 }
 
 Searcher searcher_new(Error *error) {

@@ -28,14 +28,15 @@ typedef struct {
     Error *error;
 } Searcher;
 
-// On failure, gives PCRE2's reason and its offset in `source`.
+// The pattern lasts as long as the arena. On failure, gives PCRE2's reason and its offset in
+// `source`.
 bool pattern_compile(Arena *arena, Pattern *pattern, Str source, bool ignores_case, Str *problem,
                      size_t *offset);
-// A regular expression that was given as the value of a command-line flag.
-bool pattern_from_flag(Arena *arena, Pattern *pattern, const char *flag, Str source, Error *error);
+// The regular expression given to a flag. Gives NULL, and no error, if `source` is NULL.
+bool pattern_from_flag(Arena *arena, const char *flag, const char *source, const Pattern **pattern,
+                       Error *error);
 // Its capturing groups; a substring has none.
 size_t pattern_group_count(const Pattern *pattern);
-void pattern_free(Pattern *pattern);
 
 Searcher searcher_new(Error *error);
 void searcher_free(Searcher *searcher);

@@ -32,8 +32,6 @@ void rules_finish(Rules *rules) {
 }
 
 void rules_free(Rules *rules) {
-    for (size_t i = 0; i < rules->patterns.len; i++)
-        pattern_free(rules->patterns.items[i]);
     arena_free(&rules->arena);
 }
 

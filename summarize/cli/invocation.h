@@ -24,10 +24,7 @@ typedef struct {
     Outcome outcome;
     Strs paths_read; // which no output may replace
     Rules rules;
-    VEC(Matcher *) matchers;
-    VEC(Pattern *) patterns;
-    VEC(Document *) documents;
-    VEC(Arena *) arenas;
+    Matcher matcher; // of those rules, once they are loaded
 } Invocation;
 
 void invocation_free(Invocation *invocation);
@@ -36,10 +33,3 @@ void invocation_free(Invocation *invocation);
 void invocation_reads(Invocation *invocation, Str path);
 // Fails if an output would replace a file that was read.
 bool invocation_check_outputs(Invocation *invocation);
-
-// These last until the invocation is freed. A matcher reports to `error`.
-Document *invocation_document(Invocation *invocation, bool wants_json);
-Matcher *invocation_matcher(Invocation *invocation, Error *error);
-// The regular expression given to a flag. Gives NULL, and no error, for a flag that was not given.
-bool invocation_pattern(Invocation *invocation, const char *flag, const char *source,
-                        const Pattern **pattern);

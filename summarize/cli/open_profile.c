@@ -17,7 +17,10 @@ const Flag PROFILE_FLAGS[] = {
 };
 
 bool load_rules(Invocation *invocation, Strs names, RuleUse use) {
-    return load_rule_set(&invocation->rules, names, (Strs){0}, use, &invocation->error);
+    if (!load_rule_set(&invocation->rules, names, (Strs){0}, use, &invocation->error))
+        return false;
+    invocation->matcher = matcher_new(&invocation->rules, &invocation->error);
+    return true;
 }
 
 LoadOptions load_options(const ProfileOptions *options) {
@@ -101,14 +104,12 @@ bool open_profile(Invocation *invocation, const Input *input, const ProfileOptio
     const Metric *metric;
     const Pattern *thread;
     if (!choose_metric(invocation, input, options->metric, &metric) ||
-        !invocation_pattern(invocation, "--thread", options->thread, &thread))
+        !pattern_from_flag(&invocation->arena, "--thread", options->thread, &thread,
+                           &invocation->error))
         return false;
-    Matcher *matcher = invocation->matchers.len
-                           ? invocation->matchers.items[0]
-                           : invocation_matcher(invocation, &invocation->error);
     *opened = (OpenProfile){.input = input,
-                            .ruled = ruled_view(&invocation->arena, matcher, input->profile, metric,
-                                                thread, split_modules),
+                            .ruled = ruled_view(&invocation->arena, &invocation->matcher,
+                                                input->profile, metric, thread, split_modules),
                             .thread_filter = str(options->thread)};
     add_notes(&invocation->arena, opened);
     return check_threads(invocation, opened) && !failed(&invocation->error);

@@ -59,7 +59,7 @@ bool output_wants_html(const OutputOptions *options) {
 
 Document *output_document(Invocation *invocation, const OutputOptions *options) {
     Document *document =
-        invocation_document(invocation, options->json || output_is(options, "json"));
+        document_new(&invocation->arena, options->json || output_is(options, "json"));
     document->longest_name = options->longest_name;
     document->wants_charts = output_wants_html(options);
     return document;

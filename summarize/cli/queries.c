@@ -8,14 +8,11 @@ static bool sort_into_buckets(Invocation *defaults, const OpenProfile *opened, R
     *sorted = opened->ruled;
     if (sorted->matcher->rules->bucket_rules.len)
         return true;
-    if (!defaults->matchers.len) {
-        if (!load_rules(defaults, (Strs){0}, RULES_WITH_BUCKETS))
-            return false;
-        invocation_matcher(defaults, &defaults->error);
-    }
+    if (!defaults->matcher.rules && !load_rules(defaults, (Strs){0}, RULES_WITH_BUCKETS))
+        return false;
     const View *view = opened->ruled.view;
-    *sorted = ruled_view(&defaults->arena, defaults->matchers.items[0], view->profile, view->metric,
-                         NULL, false);
+    *sorted =
+        ruled_view(&defaults->arena, &defaults->matcher, view->profile, view->metric, NULL, false);
     return true;
 }
 
@@ -66,7 +63,7 @@ bool show_function(Invocation *invocation, const OpenProfile *opened, const char
     Str path = opened->input->path;
     const Pattern *pattern;
     if (!require_callers(invocation, opened) ||
-        !invocation_pattern(invocation, "--symbol", symbol, &pattern))
+        !pattern_from_flag(&invocation->arena, "--symbol", symbol, &pattern, &invocation->error))
         return false;
     Ids ranked = rank_functions(&invocation->arena, view, BY_INCLUSIVE, false), matches = {0};
     for (size_t i = 0; i < ranked.len; i++)
@@ -132,7 +129,7 @@ bool show_change(Invocation *invocation, Operand before, Operand after,
     const Pattern *pattern;
     if (!open_pair(invocation, before, after, options, &from, &to) ||
         !require_callers(invocation, &from) || !require_callers(invocation, &to) ||
-        !invocation_pattern(invocation, "--symbol", symbol, &pattern))
+        !pattern_from_flag(&invocation->arena, "--symbol", symbol, &pattern, &invocation->error))
         return false;
     FunctionDiffs all = diff_functions(arena, from.ruled.view, to.ruled.view, false);
     FunctionDiffs ranked = {0}, matches = {0};

@@ -119,7 +119,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
                               .limits = options->limits,
                               .token = bearer_token(S("")),
                               .error = &invocation->error},
-                   .receipt = invocation_document(invocation, false)};
+                   .receipt = document_new(&invocation->arena, false)};
     HeapRequest heap = options->heap;
     if (heap.seconds == SECONDS_NOT_GIVEN)
         heap.seconds = DEFAULT_SECONDS;

@@ -93,19 +93,19 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
         !keep_arm(invocation, &captures, options->arm))
         return false;
     SavedRun *saved = NEW_ARRAY(arena, SavedRun, captures.runs.len);
-    for (size_t i = 0; i < captures.runs.len; i++)
-        PUSH(arena, &invocation->arenas, &saved[i].arena);
-    if (!captures_visit(&captures, captures.jobs, save_run, saved, &invocation->error))
-        return false;
+    bool ok = captures_visit(&captures, captures.jobs, save_run, saved, &invocation->error);
     Strs jsons = {0};
     Text remarks = {.arena = arena};
     for (size_t i = 0; i < captures.runs.len; i++) {
+        arena_adopt(arena, &saved[i].arena);
         EACH (const Str, json, saved[i].jsons)
             PUSH(arena, &jsons, *json);
         EACH (const Str, path, saved[i].paths)
             invocation_reads(invocation, *path);
         text_add(&remarks, text_str(&saved[i].remarks));
     }
+    if (!ok)
+        return false;
     invocation->outcome.remarks = text_str(&remarks);
     output_file(invocation, options->output, snapshot_file(arena, jsons, captures.options.trigger));
     return true;

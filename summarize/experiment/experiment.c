@@ -11,7 +11,6 @@
 bool experiment_open(Experiment *experiment, const ExperimentOptions *options, Error *error) {
     experiment->options = *options;
     experiment->settings = (Settings){.rules = &experiment->rules,
-                                      .thread = options->thread ? &experiment->thread : NULL,
                                       .metric = str(options->metric),
                                       .cpus = options->cpus,
                                       .host_cpus = (double)processor_count(),
@@ -29,8 +28,8 @@ bool experiment_open(Experiment *experiment, const ExperimentOptions *options, E
              (Allowance){*kind, {.file = S("--allow")}});
     return load_rule_set(&experiment->rules, options->rules, options->gates, RULES_WITH_BUCKETS,
                          error) &&
-           (!options->thread || pattern_from_flag(&experiment->arena, &experiment->thread,
-                                                  "--thread", str(options->thread), error));
+           pattern_from_flag(&experiment->arena, "--thread", options->thread,
+                             &experiment->settings.thread, error);
 }
 
 // What one source gave: one run, or each of a harness's.
@@ -207,7 +206,6 @@ void experiment_free(Experiment *experiment) {
     arena_free(&experiment->visited.arena);
     EACH (Matcher, matcher, experiment->matchers)
         matcher_free(matcher);
-    pattern_free(&experiment->thread);
     rules_free(&experiment->rules);
     arena_free(&experiment->arena);
 }

@@ -31,7 +31,6 @@ typedef struct {
     Arena arena;
     ExperimentOptions options;
     Rules rules;
-    Pattern thread;
     Settings settings;
     VEC(Matcher) matchers; // by worker
     VisitedRuns visited;

@@ -58,7 +58,7 @@ static bool save_page(Fetch *fetch, const Input *input, Str path, const char *me
                       const char *what) {
     Invocation *invocation = fetch->invocation;
     Arena *arena = &invocation->arena;
-    Document *page = invocation_document(invocation, false);
+    Document *page = document_new(&invocation->arena, false);
     Str content = format(arena, "stacks by bytes %s", what);
     OpenProfile opened;
     if (!profile_find_metric(input->profile, str(metric))) {

@@ -14,11 +14,16 @@ struct GzipInflater {
     struct inflate_state *body;
 };
 
+static void end_header(void *header) {
+    inflateEnd(header);
+}
+
 GzipInflater *gzip_inflater_new(Arena *arena) {
     GzipInflater *inflater = NEW(arena, GzipInflater);
     inflater->body = (void *)NEW_BUFFER(arena, sizeof *inflater->body);
     if (inflateInit2(&inflater->header, GZIP_WINDOW_BITS) != Z_OK)
         out_of_memory();
+    arena_defer(arena, end_header, &inflater->header);
     return inflater;
 }
 
@@ -68,8 +73,4 @@ GzipStatus gzip_inflate(GzipInflater *inflater, Str *packed, char *buffer, size_
         return GZIP_MEMBER_ENDED;
     }
     return offered == 0 && *written == 0 ? GZIP_CUT_OFF : GZIP_INSIDE_MEMBER;
-}
-
-void gzip_inflater_close(GzipInflater *inflater) {
-    inflateEnd(&inflater->header);
 }

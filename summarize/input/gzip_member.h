@@ -12,11 +12,8 @@ typedef enum {
     GZIP_CORRUPT
 } GzipStatus;
 
-// The inflater lives in the arena and must be closed.
 GzipInflater *gzip_inflater_new(Arena *arena);
 
 // Consumes some of `packed`, never past the member's end, and sets `written`. `size` is above 0.
 GzipStatus gzip_inflate(GzipInflater *inflater, Str *packed, char *buffer, size_t size,
                         size_t *written);
-
-void gzip_inflater_close(GzipInflater *inflater);

@@ -63,12 +63,23 @@ static Str take_from_ring(Prefetch *prefetch) {
     return chunk;
 }
 
+static void stop_thread(void *argument) {
+    Prefetch *prefetch = argument;
+    pthread_mutex_lock(&prefetch->lock);
+    prefetch->stopping = true;
+    pthread_cond_signal(&prefetch->changed);
+    pthread_mutex_unlock(&prefetch->lock);
+    pthread_join(prefetch->thread, NULL);
+}
+
 Str prefetch_next(Prefetch *prefetch) {
     if (prefetch->ended)
         return S("");
     if (prefetch->small_reads++ == SMALL_CHUNKS) {
         prefetch->ring = NEW_BUFFER(prefetch->arena, (size_t)RING_SIZE * LARGE_CHUNK);
         prefetch->threaded = pthread_create(&prefetch->thread, NULL, read_ahead, prefetch) == 0;
+        if (prefetch->threaded)
+            arena_defer(prefetch->arena, stop_thread, prefetch);
     }
     char *small = prefetch->small_buffer;
     Str chunk = prefetch->threaded
@@ -76,14 +87,4 @@ Str prefetch_next(Prefetch *prefetch) {
                     : (Str){small, source_read(prefetch->source, small, SMALL_CHUNK)};
     prefetch->ended = chunk.len == 0;
     return chunk;
-}
-
-void prefetch_stop(Prefetch *prefetch) {
-    if (!prefetch->threaded)
-        return;
-    pthread_mutex_lock(&prefetch->lock);
-    prefetch->stopping = true;
-    pthread_cond_signal(&prefetch->changed);
-    pthread_mutex_unlock(&prefetch->lock);
-    pthread_join(prefetch->thread, NULL);
 }

@@ -6,8 +6,7 @@
 
 typedef struct Prefetch Prefetch;
 
+// The arena must be the source's. Freeing it ends the thread.
 Prefetch *prefetch_new(Arena *arena, Source *source);
 // The next chunk, valid until the next call. After an empty one, the source has ended or failed.
 Str prefetch_next(Prefetch *prefetch);
-// Ends the thread; call it before closing the source.
-void prefetch_stop(Prefetch *prefetch);

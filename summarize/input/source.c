@@ -75,7 +75,15 @@ Str without_compression_suffix(Str path) {
     return path;
 }
 
+static void close_source(void *argument) {
+    Source *source = argument;
+    zstd_close(&source->zstd);
+    if (source->descriptor >= 0)
+        close(source->descriptor);
+}
+
 static Source *start(Arena *arena, Source *source) {
+    arena_defer(arena, close_source, source);
     source->compression = compression_of(source->pending);
     if (source->compression == COMPRESSION_GZIP)
         source->inflater = gzip_inflater_new(arena);
@@ -173,14 +181,6 @@ const char *source_failure(const Source *source) {
 
 int source_descriptor(const Source *source) {
     return source->descriptor;
-}
-
-void source_close(Source *source) {
-    if (source->compression == COMPRESSION_GZIP)
-        gzip_inflater_close(source->inflater);
-    zstd_close(&source->zstd);
-    if (source->descriptor >= 0)
-        close(source->descriptor);
 }
 
 Str gzip_compress(Arena *arena, Str bytes) {

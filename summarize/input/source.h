@@ -5,7 +5,7 @@
 
 typedef struct Source Source;
 
-// "-" is standard input. The source lives in the arena and must be closed.
+// "-" is standard input. The source stays open until the arena is freed.
 Source *source_open(Arena *arena, const char *path, Error *error);
 // `bytes` must outlive the source.
 Source *source_from_memory(Arena *arena, Str bytes);
@@ -22,8 +22,6 @@ uint64_t source_packed_bytes(const Source *source);
 
 // -1 for a buffer.
 int source_descriptor(const Source *source);
-
-void source_close(Source *source);
 
 typedef enum {
     COMPRESSION_NONE,

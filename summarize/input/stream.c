@@ -28,10 +28,6 @@ void stream_from_memory(Stream *stream, Str name, Str bytes, Error *error) {
 }
 
 void stream_close(Stream *stream) {
-    if (stream->source) {
-        prefetch_stop(stream->prefetch);
-        source_close(stream->source);
-    }
     arena_free(&stream->arena);
     error_free(&stream->own_error);
 }

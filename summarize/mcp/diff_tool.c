@@ -1,7 +1,6 @@
 // The MCP tool that looks closer at two arms, as the commands diff and show do.
 #include "summarize/cli/queries.h"
 #include "summarize/mcp/tool.h"
-#include "summarize/render/markdown.h"
 
 static const Parameter PARAMETERS[] = {
     {"before", PARAMETER_TEXT, "An arm's or a run's directory, SNAPSHOT:ARM, or a profile", true},
@@ -39,12 +38,8 @@ static bool run(const Call *call) {
         !load_operands(invocation, "diff", (Strs){given, COUNT_OF(given), 0}, &options,
                        &(AfterOptions){0}, sides))
         return false;
-    Document *document = invocation_document(invocation, false);
-    bool ok = symbol ? show_change(invocation, sides[0], sides[1], &options, symbol, 0, document)
-                     : diff_profiles(invocation, sides[0], sides[1], &options, false, document);
-    if (ok)
-        invocation->outcome.output = markdown_document(&invocation->arena, document);
-    return ok;
+    return symbol ? show_change(invocation, sides[0], sides[1], &options, symbol, 0, call->answer)
+                  : diff_profiles(invocation, sides[0], sides[1], &options, false, call->answer);
 }
 
 const Tool DIFF_TOOL = {

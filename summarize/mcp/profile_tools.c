@@ -1,19 +1,9 @@
 // The MCP tools that load profiles, and put the questions of top, show and diff to them.
 #include "summarize/cli/queries.h"
 #include "summarize/mcp/tool.h"
-#include "summarize/render/markdown.h"
 #include "summarize/report/doubts.h"
 
 enum { DEFAULT_ROWS = 40 };
-
-static Document *new_answer(const Call *call) {
-    return invocation_document(call->invocation, false);
-}
-
-static bool answer(const Call *call, const Document *document) {
-    call->invocation->outcome.output = markdown_document(&call->invocation->arena, document);
-    return true;
-}
 
 static Report *named_report(const Call *call, const char *parameter) {
     return session_find(call->session, call->invocation, call_text(call, parameter));
@@ -43,29 +33,27 @@ static bool load(const Call *call) {
     const Report *report = session_load(call->session, call->invocation, &request, &replaced);
     if (!report)
         return false;
-    Document *document = new_answer(call);
-    document_paragraph(document, "loaded", "Loaded " NAME " (%s%s).", ARG(report->name),
+    document_paragraph(call->answer, "loaded", "Loaded " NAME " (%s%s).", ARG(report->name),
                        report->input->kind->name,
                        input_fact(report->input, "sidecar").len ? ", with a sidecar" : "");
     if (replaced.len)
-        document_paragraph(document, "replaced",
+        document_paragraph(call->answer, "replaced",
                            "It replaces the profile of that name from " NAME ".", ARG(replaced));
-    add_counters(document, report);
-    report_doubts(document, report->input->doubts);
-    return answer(call, document);
+    add_counters(call->answer, report);
+    report_doubts(call->answer, report->input->doubts);
+    return true;
 }
 
 static bool list(const Call *call) {
     const Session *session = call->session;
-    Document *document = new_answer(call);
     if (!session->report_count)
-        document_paragraph(document, "none", "No profile is loaded.");
-    Table *table = document_table(document, "profiles", S(""),
+        document_paragraph(call->answer, "none", "No profile is loaded.");
+    Table *table = document_table(call->answer, "profiles", S(""),
                                   HEADINGS("Name", "Format", "Default", "Counters", "Source"));
     for (size_t i = 0; i < session->report_count; i++) {
         const Report *report = session->reports[i];
         const Profile *profile = report->input->profile;
-        Text counters = {.arena = document->arena};
+        Text counters = {.arena = call->answer->arena};
         for (size_t k = 0; k < profile->metrics.len; k++)
             text_add_item(&counters, ", ", profile->metrics.items[k]->name);
         table_add(table, name_cell(report->name));
@@ -74,27 +62,25 @@ static bool list(const Call *call) {
         table_add(table, name_cell(text_str(&counters)));
         table_add(table, name_cell(report->source));
     }
-    document->longest_name = 0; // the caller needs each name whole
-    return answer(call, document);
+    call->answer->longest_name = 0; // the caller needs each name whole
+    return true;
 }
 
 static bool drop(const Call *call) {
     Report *report = named_report(call, "name");
     if (!report)
         return false;
-    Document *document = new_answer(call);
-    document_paragraph(document, "dropped", "Dropped " NAME ".", ARG(report->name));
+    document_paragraph(call->answer, "dropped", "Dropped " NAME ".", ARG(report->name));
     session_drop(call->session, report);
-    return answer(call, document);
+    return true;
 }
 
 static bool counters(const Call *call) {
     const Report *report = named_report(call, "name");
     if (!report)
         return false;
-    Document *document = new_answer(call);
-    add_counters(document, report);
-    return answer(call, document);
+    add_counters(call->answer, report);
+    return true;
 }
 
 static ProfileOptions question(const Call *call, const Report *report) {
@@ -135,23 +121,20 @@ static bool top(const Call *call) {
     if (!open_named(call, &opened, &limit))
         return false;
     const View *view = opened.ruled.view;
-    Document *document = new_answer(call);
     RankOrder order = view_has_inclusive(view) ? BY_INCLUSIVE : BY_SELF;
-    size_t count = limited(rank_functions(document->arena, view, order, false).len, limit);
-    report_top(document, &opened, order, max_size(count, 1));
-    add_ranks(document_find(document, S("functions"))->table, count);
-    return answer(call, document);
+    size_t count = limited(rank_functions(call->answer->arena, view, order, false).len, limit);
+    report_top(call->answer, &opened, order, max_size(count, 1));
+    add_ranks(document_find(call->answer, S("functions"))->table, count);
+    return true;
 }
 
 static bool show(const Call *call) {
     const Member *symbol = call_argument(call, "symbol"), *rank = call_argument(call, "rank");
     OpenProfile opened;
     size_t limit;
-    Document *document = new_answer(call);
     return open_named(call, &opened, &limit) &&
            show_function(call->invocation, &opened, symbol ? symbol->text.data : NULL,
-                         rank ? (size_t)rank->number : 0, limit, document) &&
-           answer(call, document);
+                         rank ? (size_t)rank->number : 0, limit, call->answer);
 }
 
 static bool compare(const Call *call) {
@@ -159,11 +142,9 @@ static bool compare(const Call *call) {
     if (!before || !after)
         return false;
     ProfileOptions options = question(call, before);
-    Document *document = new_answer(call);
     Operand from = {.input = before->input}, to = {.input = after->input};
     return load_rules(call->invocation, (Strs){0}, RULES_WITH_NAMES) &&
-           diff_profiles(call->invocation, from, to, &options, true, document) &&
-           answer(call, document);
+           diff_profiles(call->invocation, from, to, &options, true, call->answer);
 }
 
 #define PROFILE(name, which)                                                                       \

@@ -264,11 +264,8 @@ static Json *answer_line(Session *session, Arena *arena, Str line, Json *replies
 }
 
 Str mcp_answer(Session *session, Arena *arena, Str line) {
-    Json *holder = json_new();
-    Json *reply = answer_line(session, arena, line, json_add_array(holder, "replies"));
-    Str text = reply ? json_write(arena, reply, false) : S("");
-    json_free(holder);
-    return text;
+    Json *reply = answer_line(session, arena, line, json_add_array(json_new(arena), "replies"));
+    return reply ? json_write(arena, reply, false) : S("");
 }
 
 // The number 1 and the string "1" are different ids.

@@ -76,7 +76,6 @@ static bool read_file(const Client *client, Str path, Answer *answer) {
     const char *failure = bytes.len > client->limits.most_bytes
                               ? "the file is larger than the server's --max-bytes"
                               : source_failure(source);
-    source_close(source);
     *answer = (Answer){path, text_str(&bytes), true};
     return !failure || FAIL_AT(client->error, path, 0, "%s", failure);
 }

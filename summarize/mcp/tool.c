@@ -1,6 +1,7 @@
 #include "summarize/mcp/tool.h"
 
 #include "base/number.h"
+#include "summarize/render/markdown.h"
 
 #include <math.h>
 
@@ -124,7 +125,7 @@ static bool check_argument(Invocation *invocation, const Tool *tool, Member *arg
 }
 
 bool call_tool(const Tool *tool, Session *session, Invocation *invocation, Members arguments) {
-    Call call = {session, invocation, arguments};
+    Call call = {session, invocation, document_new(&invocation->arena, false), arguments};
     EACH (Member, argument, arguments)
         if (!check_argument(invocation, tool, argument))
             return false;
@@ -134,6 +135,8 @@ bool call_tool(const Tool *tool, Session *session, Invocation *invocation, Membe
                         parameter->name);
     if (!tool->run(&call) || failed(&invocation->error))
         return false;
+    if (!invocation->outcome.output.len)
+        invocation->outcome.output = markdown_document(&invocation->arena, call.answer);
     return invocation->outcome.output.len <= MOST_ANSWER_BYTES ||
            FAIL(&invocation->error, "the answer is larger than 1 MiB; ask for less");
 }

@@ -23,7 +23,8 @@ typedef struct {
 // The arguments have passed the checks of the tool's parameters.
 typedef struct {
     Session *session;
-    Invocation *invocation; // lasts for this call; the answer is its output
+    Invocation *invocation; // lasts for this call
+    Document *answer;       // for the tool to fill, unless it sets the output itself
     Members arguments;
 } Call;
 

@@ -4,7 +4,7 @@
 
 Document *document_new(Arena *arena, bool wants_json) {
     Document *document = NEW(arena, Document);
-    *document = (Document){arena, .json = wants_json ? json_new() : NULL,
+    *document = (Document){arena, .json = wants_json ? json_new(arena) : NULL,
                            .longest_name = DEFAULT_LONGEST_NAME};
     return document;
 }

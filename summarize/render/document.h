@@ -94,7 +94,6 @@ struct Document {
     size_t longest_name; // in characters, for tables; 0 for no limit
 };
 
-// Free the JSON with json_free.
 Document *document_new(Arena *arena, bool wants_json);
 
 Block *document_add(Document *document, BlockKind kind, const char *name, Cell value);

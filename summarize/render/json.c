@@ -26,16 +26,17 @@ static Json *add(Json *parent, const char *key, Json *item) {
     return item;
 }
 
-Json *json_new(void) {
+static void free_json(void *json) {
+    cJSON_Delete(json);
+}
+
+Json *json_new(Arena *arena) {
     Json *json = cJSON_CreateObject();
     if (!json)
         out_of_memory();
+    arena_defer(arena, free_json, json);
     json_add_number(json, "schema", SCHEMA_VERSION);
     return json;
-}
-
-void json_free(Json *json) {
-    cJSON_Delete(json);
 }
 
 Json *json_add_object(Json *parent, const char *key) {

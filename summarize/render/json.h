@@ -9,8 +9,7 @@
 typedef struct cJSON Json;
 
 // An object that has "schema" already.
-Json *json_new(void);
-void json_free(Json *json);
+Json *json_new(Arena *arena);
 
 Json *json_add_object(Json *parent, const char *key);
 Json *json_add_array(Json *parent, const char *key);

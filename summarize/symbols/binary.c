@@ -15,14 +15,6 @@ Binary *binary_open(Arena *arena, const SymbolOptions *options, ElfFile file, St
     return binary;
 }
 
-void binary_close(Binary *binary) {
-    if (!binary)
-        return;
-    debug_info_close(binary->debug_info);
-    elf_file_close(&binary->debug_file);
-    elf_file_close(&binary->file);
-}
-
 SourceFrames binary_frames(Binary *binary, uint64_t address, bool shows_inlined) {
     SourceFrames *frames = &binary->frames;
     frames->len = 0;

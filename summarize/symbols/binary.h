@@ -13,10 +13,8 @@ typedef struct {
     SourceFrames frames;   // the last answer
 } Binary;
 
-// Takes over an open file, which ran at `path`.
+// `file` ran at `path`, and is open in the same arena.
 Binary *binary_open(Arena *arena, const SymbolOptions *options, ElfFile file, Str path);
-// Accepts NULL.
-void binary_close(Binary *binary);
 
 // The frames at a linker's address, outermost first; valid until the next call. There is at least
 // one. Without `shows_inlined` it is the function that holds the address, at the innermost line.

@@ -42,8 +42,18 @@ static Scope *find_scope(Scopes scopes, uint64_t address) {
     return low && address < scopes.items[low - 1].end ? &scopes.items[low - 1] : NULL;
 }
 
-DebugInfo *debug_info_open(Arena *arena, const ElfFile *file) {
+static void end_dwarf(void *dwarf) {
+    dwarf_end(dwarf);
+}
+
+Dwarf *dwarf_of(Arena *arena, const ElfFile *file) {
     Dwarf *dwarf = file->elf ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL) : NULL;
+    arena_defer(arena, end_dwarf, dwarf);
+    return dwarf;
+}
+
+DebugInfo *debug_info_open(Arena *arena, const ElfFile *file) {
+    Dwarf *dwarf = dwarf_of(arena, file);
     if (!dwarf)
         return NULL;
     DebugInfo *info = NEW(arena, DebugInfo);
@@ -55,11 +65,6 @@ DebugInfo *debug_info_open(Arena *arena, const ElfFile *file) {
     }
     SORT(info->units, compare_scopes);
     return info;
-}
-
-void debug_info_close(DebugInfo *info) {
-    if (info)
-        dwarf_end(info->dwarf);
 }
 
 void debug_info_locate(DebugInfo *info, uint64_t address, SourceFrame *frame) {

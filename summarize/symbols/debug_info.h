@@ -12,9 +12,9 @@ typedef struct {
 typedef VEC(SourceFrame) SourceFrames;
 typedef struct DebugInfo DebugInfo;
 
-// NULL if the file has none. Close it before the file; its strings last until then.
+// Both are NULL if the file has none. They and their strings last as long as the file's arena.
+struct Dwarf *dwarf_of(Arena *arena, const ElfFile *file);
 DebugInfo *debug_info_open(Arena *arena, const ElfFile *file);
-void debug_info_close(DebugInfo *info);
 
 // Sets the frame's file and line to those of the instruction at this address.
 void debug_info_locate(DebugInfo *info, uint64_t address, SourceFrame *frame);

@@ -18,13 +18,16 @@ static void start_libelf(void) {
     pthread_once(&once, set_version);
 }
 
+static void end_elf(void *elf) {
+    elf_end(elf);
+}
+
 static ElfFile identify(Arena *arena, Elf *elf, Str path) {
+    arena_defer(arena, end_elf, elf);
+    if (elf_kind(elf) != ELF_K_ELF)
+        return (ElfFile){0};
     ElfFile file = {.elf = elf, .path = path};
     const void *id = NULL;
-    if (elf_kind(elf) != ELF_K_ELF) {
-        elf_file_close(&file);
-        return file;
-    }
     ssize_t length = dwelf_elf_gnu_build_id(elf, &id);
     if (length > 0)
         file.build_id = build_id_text(arena, (Str){id, (size_t)length});
@@ -50,11 +53,6 @@ ElfFile elf_file_of_own_vdso(Arena *arena) {
     size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
     start_libelf();
     return identify(arena, elf_memory(arena_copy(arena, header, size, 1), size), S("[vdso]"));
-}
-
-void elf_file_close(ElfFile *file) {
-    elf_end(file->elf);
-    *file = (ElfFile){0};
 }
 
 Elf_Scn *elf_file_section(const ElfFile *file, const char *name, GElf_Shdr *header) {

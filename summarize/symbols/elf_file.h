@@ -11,11 +11,10 @@ typedef struct {
     Str build_id; // in hex; "" if it has none
 } ElfFile;
 
-// Only a regular file is opened. `path` must be a C string too.
+// Only a regular file is opened, until the arena is freed. `path` must be a C string too.
 ElfFile elf_file_open(Arena *arena, Str path);
 // The vDSO that the running kernel gave to this process.
 ElfFile elf_file_of_own_vdso(Arena *arena);
-void elf_file_close(ElfFile *file);
 
 // NULL if there is none of that name, or if it was stripped of its content.
 Elf_Scn *elf_file_section(const ElfFile *file, const char *name, GElf_Shdr *header);

@@ -15,12 +15,10 @@ Str search_cache_path(Arena *arena, const SymbolOptions *options, Str build_id, 
 }
 
 static void consider(FoundBinary *found, ElfFile file, Str build_id) {
-    if (!file.elf || !build_id.len || build_ids_match(build_id, file.build_id)) {
+    if (!file.elf || !build_id.len || build_ids_match(build_id, file.build_id))
         found->file = file;
-        return;
-    }
-    found->rejected = file.path;
-    elf_file_close(&file);
+    else
+        found->rejected = file.path;
 }
 
 FoundBinary search_binary(Arena *arena, const SymbolOptions *options, Str path, Str build_id) {
@@ -83,7 +81,6 @@ ElfFile search_debug_file(Arena *arena, const SymbolOptions *options, const ElfF
         ElfFile debug = elf_file_open(arena, *candidate);
         if (debug.elf && (id.len ? str_equal(id, debug.build_id) : checksum(debug.elf) == sum))
             return debug;
-        elf_file_close(&debug);
     }
     return (ElfFile){0};
 }

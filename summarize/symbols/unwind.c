@@ -23,22 +23,20 @@ struct Unwinder {
     Dwarf *dwarf; // for .debug_frame, which Go writes instead
 };
 
+static void end_cfi(void *cfi) {
+    dwarf_cfi_end(cfi);
+}
+
 Unwinder *unwinder_open(const Binary *binary) {
     Unwinder *unwinder = NEW(binary->arena, Unwinder);
     *unwinder = (Unwinder){.binary = binary, .eh_frame = dwarf_getcfi_elf(binary->file.elf)};
+    arena_defer(binary->arena, end_cfi, unwinder->eh_frame);
     const ElfFile *debug = binary->debug_file.elf ? &binary->debug_file : &binary->file;
     GElf_Shdr header;
     if (elf_file_section(debug, ".debug_frame", &header) ||
         elf_file_section(debug, ".zdebug_frame", &header))
-        unwinder->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
+        unwinder->dwarf = dwarf_of(binary->arena, debug);
     return unwinder;
-}
-
-void unwinder_close(Unwinder *unwinder) {
-    if (!unwinder)
-        return;
-    dwarf_cfi_end(unwinder->eh_frame);
-    dwarf_end(unwinder->dwarf);
 }
 
 static Expression keep(Arena *arena, unsigned target, const Dwarf_Op *operations, size_t count) {

@@ -31,9 +31,7 @@ typedef enum {
 typedef struct Unwinder Unwinder;
 typedef struct UnwindRule UnwindRule;
 
-// Close it before the binary. Closing accepts NULL.
 Unwinder *unwinder_open(const Binary *binary);
-void unwinder_close(Unwinder *unwinder);
 // The rule at a linker's address, which lives in the binary's arena; NULL if there is none.
 const UnwindRule *unwinder_rule(Unwinder *unwinder, uint64_t address,
                                 const Architecture *architecture);

@@ -54,7 +54,6 @@ static void write_out(Arena *arena, const Analysis *analysis, Str template_text,
         abort();
     html_document(arena, document);
     junit_report(arena, document);
-    json_free(document->json);
 }
 
 static int compare_runs(const void *a, const void *b) {

@@ -74,7 +74,6 @@ static const char *describe(const Input *input) {
     report_stacks(document, &opened, 0, 0);
     report_classify(document, &opened, true, 0);
     Str json = json_write(arena, document->json, false);
-    json_free(document->json);
     matcher_free(&matcher);
     rules_free(&rules);
     return str_copy(arena, json).data;

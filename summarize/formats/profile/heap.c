@@ -219,7 +219,6 @@ static bool read_heap(Reader *reader) {
         add_figures(&builder, stack_row(&builder, places, stack), row->figures);
         start = row->end;
     }
-    binary_close(builder.binary);
     return true;
 }
 

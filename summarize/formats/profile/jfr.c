@@ -223,7 +223,7 @@ static bool read_chunk(Recording *recording, Str bytes) {
     *window_s += (double)jfr_header(bytes).duration_ns / 1e9;
     const char *problem = recording->chunk.problem;
     const char *state = recording->chunk.is_past_limit ? "too large" : "corrupt";
-    jfr_close(&recording->chunk);
+    arena_free(&recording->chunk.arena);
     recording->chunks_read++;
     return !problem || FILE_FAIL(recording->reader, "chunk %zu of the recording is %s: %s",
                                  recording->chunks_read, state, problem);

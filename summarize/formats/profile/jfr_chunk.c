@@ -428,10 +428,6 @@ void jfr_open(JfrChunk *chunk, Str bytes) {
             read_checkpoint(chunk, body);
 }
 
-void jfr_close(JfrChunk *chunk) {
-    arena_free(&chunk->arena);
-}
-
 bool jfr_has_type_with_prefix(const JfrChunk *chunk, const char *prefix) {
     for (size_t i = 0; i < chunk->types.len; i++)
         if (str_starts(chunk->types.items[i]->name, prefix))

@@ -46,9 +46,8 @@ typedef struct {
 // `bytes` holds at least JFR_HEADER_BYTES.
 JfrHeader jfr_header(Str bytes);
 
-// `bytes` is the whole chunk, and must outlive it. Close the chunk even if it has a problem.
+// `bytes` is the whole chunk, and must outlive it. Free its arena even if it has a problem.
 void jfr_open(JfrChunk *chunk, Str bytes);
-void jfr_close(JfrChunk *chunk);
 // Sets the problem, unless there is one already.
 void jfr_pass_limit(JfrChunk *chunk, const char *problem);
 

@@ -281,7 +281,6 @@ static bool read_perf_data(Reader *reader) {
     ok = ok && perf_records_visit(&replay.header, &input, read_record, &replay);
     if (ok)
         finish(&replay);
-    modules_close(&replay.modules);
     whole_input_close(&input);
     return ok;
 }

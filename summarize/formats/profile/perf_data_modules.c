@@ -78,7 +78,7 @@ static ElfFile own_vdso_if_recorded(Modules *modules, Str build_id) {
     ElfFile file = elf_file_of_own_vdso(scratch);
     if (build_id.len ? !build_ids_match(build_id, file.build_id)
                      : !kernel_is_running(scratch, recorded_kernel(modules)))
-        elf_file_close(&file);
+        return (ElfFile){0};
     return file;
 }
 
@@ -249,11 +249,4 @@ void modules_doubt(const Modules *modules) {
     if (modules->has_read_kallsyms && !modules->kallsyms.len)
         READER_DOUBT(reader, kind_of_gap(in_kernel, all), "kernel frames have no names")->advice =
             S("give --kallsyms a copy of the recorded machine's /proc/kallsyms, made as root");
-}
-
-void modules_close(Modules *modules) {
-    for (size_t i = 0; i < modules->modules.len; i++) {
-        unwinder_close(modules->modules.items[i]->unwinder);
-        binary_close(modules->modules.items[i]->binary);
-    }
 }

@@ -40,4 +40,3 @@ UnwindResult place_unwind(CodePlace *place, UnwindState *state);
 
 // Raises the doubts about names that could not be had.
 void modules_doubt(const Modules *modules);
-void modules_close(Modules *modules);

@@ -175,8 +175,6 @@ static bool mark_dropped_frames(Pprof *pprof, Str drop_source, Str keep_source) 
         }
         searcher_free(&searcher);
     }
-    pattern_free(&drop);
-    pattern_free(&keep);
     return !failed(reader->stream->error);
 }
 
