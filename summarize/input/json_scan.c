@@ -98,6 +98,7 @@ JsonType json_peek(JsonScan *json) {
 }
 
 static void open_container(JsonScan *json, char opener, const char *what) {
+    json->owes_value = false;
     json->at_first = true;
     json->is_null = take_null(json);
     if (!json->is_null && !take_byte(json, opener))
@@ -185,7 +186,7 @@ static Str scan_string(JsonScan *json, Text *into) {
     return S("");
 }
 
-bool json_member(JsonScan *json, Str *key) {
+static bool next_key(JsonScan *json, Str *key) {
     if (!next_in_container(json, '}'))
         return false;
     *key = scan_string(json, &json->key);
@@ -195,11 +196,13 @@ bool json_member(JsonScan *json, Str *key) {
 }
 
 Str json_string(JsonScan *json) {
+    json->owes_value = false;
     return take_null(json) ? S("") : scan_string(json, &json->string);
 }
 
 // Nearly all numbers in a profile are short integers. The zero after the window ends the loop.
 static inline bool take_small_integer(JsonScan *json, uint32_t *value) {
+    json->owes_value = false;
     if (!is_digit(next_byte(json)))
         return false;
     const char *digits = json->stream->unread.data;
@@ -240,6 +243,7 @@ uint32_t json_index(JsonScan *json) {
 }
 
 bool json_boolean(JsonScan *json) {
+    json->owes_value = false;
     next_byte(json);
     if (take_prefix(&json->stream->unread, "true"))
         return true;
@@ -298,11 +302,17 @@ void json_skip(JsonScan *json) {
             skip_scalar(json, type);
         }
         Str key;
-        while (open > 0 && !(is_object[open - 1] ? json_member(json, &key) : json_element(json)))
+        while (open > 0 && !(is_object[open - 1] ? next_key(json, &key) : json_element(json)))
             open--;
         if (open > 0 && !is_object[open - 1])
             skip_listed(json);
     } while (open > 0);
+}
+
+bool json_member(JsonScan *json, Str *key) {
+    if (json->owes_value)
+        json_skip(json);
+    return json->owes_value = next_key(json, key);
 }
 
 // Takes up to BATCH listed values, and returns how many. The loop is kept free of other work.

@@ -20,8 +20,9 @@ typedef struct {
     Stream *stream;
     Text key, string;
     size_t depth;
-    bool at_first; // nothing has been read yet in the innermost object or array
-    bool is_null;  // that object or array was written as null
+    bool at_first;   // nothing has been read yet in the innermost object or array
+    bool owes_value; // a key has been read, and its value not yet
+    bool is_null;    // that object or array was written as null
 } JsonScan;
 
 JsonScan json_scan(Stream *stream);
@@ -30,8 +31,9 @@ bool json_end(JsonScan *json);
 
 JsonType json_peek(JsonScan *json);
 
-// Read an object with `for (json_object(json); json_member(json, &key);)`, consuming one value
-// each time round; arrays likewise. A null counts as empty. A key is valid until the next one.
+// Read an object with `for (json_object(json); json_member(json, &key);)`. A value that the loop
+// leaves unread is skipped. Arrays go likewise, but each element must be read or skipped. A null
+// counts as empty. A key is valid until the next one.
 void json_object(JsonScan *json);
 bool json_member(JsonScan *json, Str *key);
 void json_array(JsonScan *json);

@@ -13,8 +13,6 @@ static void read_values(JsonScan *json, Values *values) {
         ValueId id = value_named(key);
         if (id < VALUE_COUNT)
             values->of[id] = json_number(json);
-        else
-            json_skip(json);
     }
 }
 
@@ -28,8 +26,6 @@ static Counter read_counter(Reader *reader, JsonScan *json) {
             counter.count = json_number(json);
         else if (str_is(key, "window_s"))
             counter.window_s = json_number(json);
-        else
-            json_skip(json);
     return counter;
 }
 
@@ -64,8 +60,6 @@ static Doubt read_doubt(Reader *reader, JsonScan *json) {
             doubt.text = read_string(reader, json);
         else if (str_is(key, "advice"))
             doubt.advice = read_string(reader, json);
-        else
-            json_skip(json);
     if (doubt.kind == DOUBT_KIND_COUNT)
         doubt.kind = DOUBT_DAMAGE;
     return doubt;
@@ -102,8 +96,6 @@ static Sheet *read_saved_sheet(Reader *reader, JsonScan *json) {
         else if (str_is(key, "rows"))
             for (json_array(json); json_element(json);)
                 read_saved_row(reader, json, sheet);
-        else
-            json_skip(json);
     for (size_t i = 0; i < min_size(lines.len, sheet->rows.len); i++)
         sheet->rows.items[i].line = lines.items[i];
     arena_release(reader->arena, lines.items, lines.cap, sizeof *lines.items);
@@ -157,8 +149,6 @@ static Input read_input(Reader *reader, JsonScan *json) {
             input.sheet = read_saved_sheet(reader, json);
         else if (str_is(key, "profile"))
             input.profile = snapshot_read_profile(reader, json);
-        else
-            json_skip(json);
     if (!input.kind || !is_sound(&input))
         error_set(reader->stream->error, reader->stream->path, reader->stream->line,
                   "the input " NAME " is not as profsum saves it; the snapshot is damaged",
@@ -183,8 +173,6 @@ static Run read_run(Reader *reader, JsonScan *json, Depth depth) {
         else if (depth == READ_WHOLE && str_is(key, "inputs"))
             for (json_array(json); json_element(json);)
                 PUSH(reader->arena, &run.inputs, read_input(reader, json));
-        else
-            json_skip(json);
     run.origin = format(reader->arena, "%.*s:%.*s", ARG(reader->stream->path),
                         ARG(run_key_label(reader->arena, run.key)));
     EACH (Input, input, run.inputs)
@@ -236,8 +224,6 @@ static bool read_runs(Reader *reader, Depth depth, Runs *runs, Str *trigger) {
         else if (str_is(key, "runs"))
             for (json_array(&json); json_element(&json);)
                 PUSH(reader->arena, runs, read_run(reader, &json, depth));
-        else
-            json_skip(&json);
     arena_free(&reader->scratch);
     return json_end(&json) && !failed(reader->stream->error) && check_version(reader, version) &&
            (runs->len || FILE_FAIL(reader, "the snapshot holds no runs"));
@@ -275,15 +261,11 @@ static bool visit_runs(Reader *reader, const SnapshotVisitor *visitor) {
     JsonScan json = json_scan(reader->stream);
     size_t count = 0;
     Str key;
-    for (json_object(&json); json_member(&json, &key);) {
-        if (!str_is(key, "runs")) {
-            json_skip(&json);
-            continue;
-        }
-        for (json_array(&json); json_element(&json);)
-            if (!visit_run(reader, &json, visitor, count++))
-                return false;
-    }
+    for (json_object(&json); json_member(&json, &key);)
+        if (str_is(key, "runs"))
+            for (json_array(&json); json_element(&json);)
+                if (!visit_run(reader, &json, visitor, count++))
+                    return false;
     return json_end(&json) && (count == visitor->listed.len || has_changed(reader));
 }
 

@@ -38,8 +38,6 @@ static bool read_metric(Reader *reader, JsonScan *json, Profile *profile) {
             json_numbers(json, arena, &metric->edges);
         else if (str_is(key, "lines"))
             json_numbers(json, arena, &metric->lines);
-        else
-            json_skip(json);
     }
     PUSH(arena, &profile->metrics, metric);
     return (has_self && metric->name.len && metric->unit < UNIT_KIND_COUNT &&
@@ -76,8 +74,6 @@ static void read_member(Reader *reader, JsonScan *json, Str key, Profile *profil
     else if (str_is(key, "metrics"))
         for (json_array(json); json_element(json);)
             read_metric(reader, json, profile);
-    else
-        json_skip(json);
 }
 
 // Removes the next entry of a flat table. NULL if less than a whole one is left.

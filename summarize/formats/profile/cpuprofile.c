@@ -45,8 +45,6 @@ static void read_call_frame(CpuProfile *file, V8Node *node) {
             name.module = str_copy(&file->reader->scratch, json_string(json));
         else if (str_is(key, "lineNumber") && json_peek(json) == JSON_NUMBER)
             name.line = line_number(json_number(json) + 1); // it counts from 0, unlike the ticks
-        else
-            json_skip(json);
     take_prefix(&name.module, "file://");
     name.file = name.module;
     if (!name.file.len)
@@ -67,8 +65,6 @@ static void read_line_ticks(CpuProfile *file, V8Node *node) {
                 entry.line = line_number(json_number(json));
             else if (str_is(key, "ticks"))
                 entry.ticks = json_number(json);
-            else
-                json_skip(json);
         if (entry.line && entry.ticks > 0)
             PUSH(&file->reader->scratch, &node->lines, entry);
     }
@@ -94,8 +90,6 @@ static void read_node(CpuProfile *file) {
             node.hits = json_number(json);
         else if (str_is(key, "parent"))
             parent = json_index(json);
-        else
-            json_skip(json);
     if (parent != NO_ID)
         *map_slot(scratch, &file->parent_of_id, node.id) = parent;
     EACH (const uint32_t, child, children)
@@ -195,8 +189,6 @@ static bool read_cpuprofile(Reader *reader) {
             json_indexes(json, &reader->scratch, &file.samples);
         else if (str_is(key, "timeDeltas"))
             json_numbers(json, &reader->scratch, &file.deltas_us);
-        else
-            json_skip(json);
     return json_end(json) && add_samples(&file);
 }
 

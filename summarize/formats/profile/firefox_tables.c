@@ -143,8 +143,6 @@ static void read_table(Parser *parser, FirefoxTables *tables, Str name) {
             read_gecko_schema(parser, name, &gecko);
         else if (str_is(key, "data"))
             read_gecko_rows(parser, &gecko);
-        else
-            json_skip(json);
     }
     add_gecko_columns(parser, tables, &gecko);
     arena_release(parser->arena, gecko.cells.items, gecko.cells.cap, sizeof(double));
@@ -153,10 +151,8 @@ static void read_table(Parser *parser, FirefoxTables *tables, Str name) {
 static void read_libraries(Parser *parser, FirefoxLibraries *libraries) {
     JsonScan *json = parser->json;
     // The oldest gecko versions have a string here; their frames carry no library.
-    if (json_peek(json) == JSON_STRING) {
-        json_skip(json);
+    if (json_peek(json) == JSON_STRING)
         return;
-    }
     for (json_array(json); json_element(json);) {
         FirefoxLibrary library = {0};
         Str key;
@@ -167,8 +163,6 @@ static void read_libraries(Parser *parser, FirefoxLibraries *libraries) {
                 library.debug_id = normal_debug_id(parser->arena, json_string(json));
             else if (str_is(key, "codeId"))
                 library.code_id = str_copy(parser->arena, json_string(json));
-            else
-                json_skip(json);
         PUSH(parser->arena, libraries, library);
     }
 }
@@ -193,8 +187,6 @@ static void read_tables(Parser *parser, FirefoxTables *tables) {
             tables->has_process_id_zero = json_peek(json) == JSON_STRING
                                               ? str_is(json_string(json), "0")
                                               : json_number(json) == 0;
-        else
-            json_skip(json);
     }
 }
 
@@ -210,10 +202,6 @@ static void read_meta(Parser *parser) {
             for (json_object(json); json_member(json, &key);)
                 if (str_is(key, "threadCPUDelta"))
                     parser->file->cpu_unit = str_copy(parser->arena, json_string(json));
-                else
-                    json_skip(json);
-        } else {
-            json_skip(json);
         }
     }
 }
@@ -232,8 +220,6 @@ static void read_member(Parser *parser, Str key) {
         read_libraries(parser, &file->shared.libraries);
     } else if (str_is(key, "meta")) {
         read_meta(parser);
-    } else {
-        json_skip(json);
     }
 }
 

@@ -39,8 +39,6 @@ static SymbolRange read_symbol(JsonScan *json) {
             range.size = read_address(json);
         else if (str_is(key, "symbol"))
             range.name = json_index(json);
-        else
-            json_skip(json);
     range.size += range.size == 0;
     return range;
 }
@@ -81,8 +79,6 @@ static bool read_library(Reader *reader, JsonScan *json) {
         else if (str_is(key, "known_addresses"))
             for (json_array(json); json_element(json);)
                 json_indexes(json, &reader->scratch, &known);
-        else
-            json_skip(json);
     for (size_t i = 1; i < known.len; i += 2)
         if (known.items[i] >= library.ranges.len)
             return LINE_FAIL(reader,
@@ -107,8 +103,6 @@ static bool read_sidecar(Reader *reader) {
         else if (str_is(key, "data"))
             for (json_array(&json); json_element(&json);)
                 read_library(reader, &json);
-        else
-            json_skip(&json);
     if (!json_end(&json))
         return false;
     EACH (const SymbolLibrary, library, symbols->libraries)

@@ -46,8 +46,6 @@ static void read_frames(Speedscope *file) {
                 frame.file = frame.module = str_copy(scratch, json_string(json));
             else if (str_is(key, "line") && json_peek(json) == JSON_NUMBER)
                 frame.line = line_number(json_number(json));
-            else
-                json_skip(json);
         if (!frame.file.len)
             frame.line = 0;
         frame.kind = frame.module.len ? FRAME_SCRIPT : FRAME_USER;
@@ -95,8 +93,6 @@ static FrameEvent read_event(JsonScan *json) {
             event.frame = json_index(json);
         else if (str_is(key, "at"))
             event.at = json_number(json);
-        else
-            json_skip(json);
     return event;
 }
 
@@ -163,8 +159,6 @@ static bool read_timeline(Speedscope *file) {
             json_numbers(json, scratch, &timeline.weights);
         else if (str_is(key, "events"))
             read_events(file, &timeline);
-        else
-            json_skip(json);
     return add_timeline(file, &timeline);
 }
 
@@ -223,10 +217,6 @@ static bool read_speedscope(Reader *reader) {
             for (json_object(json); json_member(json, &key);)
                 if (str_is(key, "frames"))
                     read_frames(&file);
-                else
-                    json_skip(json);
-        } else {
-            json_skip(json);
         }
     }
     return json_end(json) && name_frames(&file);
