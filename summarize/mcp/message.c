@@ -14,7 +14,8 @@ static void read_texts(Arena *arena, JsonScan *json, Member *member) {
     }
 }
 
-static Member read_member(Arena *arena, JsonScan *json, Str key) {
+// NOLINTNEXTLINE(misc-no-recursion): `levels` bounds it, and not the input
+static Member read_member(Arena *arena, JsonScan *json, Str key, size_t levels) {
     Member member = {str_copy(arena, key), json_peek(json), S("")};
     if (member.type == JSON_STRING)
         member.text = str_copy(arena, json_string(json));
@@ -24,80 +25,40 @@ static Member read_member(Arena *arena, JsonScan *json, Str key) {
         member.number = json_boolean(json);
     else if (member.type == JSON_ARRAY)
         read_texts(arena, json, &member);
+    else if (member.type == JSON_OBJECT && levels > 0)
+        for (json_object(json); json_member(json, &key);)
+            PUSH(arena, &member.members, read_member(arena, json, key, levels - 1));
     else
         json_skip(json);
     return member;
 }
 
-// Opens the next value if it is an object, and passes over any other.
-static bool enter_object(JsonScan *json, JsonType *type) {
-    *type = json_peek(json);
-    if (*type == JSON_OBJECT)
-        json_object(json);
-    else
-        json_skip(json);
-    return *type == JSON_OBJECT;
-}
-
-static void read_arguments(Arena *arena, JsonScan *json, Message *message) {
-    Str key;
-    if (enter_object(json, &message->arguments))
-        while (json_member(json, &key))
-            PUSH(arena, &message->argument_list, read_member(arena, json, key));
-}
-
-static void read_meta(Arena *arena, JsonScan *json, Message *message) {
-    JsonType type;
-    if (!enter_object(json, &type))
-        return;
-    for (Str key; json_member(json, &key);) {
-        if (str_is(key, "io.modelcontextprotocol/protocolVersion"))
-            message->revision = read_member(arena, json, key);
-        else if (str_is(key, "io.modelcontextprotocol/clientCapabilities"))
-            message->capabilities = read_member(arena, json, key);
-        else
-            json_skip(json);
-    }
-}
-
-static void read_params(Arena *arena, JsonScan *json, Message *message) {
-    if (!enter_object(json, &message->params))
-        return;
-    for (Str key; json_member(json, &key);) {
-        if (str_is(key, "arguments"))
-            read_arguments(arena, json, message);
-        else if (str_is(key, "_meta"))
-            read_meta(arena, json, message);
-        else if (str_is(key, "requestId"))
-            message->request_id = read_member(arena, json, key);
-        else if (str_is(key, "name"))
-            message->tool = read_member(arena, json, key);
-        else if (str_is(key, "protocolVersion"))
-            message->protocol_version = read_member(arena, json, key);
-        else
-            json_skip(json);
-    }
+const Member *member_named(const Member *object, const char *key) {
+    static const Member absent = {.text.data = ""};
+    const Member *last = &absent;
+    EACH (const Member, member, object->members)
+        if (str_is(member->key, key))
+            last = member;
+    return last;
 }
 
 static Message read_message(Arena *arena, JsonScan *json) {
-    Message message = {0};
-    JsonType type;
-    if (!enter_object(json, &type))
-        return message;
-    for (Str key; json_member(json, &key);) {
-        message.is_response |= str_is(key, "result") || str_is(key, "error");
-        if (str_is(key, "params"))
-            read_params(arena, json, &message);
-        else if (str_is(key, "jsonrpc"))
-            message.version = read_member(arena, json, key);
-        else if (str_is(key, "id"))
-            message.id = read_member(arena, json, key);
-        else if (str_is(key, "method"))
-            message.method = read_member(arena, json, key);
-        else
-            json_skip(json);
-    }
-    return message;
+    enum { LEVELS = 3 }; // the message, its params, and their arguments or _meta
+    Member whole = read_member(arena, json, S(""), LEVELS);
+    const Member *params = member_named(&whole, "params"), *meta = member_named(params, "_meta");
+    return (Message){.is_response = member_named(&whole, "result")->type != JSON_INVALID ||
+                                    member_named(&whole, "error")->type != JSON_INVALID,
+                     .version = *member_named(&whole, "jsonrpc"),
+                     .id = *member_named(&whole, "id"),
+                     .method = *member_named(&whole, "method"),
+                     .params = *params,
+                     .protocol_version = *member_named(params, "protocolVersion"),
+                     .tool = *member_named(params, "name"),
+                     .arguments = *member_named(params, "arguments"),
+                     .request_id = *member_named(params, "requestId"),
+                     .revision = *member_named(meta, "io.modelcontextprotocol/protocolVersion"),
+                     .capabilities =
+                         *member_named(meta, "io.modelcontextprotocol/clientCapabilities")};
 }
 
 bool read_delivery(Arena *arena, Str line, Delivery *delivery) {

@@ -4,24 +4,25 @@
 #include "summarize/input/json_scan.h"
 
 // A member that is absent has the type JSON_INVALID. Texts are C strings too.
-typedef struct {
+typedef struct Member Member;
+struct Member {
     Str key;
     JsonType type;
     Str text;
     double number; // 1 or 0 for a boolean
     Strs texts;    // an array's strings
     bool has_only_texts;
-} Member;
+    VEC(Member) members; // an object's, down to a tool's arguments
+};
 
-typedef VEC(Member) Members;
+// The last of that name, or else one that is absent.
+const Member *member_named(const Member *object, const char *key);
 
 typedef struct {
     bool is_response;
-    Member version, id, method;
-    Member protocol_version, tool, request_id; // within params
-    Member revision, capabilities;             // within params._meta
-    JsonType params, arguments;
-    Members argument_list;
+    Member version, id, method, params;
+    Member protocol_version, tool, arguments, request_id; // within params
+    Member revision, capabilities;                        // within params._meta
 } Message;
 
 typedef struct {

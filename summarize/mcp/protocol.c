@@ -95,7 +95,7 @@ static void initialize(Json *result, Str wanted) {
 }
 
 // A tool's failure is a result, so that the model reads it and can try again.
-static void run_tool(Session *session, const Tool *tool, Members arguments, Json *result) {
+static void run_tool(Session *session, const Tool *tool, const Member *arguments, Json *result) {
     Invocation invocation = {0};
     bool ok = call_tool(tool, session, &invocation, arguments);
     Json *content = json_add_object(json_add_array(result, "content"), NULL);
@@ -125,7 +125,7 @@ static Json *refuse_method(Arena *arena, Str method, Json *reply) {
 
 static Json *answer_call(Session *session, Arena *arena, const Message *message, Json *reply) {
     const Tool *tool = tool_named(message->tool.text);
-    if (message->tool.type != JSON_STRING || !is_object_or_nothing(message->arguments))
+    if (message->tool.type != JSON_STRING || !is_object_or_nothing(message->arguments.type))
         return refuse(reply, INVALID_PARAMS,
                       S("tools/call takes a tool's name, and its arguments as an object"));
     if (!tool)
@@ -133,7 +133,7 @@ static Json *answer_call(Session *session, Arena *arena, const Message *message,
             reply, INVALID_PARAMS,
             complaint(arena, format(arena, "there is no tool " NAME, ARG(message->tool.text))));
     Json *result = json_add_object(reply, "result");
-    run_tool(session, tool, message->argument_list, result);
+    run_tool(session, tool, &message->arguments, result);
     return result;
 }
 
@@ -203,7 +203,7 @@ static bool is_stateless(const Message *message) {
 
 static void answer_request(Session *session, Arena *arena, const Message *message, Json *reply) {
     Str method = message->method.text;
-    if (!is_object_or_nothing(message->params))
+    if (!is_object_or_nothing(message->params.type))
         refuse(reply, INVALID_PARAMS, S("params must be an object"));
     else if (is_stateless(message))
         answer_stateless(session, arena, message, reply);

@@ -50,16 +50,14 @@ void describe_tool(Json *list, const Tool *tool) {
 }
 
 static bool is_given(const Member *argument) {
-    return argument->type != JSON_NULL && (argument->type != JSON_STRING || argument->text.len) &&
+    return argument->type != JSON_INVALID && argument->type != JSON_NULL &&
+           (argument->type != JSON_STRING || argument->text.len) &&
            (!argument->has_only_texts || argument->texts.len);
 }
 
 const Member *call_argument(const Call *call, const char *name) {
-    const Member *last = NULL;
-    EACH (const Member, argument, call->arguments)
-        if (str_is(argument->key, name))
-            last = argument;
-    return last && is_given(last) ? last : NULL;
+    const Member *argument = member_named(call->arguments, name);
+    return is_given(argument) ? argument : NULL;
 }
 
 Str call_text(const Call *call, const char *name) {
@@ -124,9 +122,10 @@ static bool check_argument(Invocation *invocation, const Tool *tool, Member *arg
            FAIL(&invocation->error, "the argument `%s` holds a zero byte", parameter->name);
 }
 
-bool call_tool(const Tool *tool, Session *session, Invocation *invocation, Members arguments) {
+bool call_tool(const Tool *tool, Session *session, Invocation *invocation,
+               const Member *arguments) {
     Call call = {session, invocation, document_new(&invocation->arena, false), arguments};
-    EACH (Member, argument, arguments)
+    EACH (Member, argument, arguments->members)
         if (!check_argument(invocation, tool, argument))
             return false;
     for (const Parameter *parameter = tool->parameters; parameter->name; parameter++)

@@ -25,7 +25,7 @@ typedef struct {
     Session *session;
     Invocation *invocation; // lasts for this call
     Document *answer;       // for the tool to fill, unless it sets the output itself
-    Members arguments;
+    const Member *arguments;
 } Call;
 
 typedef struct {
@@ -39,7 +39,7 @@ typedef struct {
 // Adds the tool's definition to a JSON array.
 void describe_tool(Json *list, const Tool *tool);
 // On failure, the invocation's error says why.
-bool call_tool(const Tool *tool, Session *session, Invocation *invocation, Members arguments);
+bool call_tool(const Tool *tool, Session *session, Invocation *invocation, const Member *arguments);
 
 // NULL for an argument that is absent, null or an empty string.
 const Member *call_argument(const Call *call, const char *name);
