@@ -248,10 +248,6 @@ bool files_write(FileContents files, FileContents appends, Error *error) {
     return ok;
 }
 
-bool files_replace(FileContents files, Error *error) {
-    return files_write(files, (FileContents){0}, error);
-}
-
 static bool can_write_beside(Arena *arena, Str target, Str future_directory) {
     while (future_directory.len > 1 && str_last(future_directory) == '/')
         future_directory.len--;

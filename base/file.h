@@ -49,11 +49,10 @@ typedef VEC(FileContent) FileContents;
 
 // Replaces files atomically, and only once all of them are safely written beside their targets.
 // Devices and pipes, such as /dev/stdout, are written in place. No file may be named twice.
-bool files_replace(FileContents files, Error *error);
-// Also adds to `appends`, and replaces nothing unless that succeeds.
+// It also adds to `appends`, and replaces nothing unless that succeeds.
 bool files_write(FileContents files, FileContents appends, Error *error);
 
-// Fails if files_replace would, as far as the paths alone can tell. `future_directory` is taken to
+// Fails if files_write would, as far as the paths alone can tell. `future_directory` is taken to
 // exist, unless it is empty. The paths are C strings too.
 bool files_check(Strs paths, Str future_directory, Error *error);
 

@@ -55,6 +55,22 @@ vec_reserve(Arena *arena, void *items, size_t *cap, size_t wanted, size_t size) 
     ((vec).len > 1 ? qsort_r((vec).items, (vec).len, sizeof *(vec).items, compare, context)        \
                    : (void)0)
 
+// `first_key` is the first of `count` sorted keys that lie `stride` bytes apart. The loop has no
+// branch on the keys, which the processor could not predict.
+static inline size_t count_keys_up_to(const void *first_key, size_t count, size_t stride,
+                                      uint64_t value) {
+    size_t at = 0;
+    for (const char *keys = first_key; count > 0; count /= 2) {
+        const uint64_t *middle = (const void *)(keys + (at + count / 2) * stride);
+        at += *middle <= value ? count - count / 2 : 0;
+    }
+    return at;
+}
+
+// How many items have a `key`, which is a uint64_t that they are sorted by, of at most `value`.
+#define COUNT_UP_TO(vec, key, value)                                                               \
+    ((vec).len ? count_keys_up_to(&(vec).items->key, (vec).len, sizeof *(vec).items, value) : 0)
+
 // -1, 0 or 1, for comparison functions.
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 

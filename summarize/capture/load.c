@@ -33,18 +33,23 @@ const Format *sniff_file(const char *path) {
     return format;
 }
 
-// By its default name, plain or compressed; else the run's only file of that format.
+Strs sidecar_paths(Arena *arena, const Format *sidecar, Str profile_path) {
+    Strs plain = {0}, paths = {0};
+    if (sidecar)
+        sidecar->default_paths(arena, profile_path, &plain);
+    EACH (const Str, place, plain)
+        for (size_t i = 0; i < COMPRESSION_COUNT; i++)
+            PUSH(arena, &paths, format(arena, "%.*s%s", ARG(*place), COMPRESSION_SUFFIXES[i]));
+    return paths;
+}
+
+// By its default name; else the run's only file of that format.
 static const char *find_sidecar(Arena *arena, Str profile_path, const Format *sidecar,
                                 Strs neighbours) {
-    Strs paths = {0};
-    sidecar->default_paths(arena, profile_path, &paths);
-    EACH (const Str, plain, paths) {
-        for (size_t i = 0; i < COMPRESSION_COUNT; i++) {
-            const char *path = format(arena, "%.*s%s", ARG(*plain), COMPRESSION_SUFFIXES[i]).data;
-            if (path_kind(path) == PATH_FILE)
-                return path;
-        }
-    }
+    Strs paths = sidecar_paths(arena, sidecar, profile_path);
+    EACH (const Str, path, paths)
+        if (path_kind(path->data) == PATH_FILE)
+            return path->data;
     const char *found = NULL;
     EACH (const Str, path, neighbours) {
         if (sniff_file(path->data) != sidecar)

@@ -27,6 +27,9 @@ bool load_file(Arena *arena, const char *path, const LoadOptions *options, Loade
 // The same for bytes in memory, whose sidecar, if any, is in memory too.
 bool load_bytes(Arena *arena, Str name, Str bytes, Str sidecar, Loaded *loaded, Error *error);
 
+// Where a profile's sidecar is looked for, plain or compressed, in order. `sidecar` may be NULL.
+Strs sidecar_paths(Arena *arena, const Format *sidecar, Str profile_path);
+
 // The format of a regular file; NULL if it has none or cannot be read.
 const Format *sniff_file(const char *path);
 

@@ -40,19 +40,6 @@ static bool check_directory(const Client *client, Str path) {
            FAIL_AT(client->error, path, 0, "cannot write: %s", strerror(errno));
 }
 
-// Where the other commands would look for a profile's sidecar, in their order.
-static Strs sidecar_paths(Arena *arena, const Input *input, Str path) {
-    const Format *sidecar = format_named(str(input->kind->name))->sidecar;
-    Strs plain = {0}, paths = {0};
-    if (sidecar)
-        sidecar->default_paths(arena, path, &plain);
-    EACH (const Str, place, plain) {
-        for (size_t i = 0; i < COMPRESSION_COUNT; i++)
-            PUSH(arena, &paths, format(arena, "%.*s%s", ARG(*place), COMPRESSION_SUFFIXES[i]));
-    }
-    return paths;
-}
-
 // An earlier dump's sidecar would give the new one wrong names.
 static bool check_no_stale_sidecar(const Client *client, Str path, Strs sidecars) {
     EACH (const Str, sidecar, sidecars)
@@ -82,7 +69,7 @@ static bool fetch_dump(Fetch *fetch, Str url, const Options *options) {
         (sidecar_url.len && !download(client, sidecar_url, S(""), &sidecar)) ||
         !load_answer(arena, client, &dump, sidecar_url.len ? &sidecar : NULL, &loaded))
         return false;
-    Strs places = sidecar_paths(arena, &loaded.input, path);
+    Strs places = sidecar_paths(arena, format_named(str(loaded.input.kind->name))->sidecar, path);
     fetch_announce(fetch, &dump, &loaded.input);
     fetch_save(fetch, path, dump.body, S("the dump as it came"));
     report_doubts(fetch->receipt, loaded.input.doubts);

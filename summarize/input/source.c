@@ -202,3 +202,7 @@ Str gzip_compress(Arena *arena, Str bytes) {
     deflateEnd(&z);
     return text_str(&packed);
 }
+
+uint32_t gzip_checksum(Str bytes) {
+    return (uint32_t)crc32_z(0, (const Bytef *)bytes.data, bytes.len);
+}

@@ -39,3 +39,4 @@ Str without_compression_suffix(Str path);
 
 // Compresses bytes into a gzip file that is the same on every run.
 Str gzip_compress(Arena *arena, Str bytes);
+uint32_t gzip_checksum(Str bytes);

@@ -41,7 +41,7 @@ bool save_recording(Str data_path, double cpu_s, Str profile_path, Error *error)
     if (ok && input.profile->rows.len) {
         add_unsampled_kernel(&arena, &input, cpu_s);
         FileContent file = {profile_path.data, gzip_compress(&arena, pprof_write(&arena, &input))};
-        ok = files_replace((FileContents){.items = &file, .len = 1}, error);
+        ok = files_write((FileContents){.items = &file, .len = 1}, (FileContents){0}, error);
     }
     EACH (const uint32_t, pid, reader.processes)
         unlink(format(&arena, JIT_MAP_PATH, *pid).data);

@@ -31,14 +31,7 @@ static int compare_scopes(const void *a, const void *b) {
 }
 
 static Scope *find_scope(Scopes scopes, uint64_t address) {
-    size_t low = 0, high = scopes.len;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (scopes.items[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_UP_TO(scopes, start, address);
     return low && address < scopes.items[low - 1].end ? &scopes.items[low - 1] : NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "summarize/symbols/search.h"
 
 #include "base/file.h"
+#include "summarize/input/source.h"
 
 #include <elfutils/libdwelf.h>
 
@@ -43,18 +44,9 @@ FoundBinary search_binary(Arena *arena, const SymbolOptions *options, Str path, 
 
 // The checksum of a debug link, which is gzip's, is all that ties files without a build id.
 static uint32_t checksum(Elf *elf) {
-    const uint32_t polynomial = 0xedb88320;
-    uint32_t table[256], sum = UINT32_MAX;
-    for (uint32_t i = 0; i < COUNT_OF(table); i++) {
-        table[i] = i;
-        for (int bit = 0; bit < 8; bit++)
-            table[i] = table[i] >> 1 ^ (table[i] & 1) * polynomial;
-    }
     size_t size = 0;
     const char *bytes = elf_rawfile(elf, &size);
-    for (size_t i = 0; i < size; i++)
-        sum = sum >> 8 ^ table[(uint8_t)(sum ^ (uint8_t)bytes[i])];
-    return ~sum;
+    return gzip_checksum((Str){bytes, size});
 }
 
 ElfFile search_debug_file(Arena *arena, const SymbolOptions *options, const ElfFile *file,

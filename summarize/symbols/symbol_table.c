@@ -38,14 +38,7 @@ void symbol_table_finish(SymbolTable *table) {
 }
 
 Str symbol_table_find(const SymbolTable *table, uint64_t address) {
-    size_t low = 0, high = table->len;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (table->items[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_UP_TO(*table, start, address);
     while (low-- > 0 && address < table->items[low].reach)
         if (address < table->items[low].end)
             return table->items[low].name;

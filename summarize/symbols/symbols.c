@@ -45,13 +45,9 @@ const SymbolLibrary *symbols_library(const Symbols *symbols, Str debug_id, Str c
 }
 
 static uint32_t name_by_range(const SymbolLibrary *library, uint64_t address) {
-    const SymbolRange *range = library->ranges.items;
-    if (!library->ranges.len)
-        return NO_ID;
-    // Halves what may hold the last range to start at or before the address.
-    for (size_t count = library->ranges.len; count > 1; count -= count / 2)
-        range += range[count / 2].start <= address ? count / 2 : 0;
-    return range_holds(range, address) ? range->name : NO_ID;
+    size_t count = COUNT_UP_TO(library->ranges, start, address);
+    const SymbolRange *range = count ? &library->ranges.items[count - 1] : NULL;
+    return range && range_holds(range, address) ? range->name : NO_ID;
 }
 
 uint32_t library_find(const SymbolLibrary *library, uint64_t address) {

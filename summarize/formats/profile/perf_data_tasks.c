@@ -39,18 +39,6 @@ void tasks_exec(Tasks *tasks, uint32_t pid) {
     *own_space(tasks, pid) = (AddressSpace){0};
 }
 
-static size_t first_ending_after(const AddressSpace *space, uint64_t address) {
-    size_t low = 0, high = space->regions.len;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (space->regions.items[middle].end <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 bool tasks_map(Tasks *tasks, uint32_t pid, Region region) {
     AddressSpace *space = own_space(tasks, pid);
     size_t count = space->regions.len;
@@ -64,7 +52,7 @@ bool tasks_map(Tasks *tasks, uint32_t pid, Region region) {
     }
     RESERVE(tasks->arena, &space->regions, count + 2);
     Region *regions = space->regions.items, pieces[3];
-    size_t first = first_ending_after(space, region.start), after = first, added = 0;
+    size_t first = COUNT_UP_TO(space->regions, end, region.start), after = first, added = 0;
     while (after < count && regions[after].start < region.end)
         after++;
     if (first < after && regions[first].start < region.start) {
@@ -92,7 +80,7 @@ const AddressSpace *tasks_space(const Tasks *tasks, uint32_t pid) {
 }
 
 const Region *space_find(const AddressSpace *space, uint64_t address) {
-    size_t index = first_ending_after(space, address);
+    size_t index = COUNT_UP_TO(space->regions, end, address);
     if (index == space->regions.len || space->regions.items[index].start > address)
         return NULL;
     return &space->regions.items[index];
