@@ -230,7 +230,8 @@ bool format_read(const Format *format, Reader *reader) {
                      "the command died (%s), so it may not have done all its work",
                      stream->fatal_signal);
     stream->allows_bytes_after = format->kind.role != ROLE_SIDECAR; // whose doubts are not kept
-    bool ok = format->read(reader) && !failed(stream->error) && validate_values(reader) &&
+    bool ok = (format->read ? format->read(reader) : reader_json_tree(reader, format->read_tree)) &&
+              !failed(stream->error) && validate_values(reader) &&
               (!input->profile || profile_validate(input->profile, stream->path, stream->error));
     if (format->kind.role == ROLE_LOAD && !isnan(input->values.of[VALUE_REQUESTS]))
         input->values.of[VALUE_ERROR_PCT] =

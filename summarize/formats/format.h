@@ -1,6 +1,7 @@
 // What a format is, and what its reader works with.
 #pragma once
 
+#include "summarize/input/json_tree.h"
 #include "summarize/input/stream.h"
 #include "summarize/model/run.h"
 #include "summarize/symbols/search.h"
@@ -35,6 +36,8 @@ struct Format {
     // Fills the reader's result, or fails with the stream's error. NULL for a snapshot, which holds
     // inputs of every other format, and which snapshot/ reads.
     bool (*read)(Reader *reader);
+    // In place of `read`, for a small JSON document: the same, from the parsed file.
+    bool (*read_tree)(Reader *reader, const cJSON *tree);
     // Whether it can be a table without a header, whose broken first row would pass for noise.
     bool may_start_with_row;
     // Whether its tool always prints other lines first, so that those deserve no note.

@@ -15,13 +15,16 @@ bool has_json_key(Str head, const char *key) {
     return false;
 }
 
-cJSON *reader_json_tree(Reader *reader) {
+bool reader_json_tree(Reader *reader, bool (*read)(Reader *reader, const cJSON *tree)) {
     Stream *stream = reader->stream;
     size_t first_line_number = stream->line + 1;
     Str text;
     if (!stream_rest_as_lines(stream, &reader->scratch, &text))
-        return NULL;
-    return json_tree_parse(text, stream->path, first_line_number, stream->error);
+        return false;
+    cJSON *tree = json_tree_parse(text, stream->path, first_line_number, stream->error);
+    bool ok = tree && read(reader, tree);
+    cJSON_Delete(tree);
+    return ok;
 }
 
 Profile *reader_profile(Reader *reader, bool has_stacks) {

@@ -3,7 +3,6 @@
 
 #include "base/number.h"
 #include "summarize/formats/format.h"
-#include "summarize/input/json_tree.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -25,8 +24,8 @@ static inline Str first_line(Str text) {
 bool is_json_object(Str head);
 bool has_json_key(Str head, const char *key);
 
-// Parses the rest of the stream. NULL on failure; free the result with cJSON_Delete.
-cJSON *reader_json_tree(Reader *reader);
+// Parses the rest of the stream, and hands the tree to `read`.
+bool reader_json_tree(Reader *reader, bool (*read)(Reader *reader, const cJSON *tree));
 
 // Start the input's profile, or a sidecar's symbols.
 Profile *reader_profile(Reader *reader, bool has_stacks);

@@ -40,13 +40,13 @@ static bool read_estimate(Reader *reader, const cJSON *estimates) {
     if (!reader->options.search.is_sealed && !read_name(reader, &name))
         return false;
     add_repeat(reader, name)->values.of[VALUE_WALL_US_PER_REQ] = ns / 1e3;
-    return true;
+    return check_benchmarks(reader);
 }
 
 static bool read_estimates(Reader *reader) {
     if (!reader->options.search.is_sealed && is_superseded(&reader->scratch, reader->stream->path))
         return true;
-    return read_json_report(reader, read_estimate);
+    return reader_json_tree(reader, read_estimate);
 }
 
 // The middle figure of "ID time: [low estimate high]"; NaN for any other line, and for a change.

@@ -60,17 +60,15 @@ static bool read_json_row(Reader *reader, const cJSON *row, Timings *means) {
     return true;
 }
 
-static bool read_json(Reader *reader) {
-    cJSON *report = reader_json_tree(reader);
+static bool read_json(Reader *reader, const cJSON *report) {
     const cJSON *rows = json_tree_member(report, "benchmarks"), *row;
     Timings means = {0};
-    bool ok = report != NULL;
+    bool ok = true;
     cJSON_ArrayForEach(row, rows) {
         ok = ok && read_json_row(reader, row, &means);
     }
     add_means(reader, means);
     reader_fact(reader, "host", json_tree_string(json_tree_member(report, "context"), "host_name"));
-    cJSON_Delete(report);
     return ok && check_benchmarks(reader);
 }
 
@@ -152,7 +150,7 @@ static bool read_console(Reader *reader) {
 const Format GOOGLE_BENCHMARK_FORMAT = {
     .kind = {"google-benchmark", ROLE_HARNESS, RANK_OF_FILE, SEVERAL_COMPETE},
     .sniff = sniff_json,
-    .read = read_json,
+    .read_tree = read_json,
     .follows_chatter = true};
 
 const Format GOOGLE_BENCHMARK_TEXT_FORMAT = {

@@ -48,13 +48,9 @@ static bool read_report(Reader *reader, const cJSON *report) {
         if (!read_command(reader, result))
             return false;
     }
-    return true;
-}
-
-static bool read_hyperfine(Reader *reader) {
-    return read_json_report(reader, read_report);
+    return check_benchmarks(reader);
 }
 
 const Format HYPERFINE_FORMAT = {.kind = {"hyperfine", ROLE_HARNESS, RANK_OF_FILE, SEVERAL_COMPETE},
                                  .sniff = sniff,
-                                 .read = read_hyperfine};
+                                 .read_tree = read_report};

@@ -119,12 +119,9 @@ static bool read_report(Reader *reader, const cJSON *report) {
                 return false;
         }
     }
-    return true;
+    return check_benchmarks(reader);
 }
 
-static bool read_jmh(Reader *reader) {
-    return read_json_report(reader, read_report);
-}
-
-const Format JMH_FORMAT = {
-    .kind = {"jmh", ROLE_HARNESS, RANK_OF_FILE, SEVERAL_COMPETE}, .sniff = sniff, .read = read_jmh};
+const Format JMH_FORMAT = {.kind = {"jmh", ROLE_HARNESS, RANK_OF_FILE, SEVERAL_COMPETE},
+                           .sniff = sniff,
+                           .read_tree = read_report};

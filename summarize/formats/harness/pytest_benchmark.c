@@ -28,14 +28,10 @@ static bool read_report(Reader *reader, const cJSON *report) {
             repeat->values.of[VALUE_WALL_US_PER_REQ] = mean_us;
     }
     reader_fact(reader, "host", json_tree_string(json_tree_member(report, "machine_info"), "node"));
-    return true;
-}
-
-static bool read_pytest(Reader *reader) {
-    return read_json_report(reader, read_report);
+    return check_benchmarks(reader);
 }
 
 const Format PYTEST_BENCHMARK_FORMAT = {
     .kind = {"pytest-benchmark", ROLE_HARNESS, RANK_OF_FILE, SEVERAL_COMPETE},
     .sniff = sniff,
-    .read = read_pytest};
+    .read_tree = read_report};

@@ -42,10 +42,3 @@ double microseconds_per(Str unit) {
             return units[i].us;
     return NAN;
 }
-
-bool read_json_report(Reader *reader, bool (*read)(Reader *reader, const cJSON *report)) {
-    cJSON *report = reader_json_tree(reader);
-    bool ok = report && read(reader, report) && check_benchmarks(reader);
-    cJSON_Delete(report);
-    return ok;
-}

@@ -17,6 +17,3 @@ void set_per_request(Reader *reader, Repeat *repeat, const char *counter, double
 
 // For "ns", "µs", "min" and so on; NaN for anything else.
 double microseconds_per(Str unit);
-
-// Reads a report that is one JSON document, and checks the result.
-bool read_json_report(Reader *reader, bool (*read)(Reader *reader, const cJSON *report));

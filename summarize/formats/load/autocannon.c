@@ -30,10 +30,7 @@ static bool sniff_json(Str head) {
            has_json_key(head, "requests");
 }
 
-static bool read_json(Reader *reader) {
-    cJSON *result = reader_json_tree(reader);
-    if (!result)
-        return false;
+static bool read_json(Reader *reader, const cJSON *result) {
     const cJSON *requests = json_tree_member(result, "requests"),
                 *latency = json_tree_member(result, "latency");
     double *of = reader->input->values.of;
@@ -54,7 +51,6 @@ static bool read_json(Reader *reader) {
                      .timeouts = json_tree_number(result, "timeouts"),
                      .mismatches = json_tree_number(result, "mismatches"),
                      .bytes = json_tree_number(json_tree_member(result, "throughput"), "total")});
-    cJSON_Delete(result);
     return !isnan(of[VALUE_REQUESTS]) ||
            FILE_FAIL(reader, "the autocannon result has no number at requests.total");
 }
@@ -234,6 +230,6 @@ static bool read_text(Reader *reader) {
 
 const Format AUTOCANNON_JSON_FORMAT = {.kind = {"autocannon-json", ROLE_LOAD, 1, SEVERAL_COMPETE},
                                        .sniff = sniff_json,
-                                       .read = read_json};
+                                       .read_tree = read_json};
 const Format AUTOCANNON_FORMAT = {
     .kind = {"autocannon", ROLE_LOAD, 2, SEVERAL_COMPETE}, .sniff = sniff_text, .read = read_text};

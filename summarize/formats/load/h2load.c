@@ -86,10 +86,7 @@ static bool sniff_json(Str head) {
            has_json_key(head, "measurements") && str_has(head, "\"h2load ");
 }
 
-static bool read_json(Reader *reader) {
-    cJSON *document = reader_json_tree(reader);
-    if (!document)
-        return false;
+static bool read_json(Reader *reader, const cJSON *document) {
     const cJSON *measured = json_tree_member(document, "measurements");
     const cJSON *statuses = json_tree_member(measured, "status_codes");
     const cJSON *times = json_tree_member(json_tree_member(measured, "performance"), "request");
@@ -103,13 +100,13 @@ static bool read_json(Reader *reader) {
     set_response_bytes(values, json_tree_number(json_tree_member(measured, "traffic"), "total"));
     for (size_t i = 0; i < COUNT_OF(LATENCIES); i++)
         set_latency(values, LATENCIES[i].id, json_tree_number(times, LATENCIES[i].name));
-    cJSON_Delete(document);
     check_warm_up(reader);
     return !isnan(values->of[VALUE_REQUESTS]) ||
            FILE_FAIL(reader, "the h2load results have no numbers at measurements.status_codes");
 }
 
-const Format H2LOAD_JSON_FORMAT = {
-    .kind = {"h2load-json", ROLE_LOAD, 2, SEVERAL_COMPETE}, .sniff = sniff_json, .read = read_json};
+const Format H2LOAD_JSON_FORMAT = {.kind = {"h2load-json", ROLE_LOAD, 2, SEVERAL_COMPETE},
+                                   .sniff = sniff_json,
+                                   .read_tree = read_json};
 const Format H2LOAD_FORMAT = {
     .kind = {"h2load", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff, .read = read_h2load};

@@ -73,20 +73,16 @@ static void raise_doubts(Reader *reader, const cJSON *results) {
                      "%.0f of k6's checks failed, which errors does not count", failed_checks);
 }
 
-static bool read_k6(Reader *reader) {
-    cJSON *summary = reader_json_tree(reader);
-    if (!summary)
-        return false;
+static bool read_k6(Reader *reader, const cJSON *summary) {
     const cJSON *results = summary;
     if (!json_tree_member(summary, "metrics"))
         results = json_tree_member(summary, "results");
     Values *values = &reader->input->values;
     read_values(values, results, json_tree_number(json_tree_member(summary, "config"), "duration"));
     raise_doubts(reader, results);
-    cJSON_Delete(summary);
     return !isnan(values->of[VALUE_REQUESTS]) ||
            FILE_FAIL(reader, "the k6 summary has no number at metrics.http_reqs.count");
 }
 
 const Format K6_FORMAT = {
-    .kind = {"k6", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff, .read = read_k6};
+    .kind = {"k6", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff, .read_tree = read_k6};
