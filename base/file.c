@@ -57,10 +57,8 @@ static bool is_directory_entry(DIR *directory, const struct dirent *entry) {
     return fstatat(dirfd(directory), entry->d_name, &status, 0) == 0 && S_ISDIR(status.st_mode);
 }
 
-// The two lists may be one.
-static bool list_into(Arena *arena, const char *path, Strs *files, Strs *directories,
-                      Error *error) {
-    *files = *directories = (Strs){0};
+bool list_by_kind(Arena *arena, const char *path, Listing *listing, Error *error) {
+    *listing = (Listing){0};
     DIR *directory = opendir(path);
     if (!directory)
         return FAIL_AT(error, str(path), 0, "cannot list: %s", strerror(errno));
@@ -68,24 +66,15 @@ static bool list_into(Arena *arena, const char *path, Strs *files, Strs *directo
     for (const struct dirent *entry; (entry = readdir(directory)); errno = 0) {
         if (entry->d_name[0] == '.')
             continue;
-        bool is_apart = files != directories && is_directory_entry(directory, entry);
-        Strs *names = is_apart ? directories : files;
+        Strs *names =
+            is_directory_entry(directory, entry) ? &listing->directories : &listing->files;
         PUSH(arena, names, str_copy(arena, str(entry->d_name)));
     }
     int cause = errno;
     closedir(directory);
-    SORT(*files, compare_names);
-    if (directories != files)
-        SORT(*directories, compare_names);
+    SORT(listing->files, compare_names);
+    SORT(listing->directories, compare_names);
     return cause == 0 || FAIL_AT(error, str(path), 0, "cannot list: %s", strerror(cause));
-}
-
-bool list_directory(Arena *arena, const char *path, Strs *names, Error *error) {
-    return list_into(arena, path, names, names, error);
-}
-
-bool list_by_kind(Arena *arena, const char *path, Listing *listing, Error *error) {
-    return list_into(arena, path, &listing->files, &listing->directories, error);
 }
 
 bool make_directories(Str path, Error *error) {

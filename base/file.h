@@ -19,16 +19,13 @@ Str path_parent(Str path);
 // Absolute and without links; `path` itself if it does not exist. Both are C strings too.
 Str path_real(Arena *arena, Str path);
 
-// The names in a directory, in natural order, without those that begin with a dot.
-bool list_directory(Arena *arena, const char *path, Strs *names, Error *error);
-
 // A link counts as what it leads to. Anything that is no directory counts as a file, such as a FIFO
 // or a broken link.
 typedef struct {
     Strs files, directories;
 } Listing;
 
-// The same names as list_directory gives.
+// The names in a directory, in natural order, without those that begin with a dot.
 bool list_by_kind(Arena *arena, const char *path, Listing *listing, Error *error);
 
 // Makes a directory and any that are missing above it.

@@ -47,13 +47,14 @@ static void doubt_layout(Arena *arena, RunPlaces places) {
 // Each directory in `root` holds what a root without scenarios does.
 static bool find_nested(Arena *arena, Str root, bool is_arm_first, size_t jobs, RunPlaces *places,
                         Error *error) {
-    Strs names, empty = {0};
-    if (!list_directory(arena, str_copy(arena, root).data, &names, error))
+    Listing listing;
+    Strs empty = {0};
+    if (!list_by_kind(arena, str_copy(arena, root).data, &listing, error))
         return false;
-    EACH (const Str, name, names) {
+    EACH (const Str, name, listing.directories) {
         Str directory = path_join(arena, root, *name);
         RunPlaces inner = {0};
-        if (path_kind(directory.data) != PATH_DIRECTORY || is_auxiliary_name(*name))
+        if (is_auxiliary_name(*name))
             continue;
         if (!find_runs(arena, directory, jobs, &inner, error))
             return false;

@@ -70,11 +70,12 @@ static bool inspect(Invocation *invocation, Str path, const LoadOptions *options
     if (is_directory ? !find_places(arena, path, NULL, 1, &places, error)
                      : !load_file(arena, path.data, options, &loaded, error))
         return false;
-    if (is_directory && !places.len) // still worth listing, to show why
-        PUSH(arena, &places, (RunPlace){.directory = path});
-    if (is_directory && !places.items[0].key.arm.len &&
-        !list_directory(arena, path.data, &places.items[0].files, error))
-        return false;
+    if (is_directory && !places.len) { // still worth listing, to show why
+        Listing listing;
+        if (!list_by_kind(arena, path.data, &listing, error))
+            return false;
+        PUSH(arena, &places, (RunPlace){.directory = path, .files = listing.files});
+    }
     EACH (const RunPlace, place, places)
         PUSH(arena, &listings, list_place(invocation, place, options));
     EACH (const Run, saved, loaded.runs)

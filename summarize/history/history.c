@@ -28,19 +28,14 @@ typedef struct {
 
 bool is_history_directory(const char *path) {
     Arena scratch = {0};
-    Strs names = {0};
-    bool has_snapshot = false, has_captures = false;
-    if (path_kind(path) == PATH_DIRECTORY)
-        list_directory(&scratch, path, &names, NULL);
-    EACH (const Str, name, names) {
-        const char *entry = path_join(&scratch, str(path), *name).data;
-        has_captures |= path_kind(entry) == PATH_DIRECTORY;
-        if (has_snapshot || has_captures)
-            continue;
-        has_snapshot = sniff_file(entry) == &SNAPSHOT_FORMAT;
-    }
+    Listing listing;
+    bool has_snapshot = false;
+    if (list_by_kind(&scratch, path, &listing, NULL) && !listing.directories.len)
+        EACH (const Str, name, listing.files)
+            has_snapshot = has_snapshot || sniff_file(path_join(&scratch, str(path), *name).data) ==
+                                               &SNAPSHOT_FORMAT;
     arena_free(&scratch);
-    return has_snapshot && !has_captures;
+    return has_snapshot;
 }
 
 // A file that is named as a snapshot counts as one, so that a broken one is not passed over.
@@ -50,14 +45,13 @@ static bool add_root(Historian *historian, Str root) {
         PUSH(arena, &historian->snapshots, (Snapshot){.path = root});
         return true;
     }
-    Strs names = {0};
+    Listing listing;
     size_t before = historian->snapshots.len;
-    if (!list_directory(arena, root.data, &names, historian->error))
+    if (!list_by_kind(arena, root.data, &listing, historian->error))
         return false;
-    EACH (const Str, name, names) {
+    EACH (const Str, name, listing.files) {
         Str path = path_join(arena, root, *name);
-        if (path_kind(path.data) != PATH_DIRECTORY &&
-            (str_ends(path, ".json.gz") || sniff_file(path.data) == &SNAPSHOT_FORMAT))
+        if (str_ends(path, ".json.gz") || sniff_file(path.data) == &SNAPSHOT_FORMAT)
             PUSH(arena, &historian->snapshots, (Snapshot){.path = path});
     }
     return historian->snapshots.len > before ||

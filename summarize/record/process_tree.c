@@ -33,9 +33,9 @@ static bool read_process(Arena *arena, pid_t pid, Process *process) {
 
 Pids list_descendants(Arena *arena, pid_t root) {
     VEC(Process) all = {0};
-    Strs names = {0};
-    list_directory(arena, "/proc", &names, NULL);
-    EACH (const Str, name, names) {
+    Listing listing;
+    list_by_kind(arena, "/proc", &listing, NULL);
+    EACH (const Str, name, listing.directories) {
         uint64_t pid;
         Process process;
         if (parse_u64(*name, 10, &pid) && read_process(arena, (pid_t)pid, &process))

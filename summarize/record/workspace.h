@@ -1,12 +1,13 @@
 // The directories that a recording needs, and their removal however it ends.
 #pragma once
 
+#include "base/file.h"
 #include "summarize/record/janitor.h"
 #include "summarize/record/session.h"
 
 typedef struct {
     const Session *session;
-    Strs former_files; // of the current directory
+    Listing at_start; // of the current directory
     bool made_out;
     Janitor janitor;
 } Workspace;
