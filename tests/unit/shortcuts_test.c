@@ -124,6 +124,67 @@ DEFINE_TEST(arrays_keep_their_items_as_they_grow_and_change_arenas) {
     assert_int_equal(wrong, 0);
 }
 
+DEFINE_TEST(a_search_of_sorted_keys_counts_as_a_scan_does) {
+    typedef struct {
+        uint32_t other;
+        uint64_t key;
+    } Item;
+    VEC(Item) items = {0};
+    for (uint64_t count = 0; count < 20; count++) {
+        for (uint64_t value = 0; value < 32; value++) {
+            size_t expected = 0;
+            EACH (const Item, item, items)
+                expected += item->key <= value;
+            assert_int_equal(COUNT_UP_TO(items, key, value), expected);
+        }
+        PUSH(test_arena(), &items, (Item){.key = 1 + count / 2 * 3}); // each key twice
+    }
+}
+
+// NaN if the text is not JSON.
+static double member_b(const char *text) {
+    Stream stream;
+    stream_from_memory(&stream, S("object"), str(text), NULL);
+    JsonScan json = json_scan(&stream);
+    double b = 0;
+    Str key;
+    for (json_object(&json); json_member(&json, &key);)
+        if (str_is(key, "b"))
+            b = json_number(&json);
+    bool is_valid = json_end(&json);
+    stream_close(&stream);
+    return is_valid ? b : NAN;
+}
+
+DEFINE_TEST(a_value_that_is_left_unread_is_skipped_and_still_checked) {
+    assert_near(member_b("{\"a\": {\"b\": [1, {}]}, \"c\": null, \"b\": 2, \"d\": \"b\"}"), 2, 0);
+    assert_true(isnan(member_b("{\"a\": [1,], \"b\": 2}")));
+    assert_true(isnan(member_b("{\"a\": , \"b\": 2}")));
+    assert_true(isnan(member_b("{\"b\": 2 3}")));
+}
+
+typedef struct {
+    Text *log;
+    char name;
+} Resource;
+
+static void log_release(void *argument) {
+    const Resource *resource = argument;
+    text_add_char(resource->log, resource->name);
+}
+
+DEFINE_TEST(an_arena_releases_each_resource_once_and_the_latest_first) {
+    Arena arena = {0};
+    Text log = {.arena = test_arena()};
+    for (const char *name = "abc"; *name; name++)
+        arena_defer(&arena, log_release,
+                    arena_copy(&arena, &(Resource){&log, *name}, 1, sizeof(Resource)));
+    assert_int_equal(log.len, 0);
+    arena_free(&arena);
+    arena_free(&arena);
+    assert_text(text_str(&log), "cba");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_short_number_ends_at_any_byte_that_is_no_digit),
@@ -131,6 +192,9 @@ int main(void) {
         TEST(a_fault_anywhere_in_a_repeating_array_is_seen),
         TEST(a_node_with_many_children_has_each_once),
         TEST(arrays_keep_their_items_as_they_grow_and_change_arenas),
+        TEST(a_search_of_sorted_keys_counts_as_a_scan_does),
+        TEST(a_value_that_is_left_unread_is_skipped_and_still_checked),
+        TEST(an_arena_releases_each_resource_once_and_the_latest_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
