@@ -113,11 +113,14 @@ for scenarios in '' '--scenario small= --scenario large='; do
     check 'though it changed later' 667 "$("$PROFSUM" out --format json | jq '.arms[0].values.p50_ms')"
 done
 
-scenario 'the runs that profsum has read'
-seq 50000 | sed 's/.*/main;step_& 1/' >large.folded
-record --arm 'a=ln large.folded "$PROFSUM_RUN"; echo $$ >"$PROFSUM_RUN/stdout.log"' --runs 6 --no-profile --html page.html
-ends 0
-check "are no part of a program's peak memory" 0 "$((($(setting rss_peak_bytes a/run-6) - $(setting rss_peak_bytes a/run-1)) / 4000000))"
+# A sanitizer keeps the memory that is freed.
+if ! grep -q __asan_init "$PROFSUM"; then
+    scenario 'the runs that profsum has read'
+    seq 50000 | sed 's/.*/main;step_& 1/' >large.folded
+    record --arm 'a=ln large.folded "$PROFSUM_RUN"; echo $$ >"$PROFSUM_RUN/stdout.log"' --runs 6 --no-profile --html page.html
+    ends 0
+    check "are no part of a program's peak memory" 0 "$((($(setting rss_peak_bytes a/run-6) - $(setting rss_peak_bytes a/run-1)) / 4000000))"
+fi
 
 scenario 'a failing scenario'
 record --arm a=exit --scenario good=0 --scenario bad=3 --no-profile
