@@ -36,7 +36,7 @@ static bool parse_test(Parser *parser, bool sees_samples, Test *test) {
     if (!sees_samples && (field == FIELD_THREAD || field == FIELD_STACK))
         return TOKEN_FAIL(
             lexer, at,
-            "skip and watch choose frames, so they can test only symbol, module and kind");
+            "skip, library and watch choose frames, so they can test only symbol, module and kind");
     Field in_stack =
         field == FIELD_STACK && take_keyword(lexer, "module") ? FIELD_MODULE : FIELD_SYMBOL;
     at = lexer->token;
@@ -103,12 +103,20 @@ static bool parse_bucket(Parser *parser) {
     return true;
 }
 
-static bool parse_skip(Parser *parser) {
+static bool parse_frame_choice(Parser *parser, Whens *chosen) {
     Whens whens = {0};
     bool ok = parse_whens(parser, false, &whens);
     EACH (const When, when, whens)
-        PUSH(&parser->rules->arena, &parser->rules->skips, *when);
+        PUSH(&parser->rules->arena, chosen, *when);
     return ok;
+}
+
+static bool parse_skip(Parser *parser) {
+    return parse_frame_choice(parser, &parser->rules->skips);
+}
+
+static bool parse_library(Parser *parser) {
+    return parse_frame_choice(parser, &parser->rules->libraries);
 }
 
 static bool parse_rename(Parser *parser) {
@@ -201,12 +209,12 @@ static bool parse_include(Parser *parser, Include *include) {
 }
 
 bool parse_until_include(Parser *parser, Include *include) {
-    static const char *const keywords[] = {"bucket",   "skip",  "rename", "default",
-                                           "order",    "watch", "source", "measure",
-                                           "baseline", "gate",  "allow",  "include"};
+    static const char *const keywords[] = {"bucket", "skip",    "rename",  "default",  "order",
+                                           "watch",  "source",  "measure", "baseline", "gate",
+                                           "allow",  "library", "include"};
     static bool (*const parsers[COUNT_OF(keywords) - 1])(Parser *) = {
         parse_bucket, parse_skip,    parse_rename,   parse_default, parse_order, parse_watch,
-        parse_source, parse_measure, parse_baseline, parse_gate,    parse_allow};
+        parse_source, parse_measure, parse_baseline, parse_gate,    parse_allow, parse_library};
     Lexer *lexer = &parser->lexer;
     while (parser->has_line || lexer_next_line(lexer)) {
         size_t statement;

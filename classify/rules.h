@@ -169,6 +169,7 @@ typedef struct {
 
     VEC(Rename) renames;
     Whens skips;
+    Whens libraries; // frames that are not the user's code
     VEC(Bucket) buckets;
     Interner bucket_names;
     VEC(BucketRule) bucket_rules;

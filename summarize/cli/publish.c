@@ -1,10 +1,10 @@
 #include "summarize/cli/publish.h"
 
-#include "summarize/experiment/source_url.h"
 #include "summarize/input/stream.h"
 #include "summarize/render/github.h"
 #include "summarize/render/junit.h"
 #include "summarize/report/summary.h"
+#include "summarize/source/source_url.h"
 
 #include <sys/stat.h>
 

@@ -1,7 +1,6 @@
 #include "summarize/cli/summary.h"
 
 #include "summarize/capture/layout.h"
-#include "summarize/experiment/cause_sources.h"
 #include "summarize/report/summary.h"
 
 const Flag SUMMARY_FLAGS[] = {
@@ -37,11 +36,13 @@ const Flag SUMMARY_FLAGS[] = {
 };
 
 bool summary_open(Invocation *invocation, const SummaryOptions *options, Summary *summary) {
-    ExperimentOptions wanted = options->experiment;
-    wanted.keeps_stacks = output_wants_html(&options->publish.output);
     *summary = (Summary){.options = options};
-    return publisher_open(invocation, &options->publish, &summary->publisher) &&
-           experiment_open(&summary->experiment, &wanted, &invocation->error);
+    if (!publisher_open(invocation, &options->publish, &summary->publisher))
+        return false;
+    ExperimentOptions wanted = options->experiment;
+    wanted.asks_git = !options->leaves_git_alone;
+    wanted.url_pattern = summary->publisher.url_pattern;
+    return experiment_open(&summary->experiment, &wanted, &invocation->error);
 }
 
 bool summary_publish(Invocation *invocation, Summary *summary) {
@@ -51,9 +52,6 @@ bool summary_publish(Invocation *invocation, Summary *summary) {
         invocation_reads(invocation, *path);
     EACH (const Str, path, experiment->rules.loaded)
         invocation_reads(invocation, *path);
-    if (!options->leaves_git_alone)
-        find_cause_sources(&experiment->arena, experiment->analysis,
-                           summary->publisher.url_pattern);
     Document *document = output_document(invocation, &options->publish.output);
     report_summary(document, experiment->analysis, options->is_strict);
     invocation->outcome.status = verdict_status(experiment->analysis->verdict, options->is_strict);

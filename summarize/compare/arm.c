@@ -1,5 +1,7 @@
 #include "summarize/compare/arm.h"
 
+#include "summarize/measure/split.h"
+
 #include "summarize/measure/ranking.h"
 
 Sample arm_sample(Arena *arena, const Arm *arm, const Quantity *quantity) {
@@ -27,42 +29,49 @@ static void average_measurements(Arena *arena, Arm *arm) {
     }
 }
 
-bool splits_are_alike(const RunSplit *a, const RunSplit *b) {
-    return a->traits & b->traits & METRIC_ON_CPU || str_equal(a->metric, b->metric);
+// False if the runs have no one quantity that their shares divide up.
+static bool add_columns(Arena *arena, CostTable *table, const Breakdown *cost, const Arm *arm,
+                        Side side) {
+    size_t first = table->columns.len;
+    bool has_quantity = true;
+    double sum = 0;
+    for (size_t i = 0; i < arm->runs.len; i++) {
+        const Breakdown *own = find_breakdown(arm->runs.items[i], cost);
+        if (!own)
+            continue;
+        Cost spent = run_cost(arm->runs.items[i], own);
+        table->quantity = table->columns.len ? table->quantity : spent.quantity;
+        has_quantity &= spent.quantity && quantities_equal(spent.quantity, table->quantity);
+        sum += spent.amount;
+        PUSH(arena, &table->columns, (Column){own, side, spent.amount});
+    }
+    for (size_t i = first; has_quantity && i < table->columns.len; i++)
+        table->columns.items[i].amount *=
+            measured(arm->means, table->quantity) / (sum / (double)(table->columns.len - first));
+    return has_quantity;
 }
 
-static void choose_profiled(Arena *arena, Arm *arm) {
+CostTable align_arms(Arena *arena, const Breakdown *cost, const Arm *arm, const Arm *reference) {
+    CostTable table = {0};
+    bool has_quantity = add_columns(arena, &table, cost, arm, SIDE_AFTER);
+    if (reference)
+        has_quantity &= add_columns(arena, &table, cost, reference, SIDE_BEFORE);
+    table.quantity = has_quantity ? table.quantity : NULL;
+    EACH (Column, column, table.columns)
+        column->amount = has_quantity ? column->amount : 100;
+    align_functions(arena, &table);
+    return table;
+}
+
+static void choose_split(Arena *arena, Arm *arm) {
     for (size_t i = 0; i < arm->runs.len; i++) {
-        const RunSplit *split = &arm->runs.items[i]->split;
-        if (split->exists && (!arm->split || split->traits & ~arm->split->traits & METRIC_ON_CPU))
+        const Breakdown *split = arm->runs.items[i]->split;
+        if (split && (!arm->split || split->traits & ~arm->split->traits & METRIC_ON_CPU))
             arm->split = split;
     }
-    arm->cost_of = arm->split ? arm->split->cost_of : NULL;
-    for (size_t i = 0; arm->split && i < arm->runs.len; i++) {
-        const RunSplit *split = &arm->runs.items[i]->split;
-        if (!split->exists || !splits_are_alike(split, arm->split))
-            continue;
-        PUSH(arena, &arm->profiled, arm->runs.items[i]);
-        arm->profiled_cost += split->cost;
-        arm->sample_count += split->sample_count;
-        arm->window_s += split->window_s;
-        if (!quantities_equal(split->cost_of, arm->cost_of))
-            arm->cost_of = NULL;
-    }
-    arm->cost = arm->cost_of ? measured(arm->means, arm->cost_of) : NAN;
-    double count = arm->profiled.len ? (double)arm->profiled.len : NAN;
-    arm->profiled_cost /= count;
-    arm->sample_count /= count;
-    arm->window_s /= count;
-}
-
-double arm_run_weight(const Arm *arm, const RunSummary *run) {
-    return run->split.cost * (arm->cost / arm->profiled_cost);
-}
-
-static void add_part(const Arm *arm, const RunSummary *run, Part *part, double share) {
-    part->share_pct += 100 * share / (double)arm->profiled.len;
-    part->cost += share * arm_run_weight(arm, run) / (double)arm->profiled.len;
+    for (size_t i = 0; arm->split && i < arm->runs.len; i++)
+        if (find_breakdown(arm->runs.items[i], arm->split))
+            PUSH(arena, &arm->profiled, arm->runs.items[i]);
 }
 
 static int compare_portions(const void *a, const void *b) {
@@ -72,31 +81,28 @@ static int compare_portions(const void *a, const void *b) {
     return order ? order : ORDER(x->bucket, y->bucket);
 }
 
-static void average_split(Arena *arena, const Rules *rules, Arm *arm) {
-    Arena scratch = {0};
-    Interner keys = {0};
-    IdMap portion_ids = {0};
-    arm->buckets = NEW_ARRAY(arena, Part, bucket_count(rules));
-    for (size_t i = 0; i < arm->profiled.len; i++) {
-        const RunSummary *run = arm->profiled.items[i];
-        for (size_t bucket = 0; bucket < bucket_count(rules); bucket++)
-            add_part(arm, run, &arm->buckets[bucket], run->split.buckets[bucket]);
-        RESERVE(arena, &arm->portions, run->split.portions.len);
-        EACH (const PortionShare, portion, run->split.portions) {
-            const FunctionShare *function = &run->split.functions.items[portion->function];
-            uint32_t key =
-                arm->profiled.len == 1 ? portion->function : intern(&scratch, &keys, function->key);
-            uint32_t *id = map_slot(&scratch, &portion_ids, id_pair(key, portion->bucket));
-            if (*id == NO_ID) {
-                *id = (uint32_t)arm->portions.len;
-                PUSH(arena, &arm->portions,
-                     (ArmPortion){function->name, function->key, portion->bucket, {0, 0}});
-            }
-            add_part(arm, run, &arm->portions.items[*id].self, portion->share);
+static void average_split(Arena *arena, const CostTable *table, Arm *arm) {
+    double runs = (double)table->columns.len, no_cost = table->quantity ? 0 : NAN;
+    arm->cost_of = table->quantity;
+    arm->cost = arm->cost_of ? measured(arm->means, arm->cost_of) : NAN;
+    arm->sample_count = arm->window_s = 0;
+    EACH (const Column, column, table->columns) {
+        const Breakdown *own = column->breakdown;
+        arm->sample_count += own->sample_count / runs;
+        arm->window_s += own->window_s / runs;
+        for (size_t i = 0; i < own->bucket_count; i++) {
+            arm->buckets[i].share_pct += 100 * own->buckets[i] / runs;
+            arm->buckets[i].cost += own->buckets[i] * column_weight(table, column) + no_cost;
         }
     }
+    RESERVE(arena, &arm->portions, table->portions.len);
+    EACH (const TablePortion, portion, table->portions)
+        PUSH(arena, &arm->portions,
+             (ArmPortion){
+                 table->functions.items[portion->function].name,
+                 portion->bucket,
+                 {portion->share_pct.of[SIDE_AFTER], portion->cost.of[SIDE_AFTER] + no_cost}});
     SORT(arm->portions, compare_portions);
-    arena_free(&scratch);
 }
 
 double watch_flag_pct(const Settings *settings, const Watch *watch) {
@@ -115,23 +121,21 @@ static int compare_watch_rows(const void *a, const void *b) {
     return order ? order : compare_frame_names(x->name, y->name);
 }
 
-static WatchRows average_watch(Arena *arena, const Settings *settings, const Arm *arm,
+static WatchRows average_watch(Arena *arena, const Settings *settings, const CostTable *table,
                                size_t index) {
     const Watch *watch = &settings->rules->watches.items[index];
-    double runs = (double)arm->profiled.len;
+    double runs = (double)table->columns.len;
     Interner keys = {0};
     WatchRows rows = {0};
-    for (size_t i = 0; i < arm->profiled.len; i++) {
-        const RunSplit *split = &arm->profiled.items[i]->split;
-        EACH (const uint32_t, id, split->watched[index]) {
-            const FunctionShare *function = &split->functions.items[*id];
-            uint32_t at = intern(arena, &keys, function->key);
-            EXTEND(arena, &rows, (size_t)at + 1, (WatchRow){.name = function->name});
-            rows.items[at].self_pct += 100 * function->self / runs;
-            rows.items[at].inclusive_pct += 100 * function->inclusive / runs;
-            rows.items[at].inclusive += function->inclusive * split->whole / runs;
-            rows.items[at].calls += function->calls / runs;
-            rows.items[at].per_call += function->per_call / runs;
+    EACH (const Column, column, table->columns) {
+        EACH (const WatchRow, own, column->breakdown->watches[index]) {
+            uint32_t at = intern(arena, &keys, own->key);
+            EXTEND(arena, &rows, (size_t)at + 1, (WatchRow){.name = own->name});
+            rows.items[at].self_pct += own->self_pct / runs;
+            rows.items[at].inclusive_pct += own->inclusive_pct / runs;
+            rows.items[at].inclusive += own->inclusive / runs;
+            rows.items[at].calls += own->calls / runs;
+            rows.items[at].per_call += own->per_call / runs;
         }
     }
     EACH (WatchRow, row, rows)
@@ -175,10 +179,17 @@ void arm_aggregate(Arena *arena, const Settings *settings, Arm *arm) {
     for (size_t i = 0; i < arm->runs.len && arm->runs.items[i]->past_commit; i++)
         PUSH(arena, &arm->past_commits, arm->runs.items[i]->past_commit);
     average_measurements(arena, arm);
-    choose_profiled(arena, arm);
-    average_split(arena, settings->rules, arm);
     average_types(arena, arm);
+    choose_split(arena, arm);
+    arm->cost = arm->sample_count = arm->window_s = NAN;
+    arm->buckets = NEW_ARRAY(arena, Part, bucket_count(settings->rules));
     arm->watches = NEW_ARRAY(arena, WatchRows, settings->rules->watches.len);
+    if (!arm->split)
+        return;
+    Arena scratch = {0};
+    CostTable table = align_arms(&scratch, arm->split, arm, NULL);
+    average_split(arena, &table, arm);
     for (size_t i = 0; i < settings->rules->watches.len; i++)
-        arm->watches[i] = average_watch(arena, settings, arm, i);
+        arm->watches[i] = average_watch(arena, settings, &table, i);
+    arena_free(&scratch);
 }

@@ -1,8 +1,8 @@
 // An arm: the runs of one variant, and their means.
 #pragma once
 
+#include "summarize/align/table.h"
 #include "summarize/measure/run_summary.h"
-#include "summarize/stats/estimate.h"
 
 typedef VEC(const RunSummary *) RunSummaries;
 
@@ -13,19 +13,9 @@ typedef struct {
 
 typedef struct {
     FrameName name;
-    Str key;
     uint32_t bucket;
     Part self;
 } ArmPortion;
-
-typedef struct {
-    FrameName name;
-    double self_pct, inclusive_pct;
-    double inclusive, calls, per_call; // in the metric's unit
-    bool is_flagged;
-} WatchRow;
-
-typedef VEC(WatchRow) WatchRows;
 
 typedef struct Arm Arm;
 
@@ -41,10 +31,9 @@ struct Arm {
     Measurements means; // over the runs that have each
     // The runs whose profiles make up the split: those of the same kind as the first with CPU time.
     RunSummaries profiled;
-    const RunSplit *split;         // the first one's, for its description; NULL without a profile
+    const Breakdown *split;        // the first one's, for its description; NULL without a profile
     const Quantity *cost_of;       // NULL unless every profiled run has that cost
     double cost;                   // its mean
-    double profiled_cost;          // its mean over the profiled runs alone
     double sample_count, window_s; // a profile's mean; NaN unless all say
     Part *buckets;
     VEC(ArmPortion) portions; // heaviest first
@@ -65,12 +54,10 @@ void arm_aggregate(Arena *arena, const Settings *settings, Arm *arm);
 // By run: the quantity's value, or NaN.
 Sample arm_sample(Arena *arena, const Arm *arm, const Quantity *quantity);
 
-// What a profiled run's shares are multiplied by so that the arm's parts add up to its mean cost:
-// the run's own cost, adjusted for any runs without a profile.
-double arm_run_weight(const Arm *arm, const RunSummary *run);
-
-// Whether two profiles measure the same thing, so that their shares can be compared.
-bool splits_are_alike(const RunSplit *a, const RunSplit *b);
+// The table of both arms' runs that have this cost; `reference` may be NULL. Runs weigh by their
+// own cost, adjusted for any without a profile, so that an arm's parts add up to its mean. It has
+// no calls yet.
+CostTable align_arms(Arena *arena, const Breakdown *cost, const Arm *arm, const Arm *reference);
 
 // The share at or above which a watch marks its rows; NaN for none.
 double watch_flag_pct(const Settings *settings, const Watch *watch);

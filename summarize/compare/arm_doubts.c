@@ -50,7 +50,7 @@ static void adopt_run_doubts(Arena *arena, Doubts *doubts, const Arm *arm, bool 
         EACH (const Doubt, doubt, run->doubts)
             PUSH(arena, doubts, *doubt);
         if (run->cost_problem.len && !run->harness.exists &&
-            (any_has_cost || !run->split.exists || run->split.traits & METRIC_ON_CPU))
+            (any_has_cost || !run->split || run->split->traits & METRIC_ON_CPU))
             PUSH(arena, doubts,
                  (Doubt){.kind = DOUBT_READING,
                          .key = run->key,

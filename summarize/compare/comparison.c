@@ -1,5 +1,7 @@
 #include "summarize/compare/comparison.h"
 
+#include "summarize/measure/split.h"
+
 // Whether the runs of two arms have the same names, and so form rounds.
 static bool runs_correspond(RunSummaries a, RunSummaries b) {
     for (size_t i = 0; i < a.len && a.len == b.len; i++)
@@ -55,156 +57,85 @@ static void compare_quantities(Arena *arena, Comparison *comparison) {
             comparison->cost = row;
 }
 
-// The profiled runs of both arms, the reference's last, and their functions under common numbers.
-typedef struct {
-    Arena *arena;
-    Arena scratch;
-    const Rules *rules;
-    Comparison *comparison;
-    RunSummaries runs;
-    size_t arm_runs;
-    Design design;
-    double *weights; // by run: what its shares are multiplied by
-    Interner keys;
-    double **shares; // by run and function
-    double *column;  // by run: the row being tested
-} Pool;
-
-static void pool_runs(Pool *pool, const Arm *arm) {
-    for (size_t i = 0; i < arm->profiled.len; i++) {
-        const RunSummary *run = arm->profiled.items[i];
-        pool->weights[pool->runs.len] = pool->comparison->rows_of ? arm_run_weight(arm, run) : 100;
-        PUSH(&pool->scratch, &pool->runs, run);
+// One sampled run has no interval, as it has no spread.
+static RowChange row_change(const CostTable *table, FrameName name, const double *shares) {
+    RowChange row = {.name = name, .estimate = cost_change(table, shares)};
+    for (size_t i = 0; i < table->columns.len; i++) {
+        const Column *column = &table->columns.items[i];
+        *(column->side == SIDE_BEFORE ? &row.from : &row.to) +=
+            shares[i] * column_weight(table, column);
     }
-    EACH (const ArmPortion, portion, arm->portions) {
-        uint32_t id = intern(&pool->scratch, &pool->keys, portion->key);
-        EXTEND(pool->arena, &pool->comparison->functions, (size_t)id + 1,
-               (RowChange){portion->name, portion->bucket});
-    }
+    row.change = row.estimate.value;
+    if (has_single_run(table))
+        row.estimate.counting_error = 0;
+    return row;
 }
 
-static void pool_shares(Pool *pool) {
-    pool->shares = NEW_ARRAY(&pool->scratch, double *, pool->runs.len);
-    for (size_t i = 0; i < pool->runs.len; i++) {
-        const RunSplit *split = &pool->runs.items[i]->split;
-        pool->shares[i] = NEW_ARRAY(&pool->scratch, double, pool->keys.strings.len);
-        EACH (const PortionShare, portion, split->portions)
-            pool->shares[i]
-                        [interned_id(&pool->keys, split->functions.items[portion->function].key)] +=
-                portion->share;
-    }
-}
-
-// Of the column's mean over the runs from `first` up to `end`.
-static double column_counting_error(const Pool *pool, size_t first, size_t end) {
-    SampleCounts counts = {0};
-    for (size_t i = first; i < end && !pool->design.is_exact; i++)
-        sample_counts_add(&counts, pool->column[i] / pool->weights[i], pool->weights[i],
-                          pool->runs.items[i]->split.sample_count);
-    return sample_counts_error(counts);
-}
-
-static void test_column(const Pool *pool, RowChange *row) {
-    Sample to = {pool->column, pool->arm_runs},
-           from = {pool->column + pool->arm_runs, pool->runs.len - pool->arm_runs};
-    row->from = sample_mean(from);
-    row->to = sample_mean(to);
-    row->estimate = estimate_difference(to, from, pool->design.is_paired);
-    if (to.count > 1 && from.count > 1)
-        row->estimate.counting_error =
-            hypot(column_counting_error(pool, 0, pool->arm_runs),
-                  column_counting_error(pool, pool->arm_runs, pool->runs.len));
-    // Shares times totals do not quite give an exact count back.
-    if (fabs(row->to - row->from) < 1e-12 * fmax(fabs(row->from), fabs(row->to)))
-        row->estimate.value = 0;
-    if (pool->design.is_exact && row->estimate.standard_error < 1e-12 * fabs(row->to))
-        row->estimate.standard_error = 0;
-    row->change = row->estimate.value;
-}
-
-static void mark_changed(Pool *pool, RowChanges rows) {
-    double *p_values = NEW_ARRAY(&pool->scratch, double, rows.len);
-    bool *changed = NEW_ARRAY(&pool->scratch, bool, rows.len);
-    bool can_tell =
-        pool->design.is_exact || min_size(pool->arm_runs, pool->runs.len - pool->arm_runs) > 1;
+static void mark_changed(Arena *scratch, const CostTable *table, double confidence,
+                         RowChanges rows) {
+    double *p_values = NEW_ARRAY(scratch, double, rows.len);
+    bool *changed = NEW_ARRAY(scratch, bool, rows.len);
     for (size_t i = 0; i < rows.len; i++)
-        p_values[i] = can_tell ? estimate_p(rows.items[i].estimate) : NAN;
-    benjamini_hochberg(p_values, rows.len, pool->comparison->confidence, changed);
+        p_values[i] = has_single_run(table) ? NAN : estimate_p(rows.items[i].estimate);
+    benjamini_hochberg(p_values, rows.len, confidence, changed);
     for (size_t i = 0; i < rows.len; i++)
         rows.items[i].is_changed = changed[i];
 }
 
-static void compare_rows(Pool *pool) {
-    Comparison *comparison = pool->comparison;
-    for (size_t function = 0; function < pool->keys.strings.len; function++) {
-        for (size_t i = 0; i < pool->runs.len; i++)
-            pool->column[i] = pool->shares[i][function] * pool->weights[i];
-        test_column(pool, &comparison->functions.items[function]);
+static void compare_functions(Arena *arena, const Movers *movers, Comparison *comparison) {
+    const CostTable *table = movers->groups.table;
+    RESERVE(arena, &comparison->functions, table->functions.len + OWN_BUCKETS);
+    for (uint32_t i = 0; i < table->functions.len; i++) {
+        RowChange row =
+            row_change(table, table->functions.items[i].name, function_shares(table, i));
+        for (size_t k = 0; comparison->correction.is_possible && k < movers->moved.len; k++)
+            row.has_moved |= movers->moved.items[k] == i;
+        if (row.from != 0 || row.to != 0)
+            PUSH(arena, &comparison->functions, row);
     }
-    for (size_t place = 0; place < bucket_count(pool->rules); place++) {
-        size_t bucket = bucket_in_order(pool->rules, place);
-        RowChange row = {{.symbol = bucket_name(pool->rules, bucket)}, (uint32_t)bucket};
-        for (size_t i = 0; i < pool->runs.len; i++)
-            pool->column[i] = pool->runs.items[i]->split.buckets[bucket] * pool->weights[i];
-        test_column(pool, &row);
+}
+
+// The function of this bucket whose self cost went furthest in the bucket's direction.
+static void find_leading_function(const CostTable *table, size_t bucket, LeadingBucket *leading) {
+    EACH (const TablePortion, portion, table->portions) {
+        double change = growth_of(portion->cost);
+        if (portion->bucket == bucket &&
+            (change - leading->function_change) * leading->bucket->change > 0) {
+            leading->function_change = change;
+            leading->function = table->functions.items[portion->function].name;
+        }
+    }
+}
+
+static void compare_buckets(Arena *arena, const Rules *rules, const CostTable *table,
+                            Comparison *comparison) {
+    Arena scratch = {0};
+    double *shares = NEW_ARRAY(&scratch, double, table->columns.len);
+    Ids buckets = {0}; // by row
+    for (size_t place = 0; place < bucket_count(rules); place++) {
+        size_t bucket = bucket_in_order(rules, place);
+        for (size_t i = 0; i < table->columns.len; i++)
+            shares[i] = table->columns.items[i].breakdown->buckets[bucket];
+        RowChange row = row_change(table, (FrameName){bucket_name(rules, bucket)}, shares);
         if (row.from == 0 && row.to == 0)
             continue;
         comparison->row_total += row.change;
-        PUSH(pool->arena, &comparison->buckets, row);
-        if (bucket >= pool->rules->buckets.len) // cost that no function holds
-            PUSH(pool->arena, &comparison->functions, row);
+        PUSH(arena, &comparison->buckets, row);
+        PUSH(&scratch, &buckets, (uint32_t)bucket);
+        if (bucket >= rules->buckets.len) // cost that no function holds
+            PUSH(arena, &comparison->functions, row);
     }
-    mark_changed(pool, comparison->buckets);
-    mark_changed(pool, comparison->functions);
-}
-
-static void correct_and_explain(const Pool *pool) {
-    Comparison *comparison = pool->comparison;
-    PooledRuns pooled = {.runs = pool->runs,
-                         .arm_runs = pool->arm_runs,
-                         .is_paired = pool->design.is_paired,
-                         .confidence = pool->comparison->confidence,
-                         .keys = &pool->keys,
-                         .shares = pool->shares};
-    // The corrected change is one per request, but causes show better without drift either way.
-    Correction correction = {0};
-    if (is_cpu_cost(comparison->rows_of))
-        correction = correct_drift(pool->arena, &pooled);
-    if (comparison->rows_of == &CPU_COST)
-        comparison->correction = correction;
-    EACH (const uint32_t, number, comparison->correction.moved_numbers)
-        comparison->functions.items[*number].has_moved = true;
-    bool has_drift = comparison->schedule != SCHEDULE_TOGETHER;
-    comparison->explanations =
-        explain_changes(pool->arena, &pooled, has_drift ? &correction : NULL);
-}
-
-static void add_portions(const Pool *pool, const Arm *arm, uint32_t bucket, double sign,
-                         double *changes) {
-    EACH (const ArmPortion, portion, arm->portions)
-        if (portion->bucket == bucket)
-            changes[interned_id(&pool->keys, portion->key)] +=
-                sign * (pool->comparison->rows_of ? portion->self.cost : portion->self.share_pct);
-}
-
-static void find_leading_bucket(Pool *pool) {
-    Comparison *comparison = pool->comparison;
     LeadingBucket *leading = &comparison->leading;
-    double direction = comparison->rows_of && comparison->row_total < 0 ? -1 : 1;
+    double direction = table->quantity && comparison->row_total < 0 ? -1 : 1;
     EACH (const RowChange, row, comparison->buckets)
         if (row->change * direction > (leading->bucket ? leading->bucket->change * direction : 0))
             leading->bucket = row;
-    if (!leading->bucket)
-        return;
-    double *changes = NEW_ARRAY(&pool->scratch, double, pool->keys.strings.len);
-    add_portions(pool, comparison->arm, leading->bucket->bucket, 1, changes);
-    add_portions(pool, comparison->reference, leading->bucket->bucket, -1, changes);
-    for (size_t i = 0; i < pool->keys.strings.len; i++) {
-        if (changes[i] * direction > leading->function_change * direction) {
-            leading->function_change = changes[i];
-            leading->function = comparison->functions.items[i].name;
-        }
-    }
+    if (leading->bucket && estimate_p(leading->bucket->estimate) >= 1 - comparison->confidence)
+        leading->bucket = NULL;
+    if (leading->bucket)
+        find_leading_function(table, buckets.items[leading->bucket - comparison->buckets.items],
+                              leading);
+    arena_free(&scratch);
 }
 
 static int compare_by_size(const void *a, const void *b) {
@@ -213,22 +144,68 @@ static int compare_by_size(const void *a, const void *b) {
     return order ? order : compare_frame_names(x->name, y->name);
 }
 
-static void attribute(Arena *arena, const Rules *rules, Comparison *comparison) {
-    const Arm *arm = comparison->arm, *reference = comparison->reference;
-    Pool pool = {arena, .rules = rules, .comparison = comparison, .arm_runs = arm->profiled.len};
-    pool.design =
-        (Design){comparison->is_paired && runs_correspond(arm->profiled, reference->profiled),
-                 arm->split->traits & reference->split->traits & METRIC_EXACT};
-    pool.weights = NEW_ARRAY(&pool.scratch, double, arm->profiled.len + reference->profiled.len);
-    pool.column = NEW_ARRAY(&pool.scratch, double, arm->profiled.len + reference->profiled.len);
-    pool_runs(&pool, arm);
-    pool_runs(&pool, reference);
-    pool_shares(&pool);
-    compare_rows(&pool);
-    correct_and_explain(&pool);
-    find_leading_bucket(&pool);
+// What the report's tables show of the split.
+static void compare_split(Arena *arena, const Rules *rules, const Movers *movers,
+                          Comparison *comparison) {
+    const CostTable *table = movers->groups.table;
+    Arena scratch = {0};
+    comparison->has_rows = true;
+    comparison->rows_of = table->quantity;
+    if (table->quantity == &CPU_COST) // the only cost that has a corrected gate
+        comparison->correction = correct_drift(arena, movers, comparison->confidence);
+    compare_functions(arena, movers, comparison);
+    compare_buckets(arena, rules, table, comparison);
+    mark_changed(&scratch, table, comparison->confidence, comparison->buckets);
+    mark_changed(&scratch, table, comparison->confidence, comparison->functions);
     SORT(comparison->functions, compare_by_size);
-    arena_free(&pool.scratch);
+    arena_free(&scratch);
+}
+
+static RunSummaries runs_with(Arena *arena, const Arm *arm, const Breakdown *cost) {
+    RunSummaries runs = {0};
+    for (size_t i = 0; i < arm->runs.len; i++)
+        if (find_breakdown(arm->runs.items[i], cost))
+            PUSH(arena, &runs, arm->runs.items[i]);
+    return runs;
+}
+
+// Empty unless all its runs agree.
+static Str arm_commit(const Arm *arm) {
+    Str commit = arm->runs.items[0]->facts[FACT_COMMIT];
+    for (size_t i = 1; i < arm->runs.len; i++)
+        if (!str_equal(commit, arm->runs.items[i]->facts[FACT_COMMIT]))
+            return S("");
+    return commit;
+}
+
+static void compare_cost(Arena *arena, const Settings *settings, const Breakdown *cost,
+                         Comparison *comparison) {
+    const Arm *arm = comparison->arm, *reference = comparison->reference;
+    Arena scratch = {0};
+    RunSummaries before = runs_with(&scratch, reference, cost);
+    if (before.len) {
+        CostTable table = align_arms(&scratch, cost, arm, reference);
+        table.is_paired =
+            comparison->is_paired && runs_correspond(runs_with(&scratch, arm, cost), before);
+        align_calls(&scratch, &table);
+        Movers movers = find_movers(&scratch, &table);
+        if (breakdowns_are_alike(cost, arm->split) && breakdowns_are_alike(cost, reference->split))
+            compare_split(arena, settings->rules, &movers, comparison);
+        Circumstances circumstances = {
+            .confidence = comparison->confidence,
+            .has_drift = comparison->schedule != SCHEDULE_TOGETHER,
+            .repository = settings->repository,
+            .commits = {[SIDE_BEFORE] = arm_commit(reference), [SIDE_AFTER] = arm_commit(arm)}};
+        PUSH(arena, &comparison->findings, explain_change(arena, &table, &movers, circumstances));
+    }
+    arena_free(&scratch);
+}
+
+const Finding *finding_on(const Comparison *comparison, const Breakdown *cost) {
+    EACH (const Finding, finding, comparison->findings)
+        if (cost && breakdowns_are_alike(finding->cost, cost))
+            return finding;
+    return NULL;
 }
 
 Comparison *compare_arms(Arena *arena, const Settings *settings, const Arm *arm,
@@ -240,12 +217,10 @@ Comparison *compare_arms(Arena *arena, const Settings *settings, const Arm *arm,
                                .schedule = common_schedule(arm->runs, reference->runs)};
     comparison->is_paired = comparison->schedule != SCHEDULE_UNKNOWN ||
                             (settings->is_paired && runs_correspond(arm->runs, reference->runs));
-    comparison->has_rows =
-        arm->split && reference->split && splits_are_alike(arm->split, reference->split);
-    if (comparison->has_rows && quantities_equal(arm->cost_of, reference->cost_of))
-        comparison->rows_of = arm->cost_of;
+    const RunSummary *model = arm->split && reference->split ? arm->profiled.items[0] : NULL;
+    for (size_t i = 0; model && i < model->costs.len; i++)
+        if (!finding_on(comparison, model->costs.items[i]))
+            compare_cost(arena, settings, model->costs.items[i], comparison);
     compare_quantities(arena, comparison);
-    if (comparison->has_rows)
-        attribute(arena, settings->rules, comparison);
     return comparison;
 }

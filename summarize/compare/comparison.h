@@ -2,13 +2,12 @@
 #pragma once
 
 #include "summarize/compare/arm.h"
-#include "summarize/compare/change.h"
-#include "summarize/compare/explanation.h"
+#include "summarize/compare/correction.h"
+#include "summarize/explain/finding.h"
 
 // A bucket's or a function's arithmetic means, so that the rows add up to the total change.
 typedef struct {
     FrameName name;
-    uint32_t bucket; // its own, or the one that holds most of the function
     double from, to, change;
     Estimate estimate;
     bool is_changed; // by Benjamini and Hochberg, over all rows of its table
@@ -26,7 +25,7 @@ typedef struct {
 
 // The bucket and the function whose self cost holds most of the change.
 typedef struct {
-    const RowChange *bucket; // NULL if nothing changed in the direction of the total
+    const RowChange *bucket; // NULL if none clearly changed in the direction of the total
     FrameName function;
     double function_change; // within that bucket
 } LeadingBucket;
@@ -47,12 +46,14 @@ typedef struct {
     RowChanges functions;    // largest change first
     LeadingBucket leading;
     Correction correction;
-    Explanations explanations;
+    VEC(Finding) findings; // for each cost that both arms' profiles break down
 } Comparison;
 
-// NULL if there is none.
-static inline const Explanation *split_explanation(const Comparison *comparison) {
-    return comparison->explanations.len ? comparison->explanations.items : NULL;
+// The finding on this cost; NULL if there is none, as for no cost.
+const Finding *finding_on(const Comparison *comparison, const Breakdown *cost);
+
+static inline const Finding *split_finding(const Comparison *comparison) {
+    return finding_on(comparison, comparison->arm->split);
 }
 
 Comparison *compare_arms(Arena *arena, const Settings *settings, const Arm *arm,

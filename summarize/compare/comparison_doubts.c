@@ -67,12 +67,10 @@ static void doubt_cpu_sources(const Pair *pair) {
 static double sampled_kernel_pct(const Arm *arm) {
     if (!arm->split || !str_equal(cpu_source(arm), arm->split->format))
         return NAN;
-    double sum = 0;
-    for (size_t i = 0; i < arm->profiled.len; i++)
-        EACH (const FunctionShare, function, arm->profiled.items[i]->split.functions)
-            if (function->name.kind == FRAME_KERNEL)
-                sum += function->self;
-    return 100 * sum / (double)arm->profiled.len;
+    double share_pct = 0;
+    EACH (const ArmPortion, portion, arm->portions)
+        share_pct += portion->name.kind == FRAME_KERNEL ? portion->self.share_pct : 0;
+    return share_pct;
 }
 
 // Without the privilege to sample the kernel, perf falls back to user code alone.
@@ -105,7 +103,7 @@ static bool hides_subject(double blind_rise_pct, double subject_pct, double subj
 static double mean_callerless_pct(const Arm *arm) {
     double sum = 0;
     for (size_t i = 0; i < arm->profiled.len; i++)
-        sum += arm->profiled.items[i]->split.callerless_pct;
+        sum += arm->profiled.items[i]->split->unwinding.callerless_pct;
     return sum / (double)arm->profiled.len;
 }
 
@@ -138,6 +136,18 @@ static void doubt_attribution(const Pair *pair, const Rules *rules) {
     }
 }
 
+// Without a gate on stacks, broken ones matter only where there is a rise to explain.
+static void doubt_stacks_of_rise(const Pair *pair, const Finding *finding) {
+    if (finding->kind == FINDING_NOTHING || finding->kind == FINDING_SHIFT)
+        return;
+    for (size_t i = 0; i < pair->arm->runs.len; i++) {
+        const RunSummary *run = pair->arm->runs.items[i];
+        const Breakdown *own = find_breakdown(run, finding->cost);
+        if (own && own->unwinding.is_broken)
+            doubt_broken_stacks(pair->arena, pair->doubts, run->key, own->path);
+    }
+}
+
 // A history's runs count only through the means of their commits.
 static bool counts_repeats_as_runs(const Arm *arm) {
     for (size_t i = 0; i < arm->runs.len && !arm->past_commits.len; i++)
@@ -163,6 +173,8 @@ void doubt_comparison(Arena *arena, Doubts *doubts, const Settings *settings,
     doubt_response_size(&pair);
     doubt_cpu_sources(&pair);
     doubt_kernel_time(&pair);
+    EACH (const Finding, finding, comparison->findings)
+        doubt_stacks_of_rise(&pair, finding);
     if (settings->is_paired && !comparison->is_paired)
         PAIR_DOUBT(&pair, DOUBT_NOT_COMPARED,
                    "its runs and those of " NAME

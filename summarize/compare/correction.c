@@ -1,89 +1,87 @@
 #include "summarize/compare/correction.h"
 
-// Folded stacks may be weights and not counts, and some profiles do not say how many samples they
-// rest on; the half sample that guards against zeros, and the counting noise, must stay small.
-#define ASSUMED_SAMPLES 10000.0
+#include "summarize/stats/student.h"
 
-static FrameName function_name(const PooledRuns *pooled, size_t number) {
-    for (size_t i = 0; i < pooled->runs.len; i++)
-        EACH (const FunctionShare, function, pooled->runs.items[i]->split.functions)
-            if (str_equal(function->key, pooled->keys->strings.items[number]))
-                return function->name;
-    return (FrameName){0};
-}
-
-static DriftData gather_data(Arena *arena, const PooledRuns *pooled) {
-    DriftRun *runs = NEW_ARRAY(arena, DriftRun, pooled->runs.len);
-    DriftData data = {.runs = runs,
-                      .arm_runs = pooled->arm_runs,
-                      .reference_runs = pooled->runs.len - pooled->arm_runs,
-                      .is_paired = pooled->is_paired,
-                      .confidence = pooled->confidence,
-                      .function_count = pooled->keys->strings.len};
-    IdMap seen = {0};
-    for (size_t i = 0; i < pooled->runs.len; i++) {
-        const RunSplit *split = &pooled->runs.items[i]->split;
-        runs[i] =
-            (DriftRun){.shares = pooled->shares[i],
-                       .samples = split->sample_count >= 1 ? split->sample_count : ASSUMED_SAMPLES,
-                       .cost = split->cost};
-        EACH (const CallEdge, call, split->calls) {
-            uint32_t caller = interned_id(pooled->keys, split->functions.items[call->caller].key);
-            uint32_t callee = interned_id(pooled->keys, split->functions.items[call->callee].key);
-            uint32_t *place = map_slot(arena, &seen, id_pair(caller, callee));
-            if (*place == NO_ID) {
-                *place = (uint32_t)data.calls.len;
-                PUSH(arena, &data.calls, (DriftCall){caller, callee});
-            }
+// The function that stands for a group is the one with most of its cost.
+static uint32_t heaviest_member(const Groups *groups, uint32_t leader) {
+    const CostTable *table = groups->table;
+    uint32_t heaviest = leader;
+    double most = 0;
+    for (uint32_t i = 0; groups->has_traded[leader] && i < table->functions.len; i++) {
+        double share = sample_mean((Sample){function_shares(table, i), table->columns.len});
+        if (groups->leaders[i] == leader && share > most) {
+            heaviest = i;
+            most = share;
         }
     }
-    return data;
+    return heaviest;
 }
 
-static CorrectionBound bound_of(const PooledRuns *pooled, DriftBound bound, size_t runs) {
-    CorrectionBound named = {.change_pct = 100 * expm1(bound.change),
-                             .change = change_from_logs(bound.estimate, runs, pooled->confidence)};
-    if (bound.function != NO_ID)
-        named.function = function_name(pooled, bound.function);
-    return named;
+static void widen_bounds(Correction *correction, Estimate estimate, Str function) {
+    Change change =
+        change_from_logs(estimate, correction->change.runs, correction->change.confidence);
+    if (change.interval.low < correction->lowest.change_pct)
+        correction->lowest = (CorrectionBound){change.interval.low, function, change};
+    if (change.interval.high > correction->highest.change_pct)
+        correction->highest = (CorrectionBound){change.interval.high, function, change};
 }
 
-Correction correct_drift(Arena *arena, const PooledRuns *pooled) {
-    size_t runs = min_size(pooled->arm_runs, pooled->runs.len - pooled->arm_runs);
-    if (runs < DRIFT_FEWEST_RUNS)
+// A function that was not shown to move may still have, so each in turn is counted as moved.
+static void find_bounds(Arena *arena, const Movers *movers, Correction *correction) {
+    const Groups *groups = &movers->groups;
+    const CostTable *table = groups->table;
+    Change shown = correction->change;
+    Str first = correction->moved.len ? function_label(arena, correction->moved.items[0]) : S("");
+    correction->lowest = (CorrectionBound){shown.interval.low, first, shown};
+    correction->highest = (CorrectionBound){shown.interval.high, first, shown};
+    // Working out an interval is costly, and none is wider than this many errors.
+    double widest = student_critical(1 - shown.confidence, (double)shown.runs - 1);
+    double *untested = arena_copy(arena, groups->unmoved, table->columns.len, sizeof(double));
+    EACH (const uint32_t, leader, groups->steady) {
+        const double *shares = group_shares(groups, *leader);
+        for (size_t i = 0; i < table->columns.len; i++)
+            untested[i] -= shares[i];
+        Estimate change = change_against_unmoved(movers, shares);
+        double reach = widest * fmax(change.standard_error, change.counting_error);
+        if (100 * expm1(change.value - reach) < correction->lowest.change_pct ||
+            100 * expm1(change.value + reach) > correction->highest.change_pct)
+            widen_bounds(correction, change,
+                         function_label(
+                             arena, table->functions.items[heaviest_member(groups, *leader)].name));
+    }
+    widen_bounds(correction, change_against_unmoved(movers, untested), S(""));
+}
+
+Correction correct_drift(Arena *arena, const Movers *movers, double confidence) {
+    const CostTable *table = movers->groups.table;
+    size_t runs = min_size(table->runs[SIDE_BEFORE], table->runs[SIDE_AFTER]);
+    if (runs < FEWEST_RUNS_FOR_YARDSTICK)
         return (Correction){0};
-    Arena scratch = {0};
-    DriftData data = gather_data(&scratch, pooled);
-    Drift drift = drift_correct(&scratch, &data);
-    Correction correction = {.is_possible = true,
-                             .outcome = drift.outcome,
-                             .change = change_from_logs(drift.change, runs, pooled->confidence),
-                             .lowest = bound_of(pooled, drift.lowest, runs),
-                             .highest = bound_of(pooled, drift.highest, runs)};
+    Correction correction = {
+        .is_possible = true,
+        .yardstick = movers->yardstick,
+        .change = change_from_logs(change_against_unmoved(movers, NULL), runs, confidence)};
+    EACH (const uint32_t, function, movers->moved)
+        PUSH(arena, &correction.moved, table->functions.items[*function].name);
+    EACH (const uint32_t, function, movers->shifted)
+        PUSH(arena, &correction.shifted, table->functions.items[*function].name);
+    find_bounds(arena, movers, &correction);
     // A small rise in one noisy function can make two steady ones look cheaper, so a gain is
     // claimed no more firmly than the bounds allow.
-    if (drift.change.value <= 0) {
+    if (correction.change.estimate.value <= 0) {
         correction.change.interval.low = correction.lowest.change_pct;
         correction.change.interval.high = correction.highest.change_pct;
         if (correction.highest.change_pct >= 0)
             correction.change.p = 1;
     }
-    EACH (const uint32_t, number, drift.moved) {
-        PUSH(arena, &correction.moved, function_name(pooled, *number));
-        PUSH(arena, &correction.moved_numbers, *number);
-    }
-    EACH (const uint32_t, number, drift.shifted)
-        PUSH(arena, &correction.shifted, function_name(pooled, *number));
-    arena_free(&scratch);
     return correction;
 }
 
 Str unseen_change_text(Arena *arena, const CorrectionBound *bound) {
     Str where = S("the smallest functions");
-    if (bound->function.symbol.len)
+    if (bound->function.len)
         where = format(arena, NAME,
-                       ARG(utf8_shorten(arena, function_label(arena, bound->function),
-                                        LONGEST_NAME_IN_SENTENCE)));
+                       ARG(utf8_shorten(arena, bound->function, LONGEST_NAME_IN_SENTENCE)));
     return format(
         arena,
         "noise in %.*s could hide a total change of %+.*f%%; deciding needs more samples or runs",

@@ -22,16 +22,6 @@ static const RunSummary *with_cost_per_run(Arena *arena, const RunSummary *run) 
     PUSH(arena, &copy->measurements, (Measurement){&CPU_PER_RUN, cost, S(""), NAN});
     EACH (const Measurement, measurement, run->measurements)
         PUSH(arena, &copy->measurements, *measurement);
-    RunSplit *split = &copy->split;
-    if (!split->exists || split->cost_of || !(split->traits & METRIC_ON_CPU))
-        return copy;
-    split->cost_of = &CPU_PER_RUN;
-    split->cost = cost;
-    if (run->trees.len) { // the first is the split's
-        copy->trees.items = arena_copy(arena, run->trees.items, run->trees.len, sizeof(MetricTree));
-        copy->trees.items[0].cost_of = &CPU_PER_RUN;
-        copy->trees.items[0].cost = cost;
-    }
     return copy;
 }
 

@@ -3,7 +3,7 @@
 
 #include "summarize/compare/arm.h"
 
-// Replaces the runs of both lists with copies that have CPU_PER_RUN, and whose splits divide it up.
+// Replaces the runs of both lists with copies that have CPU_PER_RUN.
 // Changes nothing if any run has a count or a load's report, since the others have then lost
 // theirs.
 void cost_per_run_if_uncounted(Arena *arena, RunSummaries *runs, RunSummaries *saved);

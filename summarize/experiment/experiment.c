@@ -10,15 +10,17 @@
 
 bool experiment_open(Experiment *experiment, const ExperimentOptions *options, Error *error) {
     experiment->options = *options;
-    experiment->settings = (Settings){.rules = &experiment->rules,
-                                      .metric = str(options->metric),
-                                      .cpus = options->cpus,
-                                      .host_cpus = (double)processor_count(),
-                                      .gate_pct = options->gate_pct,
-                                      .baseline = str(options->baseline),
-                                      .confidence = options->confidence_pct / 100,
-                                      .is_paired = options->is_paired,
-                                      .keeps_stacks = options->keeps_stacks};
+    experiment->settings =
+        (Settings){.rules = &experiment->rules,
+                   .metric = str(options->metric),
+                   .cpus = options->cpus,
+                   .host_cpus = (double)processor_count(),
+                   .gate_pct = options->gate_pct,
+                   .baseline = str(options->baseline),
+                   .confidence = options->confidence_pct / 100,
+                   .is_paired = options->is_paired,
+                   .repository = options->asks_git ? &experiment->repository : NULL};
+    experiment->repository.url_pattern = options->url_pattern;
     if (options->cpus == 0)
         return FAIL(error, "--cpus must be above 0");
     if (options->confidence_pct < 50 || options->confidence_pct >= 100)
@@ -165,9 +167,6 @@ static Captures no_captures(Experiment *experiment, Arena *arena) {
 static bool settle_baseline(Experiment *experiment, const Captures *captures, Strs roots,
                             Error *error) {
     Settings *settings = &experiment->settings;
-    settings->finds_causes =
-        settings->baseline.len ||
-        !str_equal(captures->runs.items[0].place.key.arm, LAST(captures->runs)->place.key.arm);
     if (!settings->baseline.len && !experiment->rules.baseline.len && roots.len > 1 &&
         str_equal(captures->first_report, roots.items[0]))
         settings->baseline = roots.items[0];
@@ -204,6 +203,7 @@ bool experiment_run(Experiment *experiment, Strs roots, Error *error) {
 void experiment_free(Experiment *experiment) {
     arena_free(&experiment->analysis_arena);
     arena_free(&experiment->visited.arena);
+    arena_free(&experiment->repository.arena);
     EACH (Matcher, matcher, experiment->matchers)
         matcher_free(matcher);
     rules_free(&experiment->rules);

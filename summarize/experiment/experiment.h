@@ -18,7 +18,8 @@ typedef struct {
     double confidence_pct; // NaN for the recording's level, or else 95
     size_t jobs;           // 0 for one for each CPU
     bool is_paired;
-    bool keeps_stacks; // for flame graphs
+    bool asks_git;   // where causes lie in the source
+    Str url_pattern; // for links to them; may be empty
 } ExperimentOptions;
 
 #define EXPERIMENT_DEFAULTS                                                                        \
@@ -32,6 +33,7 @@ typedef struct {
     ExperimentOptions options;
     Rules rules;
     Settings settings;
+    Repository repository;
     VEC(Matcher) matchers; // by worker
     VisitedRuns visited;
     Measured runs, saved; // the latter are those of a saved baseline

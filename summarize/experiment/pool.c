@@ -90,19 +90,20 @@ static const Member *member_of(const RunSummary *run) {
     return (const Member *)run;
 }
 
+// Elapsed time is left per run, since threads that wait all at once add up to more than it.
 static bool has_cost_per_request(const Arm *arm) {
-    return arm->cost_of && (arm->cost_of == &CPU_COST || arm->cost_of->per == PER_REQUEST) &&
-           isfinite(arm->cost) && arm->profiled_cost > 0;
+    return arm->cost_of && arm->cost_of->per == PER_REQUEST && arm->cost > 0 &&
+           arm->split->resource != RESOURCE_ELAPSED_TIME;
 }
 
 // The runs that the report splits. A run that counted nothing joins a mean per run, but a sampler
 // that caught nothing has failed.
 static bool is_eligible(const Arm *arm, const Member *member, bool is_per_request) {
-    const RunSplit *split = &member->summary.split;
+    const Breakdown *split = member->summary.split;
     if (!member->profile || !arm->split)
         return member->profile != NULL;
-    if (split->exists)
-        return splits_are_alike(split, arm->split);
+    if (split)
+        return breakdowns_are_alike(split, arm->split);
     return !is_per_request && metric_has_own_total(member->metric) &&
            str_equal(member->metric->name, arm->split->metric);
 }
@@ -225,14 +226,14 @@ static PooledArm merge_members(Arena *arena, const Arm *arm, Members members, bo
     if (is_cpu_time)
         pooled.split_by = str_copy(arena, first->metric->name);
     double pooled_cost = 0;
-    for (size_t i = 0; i < members.len; i++)
-        pooled_cost += members.items[i]->summary.split.cost;
+    for (size_t i = 0; is_per_request && i < members.len; i++)
+        pooled_cost += measured(members.items[i]->summary.measurements, arm->cost_of);
     for (size_t i = 0; i < members.len; i++) {
         const Member *member = members.items[i];
-        const RunSplit *split = &member->summary.split;
         Weight weight = {.per_run = 1 / (double)members.len, .per_request = NAN};
         if (is_per_request)
-            weight.per_request = split->cost / split->whole * (arm->cost / pooled_cost);
+            weight.per_request = measured(member->summary.measurements, arm->cost_of) /
+                                 member->summary.split->whole * (arm->cost / pooled_cost);
         if (is_cpu_time)
             weigh_as_cpu_time(member->profile, own_metric(member->profile, member->metric), weight);
         else

@@ -9,6 +9,8 @@ bool load_rule_set(Rules *rules, Strs names, Strs gates, RuleUse use, Error *err
     rules->load_text = read_text_file;
     if (use != RULES_AS_GIVEN && !rules_load(rules, S("names"), error))
         return false;
+    if (use == RULES_WITH_BUCKETS && !rules_load(rules, S("libraries"), error))
+        return false;
     EACH (const Str, name, names)
         if (!rules_load(rules, *name, error))
             return false;

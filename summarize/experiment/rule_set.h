@@ -6,7 +6,8 @@
 typedef enum {
     RULES_AS_GIVEN,
     RULES_WITH_NAMES,   // after the pack `names`
-    RULES_WITH_BUCKETS, // likewise, and before `auto` unless they define a bucket
+    RULES_WITH_BUCKETS, // after `names` and `libraries`, and before `auto` unless they define a
+                        // bucket
 } RuleUse;
 
 // Loads, finishes and checks zeroed rules. `gates` are given without their leading word.

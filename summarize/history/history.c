@@ -250,8 +250,6 @@ bool read_history(Arena *arena, const HistoryRequest *request, History *history,
                            .error = error,
                            .settings = *request->settings,
                            .matcher = matcher_new(request->settings->rules, error)};
-    historian.settings.finds_causes = true;
-    historian.settings.keeps_stacks = false;
     bool ok = true;
     EACH (const Str, root, request->roots)
         ok = ok && add_root(&historian, *root);

@@ -1,5 +1,6 @@
 #include "summarize/history/point.h"
 
+#include "summarize/align/stacks.h"
 #include "summarize/judge/trust.h"
 
 // Smaller shares are not kept, so that a point takes little memory.
@@ -7,10 +8,11 @@
 
 // NULL if nothing would keep a gate on the run's cost from passing.
 static const Doubt *spoiler_of(const Rules *rules, const RunSummary *run) {
-    Grounds grounds = {.topics = TOPIC_CPU, .subject = CPU_COST.name, .metric = run->split.metric};
-    if (run->split.exists && run->split.cost_of != &CPU_COST)
-        grounds.topics |= TOPIC_PROFILE;
-    if (!run->split.exists && isnan(measured(run->measurements, &CPU_COST))) {
+    Grounds grounds = {.topics = TOPIC_CPU, .subject = CPU_COST.name};
+    if (run->split) {
+        grounds.metric = run->split->metric;
+        grounds.topics |= run_cost(run, run->split).quantity == &CPU_COST ? 0 : TOPIC_PROFILE;
+    } else if (isnan(measured(run->measurements, &CPU_COST))) {
         grounds.topics |= TOPIC_LATENCY;
         grounds.subject = VALUES[VALUE_WALL_US_PER_REQ].name;
     }
@@ -33,65 +35,27 @@ static const Quantity *copy_quantity(Arena *arena, Quantity quantity) {
     return arena_copy(arena, &quantity, 1, sizeof quantity);
 }
 
-typedef struct {
-    Arena *arena;
-    Interner labels;
-    Doubles sums; // by label
-} Tally;
-
-static void tally_add(Tally *tally, Str label, double share) {
-    uint32_t id = intern(tally->arena, &tally->labels, label);
-    EXTEND(tally->arena, &tally->sums, (size_t)id + 1, 0);
-    tally->sums.items[id] += share;
-}
-
 // The cost of malloc or the kernel goes to the nearest caller that is the program's own, since that
-// is the function that somebody edited. A root is often the process's name, above broken stacks.
-static void tally_stacks(Tally *tally, const MetricTree *measured_tree) {
-    const StackTree *tree = measured_tree->tree;
-    uint32_t *owners = NEW_ARRAY(tally->arena, uint32_t, tree->nodes.len);
-    double *costs = NEW_ARRAY(tally->arena, double, tree->names.len);
-    for (size_t i = 0; i < tree->nodes.len; i++) {
-        const StackNode *node = &tree->nodes.items[i];
-        if (node->parent == NO_ID)
-            owners[i] = NO_ID;
-        else if (tree->names.items[node->name].is_library)
-            owners[i] = owners[node->parent];
-        else
-            owners[i] = node->name;
-        costs[owners[i] == NO_ID ? node->name : owners[i]] += node->self;
-    }
-    for (size_t i = 0; i < tree->names.len; i++)
-        if (costs[i] > 0)
-            tally_add(tally, tree->names.items[i].label, costs[i] / measured_tree->whole);
-}
-
-static void average_shares(Arena *arena, Interner *names, RunSummaries runs, const RunSplit *model,
+// is the function that somebody edited.
+static void average_shares(Arena *arena, Interner *names, RunSummaries runs, const Breakdown *cost,
                            HistoryPoint *point) {
     Arena scratch = {0};
-    Tally tally = {.arena = &scratch};
-    double profiled = 0;
-    for (size_t i = 0; i < runs.len; i++) {
-        const RunSummary *run = runs.items[i];
-        if (!run->split.exists || !splits_are_alike(&run->split, model))
-            continue;
-        profiled++;
-        if (run->trees.len && run->trees.items[0].tree->shape == SHAPE_STACKS) {
-            tally_stacks(&tally, &run->trees.items[0]);
-            continue;
-        }
-        EACH (const FunctionShare, function, run->split.functions)
-            tally_add(&tally, function_label(&scratch, function->name), function->self);
-    }
-    size_t kept = 0;
-    EACH (const double, sum, tally.sums)
-        kept += *sum / profiled >= LEAST_KEPT_SHARE;
-    RESERVE(arena, &point->shares, kept);
-    for (uint32_t id = 0; id < tally.sums.len; id++)
-        if (tally.sums.items[id] / profiled >= LEAST_KEPT_SHARE)
+    CostTable table = align_arms(&scratch, cost, &(Arm){.runs = runs}, NULL);
+    EACH (Column, column, table.columns)
+        column->amount = 1;
+    align_calls(&scratch, &table);
+    const uint32_t *owners = stack_owners(&scratch, &table);
+    const Means *selves = weigh_table(&scratch, &table).node_self;
+    double *shares = NEW_ARRAY(&scratch, double, table.functions.len);
+    for (size_t i = 1; i < table.nodes.len; i++)
+        shares[owners[i] == NO_ID ? table.nodes.items[i].function : owners[i]] +=
+            selves[i].of[SIDE_AFTER];
+    for (size_t i = 0; i < table.functions.len; i++) {
+        Str label = function_label(&scratch, table.functions.items[i].name);
+        if (shares[i] >= LEAST_KEPT_SHARE)
             PUSH(arena, &point->shares,
-                 (PointShare){.function = intern(arena, names, interned(&tally.labels, id)),
-                              .share = (float)(tally.sums.items[id] / profiled)});
+                 (PointShare){.function = intern(arena, names, label), .share = (float)shares[i]});
+    }
     arena_free(&scratch);
 }
 
@@ -111,7 +75,7 @@ PointDraft draft_point(Arena *arena, Interner *names, const Rules *rules, RunSum
                         .point = {.time = NAN, .cost = NAN},
                         .costs[FOLLOW_PROFILE].value = NAN};
     RunSummaries sound = {0};
-    const RunSplit *split = NULL;
+    const RunSummary *profiled = NULL;
     for (size_t i = 0; i < runs.len; i++) {
         const RunSummary *run = runs.items[i];
         const Doubt *spoiler = spoiler_of(rules, run);
@@ -122,19 +86,19 @@ PointDraft draft_point(Arena *arena, Interner *names, const Rules *rules, RunSum
             continue;
         PUSH(&scratch, &sound, run);
         draft.shared_cpu |= run->recording.schedule == SCHEDULE_TOGETHER;
-        if (!split && run->split.exists)
-            split = &run->split;
+        if (!profiled && run->split)
+            profiled = run;
     }
     draft.point.runs = sound.len;
     draft.point.spoiled_runs = runs.len - sound.len;
     draft.costs[FOLLOW_CPU] = mean_cost(&scratch, sound, &CPU_COST);
     draft.costs[FOLLOW_WALL] = mean_cost(&scratch, sound, &VALUES[VALUE_WALL_US_PER_REQ]);
     draft.costs[FOLLOW_CPU_PER_RUN] = mean_cost(&scratch, sound, &VALUES[VALUE_CPU_S]);
-    if (split) {
-        bool has_own_total = split->cost_of && split->cost_of->topic == TOPIC_PROFILE;
-        if (has_own_total)
-            draft.costs[FOLLOW_PROFILE] =
-                mean_cost(&scratch, sound, copy_quantity(arena, *split->cost_of));
+    if (profiled) {
+        const Breakdown *split = profiled->split;
+        const Quantity *total = run_cost(profiled, split).quantity;
+        if (total && total->topic == TOPIC_PROFILE)
+            draft.costs[FOLLOW_PROFILE] = mean_cost(&scratch, sound, copy_quantity(arena, *total));
         draft.shares_are_of_cpu = split->traits & METRIC_ON_CPU;
         average_shares(arena, names, sound, split, &draft.point);
     }

@@ -109,8 +109,8 @@ static void apply_gate(Analyst *analyst, size_t index) {
         const Comparison *comparison = result.comparison;
         if (!gate->has_reference && arm->baseline)
             comparison = comparison_of(analyst, arm, arm->baseline);
-        result.explanation =
-            explanation_for(analysis->settings->rules, analyst->searcher, &result, comparison);
+        result.finding =
+            finding_for_gate(analysis->settings->rules, analyst->searcher, &result, comparison);
         doubt_shared_level(arena, &analysis->doubts, &result);
         PUSH(arena, &analysis->gates, result);
     }

@@ -3,7 +3,7 @@
 static bool touches_subject(const Rules *rules, Searcher *searcher, const Gate *gate,
                             const Cause *cause) {
     if (!gate->pattern)
-        return str_equal(bucket_name(rules, cause->bucket), gate->name);
+        return cause->bucket != NO_ID && str_equal(bucket_name(rules, cause->bucket), gate->name);
     // Self cost lies where the change is spent, and inclusive cost along its whole path.
     if (cause->spent_in.len && pattern_matches(gate->pattern, searcher, cause->spent_in))
         return true;
@@ -16,30 +16,16 @@ static bool touches_subject(const Rules *rules, Searcher *searcher, const Gate *
     return false;
 }
 
-static const Explanation *in_metric(const GateResult *result, const Comparison *comparison) {
+const Finding *finding_for_gate(const Rules *rules, Searcher *searcher, const GateResult *result,
+                                const Comparison *comparison) {
     const Gate *gate = result->gate;
-    const Quantity *quantity = gate_quantity(gate);
-    const Explanation *split = split_explanation(comparison);
-    if (quantity)
-        return quantity->topic & TOPIC_CPU && split && split->of && split->of->topic & TOPIC_CPU
-                   ? split
-                   : NULL;
-    Str metric = gate->subject == SUBJECT_VALUE ? gate_metric(gate, comparison->arm->means)
-                                                : result->grounds.metric;
-    EACH (const Explanation, explanation, comparison->explanations)
-        if (str_equal(explanation->metric, metric))
-            return explanation;
-    return NULL;
-}
-
-const Explanation *explanation_for(const Rules *rules, Searcher *searcher, const GateResult *result,
-                                   const Comparison *comparison) {
-    const Explanation *explanation = comparison ? in_metric(result, comparison) : NULL;
-    const Gate *gate = result->gate;
-    if (!explanation || gate->subject == SUBJECT_VALUE || gate->subject == SUBJECT_TOTAL)
-        return explanation;
-    return explanation->causes.len &&
-                   touches_subject(rules, searcher, gate, explanation->causes.items)
-               ? explanation
+    const Finding *finding = NULL;
+    for (size_t i = 0; comparison && !finding && i < result->arm->runs.len; i++)
+        finding = finding_on(
+            comparison, result->arm->runs.items[i]->readings[gate - rules->gates.items].breakdown);
+    if (!finding || gate->subject == SUBJECT_VALUE || gate->subject == SUBJECT_TOTAL)
+        return finding;
+    return finding->causes.len && touches_subject(rules, searcher, gate, finding->causes.items)
+               ? finding
                : NULL;
 }

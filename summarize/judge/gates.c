@@ -250,13 +250,13 @@ static void judge_correction(Arena *arena, GateResult *result, size_t index) {
     if (!correction->is_possible) {
         result->reason = format(
             arena, "drift correction needs %d runs of each arm, each with a CPU profile and a cost",
-            DRIFT_FEWEST_RUNS);
-    } else if (correction->outcome == DRIFT_CORRECTED) {
+            FEWEST_RUNS_FOR_YARDSTICK);
+    } else if (correction->yardstick == YARDSTICK_SOUND) {
         conclude(result, &correction->change, &correction->change);
         hold_to_bound(arena, result, correction);
     } else {
         result->verdict = VERDICT_INCONCLUSIVE;
-        result->reason = format(arena, "withheld, as %s", drift_outcome_text(correction->outcome));
+        result->reason = format(arena, "withheld, as %s", yardstick_problem(correction->yardstick));
     }
     result->grounds.topics = CORRECTED_CPU_COST.topic;
     const Arm *arms[] = {result->arm, result->comparison->reference};

@@ -16,8 +16,8 @@ typedef struct {
     Verdict verdict;
     Str reason; // where the interval alone does not explain the verdict
     Grounds grounds;
-    const Explanation *explanation; // in the gate's own quantity; NULL if there is none
-    const Doubt *blocker;           // what kept it from passing, or NULL
+    const Finding *finding; // in the gate's own quantity; NULL if there is none
+    const Doubt *blocker;   // what kept it from passing, or NULL
 
     Limit limit;
     Unit unit; // of the limit and of the figures below

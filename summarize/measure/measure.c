@@ -1,9 +1,9 @@
 #include "summarize/measure/measure.h"
 
 #include "base/timestamp.h"
-#include "summarize/measure/cost.h"
+#include "summarize/measure/run_costs.h"
 #include "summarize/measure/run_doubts.h"
-#include "summarize/measure/run_split.h"
+#include "summarize/measure/run_values.h"
 #include "summarize/measure/subjects.h"
 #include "summarize/measure/timing.h"
 
@@ -111,7 +111,7 @@ bool measure_run(const Settings *settings, Matcher *matcher, const Run *run, Run
                       .error = error,
                       .candidates = rank_profiles(&scratch, run)};
     read_provenance(summary, run);
-    bool ok = measure_cost(&study) && measure_profiles(&study);
+    bool ok = measure_values(&study) && measure_profiles(&study);
     summary->readings = NEW_ARRAY(&summary->arena, Reading, settings->rules->gates.len);
     for (size_t i = 0; ok && i < settings->rules->gates.len; i++)
         summary->readings[i] = read_subject(&study, &settings->rules->gates.items[i]);

@@ -5,7 +5,7 @@
 #include "summarize/model/view.h"
 
 typedef struct {
-    View *view;
+    const View *view;
     Matcher *matcher;
     Facts *facts;      // by frame, after renaming; without thread or stack
     uint32_t *threads; // by thread: its text after renaming

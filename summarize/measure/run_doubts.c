@@ -5,7 +5,6 @@
 // docs/doubts.md gives the reasons for these.
 #define MANY_UNRESOLVED_PCT 20.0
 #define NEARLY_ALL_UNRESOLVED_PCT 80.0
-#define MOST_BROKEN_PCT 50.0
 #define MOST_CPU_EXCESS 3.0
 #define MOST_CPU_SHORTFALL 20.0
 #define MOST_MEMORY_EXCESS 3.0
@@ -102,11 +101,11 @@ static void doubt_memory(RunStudy *study) {
 }
 
 static void doubt_choice_of_profile(RunStudy *study) {
-    const RunSplit *split = &study->summary->split;
+    const Breakdown *split = study->summary->split;
     const Candidate *chosen = candidate_with(study->candidates, study->settings->metric);
     EACH (const Candidate, candidate, study->candidates) {
         const Candidate *rival = find_rival(study->candidates, candidate);
-        bool is_alternative = split->exists && candidate != chosen &&
+        bool is_alternative = split && candidate != chosen &&
                               !metric_has_own_total(candidate->metric) &&
                               !are_one_recording(chosen, candidate);
         if (rival)
@@ -124,7 +123,7 @@ static void doubt_choice_of_profile(RunStudy *study) {
 static void doubt_attribution(RunStudy *study, double unresolved_pct) {
     RunSummary *summary = study->summary;
     const Rules *rules = study->settings->rules;
-    const RunSplit *split = &summary->split;
+    const Breakdown *split = summary->split;
     for (size_t i = 0; i < rules->gates.len; i++) {
         const Gate *gate = &rules->gates.items[i];
         unsigned topics = gate_profile_topics(rules, gate);
@@ -136,16 +135,14 @@ static void doubt_attribution(RunStudy *study, double unresolved_pct) {
             doubt->advice = S("was the program stripped?");
             doubt_touches(&summary->arena, doubt, gate->subject_text);
         }
-        if (topics & TOPIC_STACKS && split->broken_pct > MOST_BROKEN_PCT)
-            RUN_DOUBT(summary, DOUBT_BROKEN_STACKS, split->path,
-                      "most stacks break off after one frame")
-                ->advice = S("keep frame pointers, or record with --call-graph dwarf");
+        if (topics & TOPIC_STACKS && split->unwinding.is_broken)
+            doubt_broken_stacks(&summary->arena, &summary->doubts, summary->key, split->path);
     }
 }
 
 static void doubt_split(RunStudy *study, const View *view) {
     RunSummary *summary = study->summary;
-    const RunSplit *split = &summary->split;
+    const Breakdown *split = summary->split;
     double unlisted_pct = percent_of(view->unlisted, split->whole),
            unresolved_pct = measured(summary->measurements, &UNRESOLVED);
     if (unlisted_pct >= 1)
@@ -159,11 +156,12 @@ static void doubt_split(RunStudy *study, const View *view) {
         RUN_DOUBT(summary, DOUBT_ROUGH, split->path,
                   "over %.0f%% of the cost is in frames without a symbol", MANY_UNRESOLVED_PCT)
             ->advice = S("install debug symbols to name them");
-    if (!(split->traits & METRIC_ON_CPU) && !metric_has_own_total(view->metric))
+    bool has_cost = run_cost(summary, split).quantity;
+    if (split->resource != RESOURCE_CPU_TIME && !has_cost)
         RUN_DOUBT(summary, DOUBT_READING, split->path,
                   "this profile does not measure CPU time, so it gives shares only");
     const Input *input = study_metric(study, S(""))->candidate->input;
-    if (!study->cpu_is_sampled && split->cost_of &&
+    if (!study->cpu_is_sampled && has_cost &&
         str_equal(input_fact(input, USER_ONLY_FACT), split->metric))
         RUN_DOUBT(summary, DOUBT_ASSUMPTION, split->path,
                   "perf sampled no kernel code, so the CPU time spent there is shared out over the "
@@ -183,7 +181,7 @@ void doubt_run(RunStudy *study) {
         doubt_requests(study);
     doubt_cpu_time(study);
     doubt_memory(study);
-    if (study->summary->split.exists)
+    if (study->summary->split)
         doubt_split(study, study_metric(study, S(""))->self.view);
     doubt_choice_of_profile(study);
 }

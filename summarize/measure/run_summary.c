@@ -64,10 +64,11 @@ unsigned gate_profile_topics(const Rules *rules, const Gate *gate) {
     return is_of_bucket ? bucket_topics(rules, gate->name) : topics[gate->subject];
 }
 
-Str gate_metric(const Gate *gate, Measurements measurements) {
-    const Measurement *found =
-        gate->subject == SUBJECT_VALUE ? find_measurement(measurements, gate->name) : NULL;
-    return found ? found->quantity->metric : gate->metric;
+const Breakdown *find_breakdown(const RunSummary *run, const Breakdown *model) {
+    for (size_t i = 0; i < run->costs.len; i++)
+        if (breakdowns_are_alike(run->costs.items[i], model))
+            return run->costs.items[i];
+    return NULL;
 }
 
 int compare_summaries(const void *a, const void *b) {

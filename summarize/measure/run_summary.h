@@ -1,11 +1,11 @@
 // What a report needs of one run once the rules are applied, so that the run itself can be freed.
 #pragma once
 
-#include "summarize/measure/calls.h"
+#include "summarize/measure/breakdown.h"
 #include "summarize/measure/schedule.h"
 #include "summarize/measure/split.h"
-#include "summarize/measure/stack_tree.h"
 #include "summarize/model/run.h"
+#include "summarize/source/source_diff.h"
 
 // How a report is to be worked out.
 typedef struct {
@@ -18,52 +18,8 @@ typedef struct {
     Str baseline;          // an arm's name; empty for the rules' or the conventional one
     double confidence;     // of intervals, such as 0.95
     bool is_paired;
-    bool keeps_stacks; // for flame graphs
-    bool finds_causes;
+    Repository *repository; // that places causes in the source; NULL for none
 } Settings;
-
-// Shares are fractions of the profile's whole. What the profile cannot tell is NaN.
-typedef struct {
-    FrameName name;
-    Str key;
-    double self, inclusive, calls, per_call;
-} FunctionShare;
-
-typedef struct {
-    uint32_t function, bucket;
-    double share;
-} PortionShare;
-
-typedef struct {
-    bool exists;
-    Str path, format;
-    Str metric;
-    Unit unit;
-    unsigned traits;
-    bool has_stacks;
-    double whole, sample_count, window_s;
-    double callerless_pct, broken_pct; // see unwinding.h; zero unless a gate is on stacks
-    // What the shares divide up: CPU time per request, or the metric's own total. NULL where shares
-    // are all there is.
-    const Quantity *cost_of;
-    double cost;
-    double *buckets; // shares
-    VEC(FunctionShare) functions;
-    VEC(PortionShare) portions;
-    Calls calls;             // between the functions that have self cost
-    Ids *watched;            // by watch: functions
-    const StackTree *stacks; // NULL unless the settings keep them
-} RunSplit;
-
-// What causes are sought in, for one metric.
-typedef struct {
-    Str metric;
-    const StackTree *tree;
-    double whole;
-    double samples;          // NaN unless it is sampled, and says how often
-    const Quantity *cost_of; // as in RunSplit
-    double cost;
-} MetricTree;
 
 // A gate's subject in one run, in each form that a limit can take.
 typedef struct {
@@ -74,9 +30,10 @@ typedef struct {
     Str metric;
     Unit unit;
     bool is_cpu, is_exact;
-    bool matched;    // its pattern or its bucket holds something
-    unsigned topics; // that it rests on
-    Str missing;     // why there is no reading; empty if there is one
+    bool matched;               // its pattern or its bucket holds something
+    unsigned topics;            // that it rests on
+    const Breakdown *breakdown; // that can explain a change in it; NULL if none can
+    Str missing;                // why there is no reading; empty if there is one
 } Reading;
 
 typedef struct {
@@ -115,13 +72,19 @@ typedef struct {
     Recording recording;
     HarnessRun harness;
     Strs paths_read;
-    RunSplit split;
-    VEC(MetricTree)
-    trees; // the split's, then those that gates are on; none unless causes are sought
+    VEC(const Breakdown *) costs; // the split, and those that gates are on
+    const Breakdown *split;       // the cost that tables show; NULL without a profile
     VEC(TypeShare) types;
     Reading *readings; // by gate
     Doubts doubts;
 } RunSummary;
+
+static inline Cost run_cost(const RunSummary *run, const Breakdown *breakdown) {
+    return cost_of_metric(breakdown->metric, breakdown->resource, run->measurements);
+}
+
+// The run's breakdown of the same cost as `model`; NULL if it has none.
+const Breakdown *find_breakdown(const RunSummary *run, const Breakdown *model);
 
 // Orders pointers to summaries by key.
 int compare_summaries(const void *a, const void *b);
@@ -137,9 +100,6 @@ void summary_add_new(RunSummary *summary, Quantity quantity, double value, Str f
 
 // What a gate on buckets or functions needs of a profile; 0 for a gate on a value.
 unsigned gate_profile_topics(const Rules *rules, const Gate *gate);
-
-// The metric that a gate names, itself or through one of these totals; else empty.
-Str gate_metric(const Gate *gate, Measurements measurements);
 
 // The built-in quantity that a gate judges; NULL if it judges anything else.
 static inline const Quantity *gate_quantity(const Gate *gate) {

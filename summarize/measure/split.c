@@ -86,15 +86,6 @@ static void fill_portions(Arena *arena, const RuledView *ruled, Split *split) {
     arena_free(&index.scratch);
 }
 
-static int compare_portions(const void *a, const void *b, void *context) {
-    const Portion *x = a, *y = b;
-    const Function *functions = context;
-    if (x->cost != y->cost)
-        return ORDER(y->cost, x->cost);
-    int order = compare_frame_names(functions[x->function].name, functions[y->function].name);
-    return order ? order : ORDER(x->rule, y->rule);
-}
-
 Split split_view(Arena *arena, const RuledView *ruled) {
     const View *view = ruled->view;
     const Rules *rules = ruled->matcher->rules;
@@ -104,7 +95,6 @@ Split split_view(Arena *arena, const RuledView *ruled) {
     split.rules = NEW_ARRAY(arena, double, rules->bucket_rules.len);
     split.buckets[rules->buckets.len + BUCKET_OTHER_THREADS] = view->excluded;
     split.buckets[rules->buckets.len + BUCKET_UNLISTED] = view->unlisted;
-    SORT_WITH(split.portions, compare_portions, view->functions.items);
     EACH (const Portion, portion, split.portions) {
         split.buckets[portion->bucket] += portion->cost;
         if (portion->rule != NO_ID)

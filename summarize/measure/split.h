@@ -29,7 +29,7 @@ typedef struct {
     double *buckets; // they add up to the whole
     double *rules;   // by bucket rule: what it won
     double unresolved;
-    VEC(Portion) portions; // heaviest first
+    VEC(Portion) portions;
 } Split;
 
 // The metric must be one that adds up.

@@ -1,5 +1,8 @@
 #include "summarize/measure/subjects.h"
 
+#include "summarize/measure/run_costs.h"
+#include "summarize/measure/split.h"
+
 static const Bounds UNKNOWN = {NAN, NAN};
 
 static Bounds scaled(Bounds bounds, double factor) {
@@ -52,9 +55,9 @@ static bool can_be_filled(const Rules *rules, size_t bucket) {
 
 static Reading read_bucket(RunStudy *study, const Gate *gate, const View *view) {
     const Rules *rules = study->settings->rules;
-    const RunSplit *split = &study->summary->split;
+    const Breakdown *split = study->summary->split;
     Strs names = {0};
-    for (size_t bucket = 0; split->exists && bucket < bucket_count(rules); bucket++) {
+    for (size_t bucket = 0; split && bucket < bucket_count(rules); bucket++) {
         PUSH(study->scratch, &names, bucket_name(rules, bucket));
         if (!str_equal(gate->name, bucket_name(rules, bucket)))
             continue;
@@ -70,7 +73,7 @@ static Reading read_bucket(RunStudy *study, const Gate *gate, const View *view) 
             listed > 0 || bucket == rules->default_bucket || bucket >= rules->buckets.len;
         return reading;
     }
-    if (!split->exists)
+    if (!split)
         return missing(S("the profile has no cost to split"));
     return missing(format(&study->summary->arena, "no bucket is named " NAME "%.*s",
                           ARG(gate->name), ARG(did_you_mean(study->scratch, gate->name, names))));
@@ -144,7 +147,7 @@ static Reading read_value(const RunStudy *study, const Gate *gate) {
                        .matched = true};
     if (found->quantity == &UNRESOLVED)
         reading.amount.high +=
-            100 * summary->split.buckets[study->settings->rules->buckets.len + BUCKET_UNLISTED];
+            100 * summary->split->buckets[study->settings->rules->buckets.len + BUCKET_UNLISTED];
     return reading;
 }
 
@@ -173,5 +176,6 @@ Reading read_subject(RunStudy *study, const Gate *gate) {
         reading.topics = TOPIC_PROFILE | gate_profile_topics(study->settings->rules, gate);
     if (reading.topics & TOPIC_CPU && study->cpu_is_sampled)
         reading.topics |= TOPIC_PROFILE;
+    reading.breakdown = breakdown_for_gate(study, gate);
     return reading;
 }

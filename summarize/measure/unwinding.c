@@ -1,5 +1,9 @@
 #include "summarize/measure/unwinding.h"
 
+#define MOST_CALLERLESS_PCT 50.0
+// A script's top level has no caller either, so some of the cost must lie below nameless frames.
+#define TELLING_PCT 10.0
+
 // What is known of a node's place among the frames with a name.
 typedef struct {
     uint32_t innermost; // the last node with a name on its stack; NO_ID if there is none
@@ -7,7 +11,7 @@ typedef struct {
     bool is_process;    // a root above the program's entry: folded stacks put the process there
 } NodePlace;
 
-static bool is_entry(Str symbol) {
+bool is_program_entry(Str symbol) {
     static const char *const names[] = {"main",         "_start",   "__libc_start_main",
                                         "start_thread", "clone",    "clone3",
                                         "__clone",      "__clone3", NULL};
@@ -28,8 +32,9 @@ static NodePlace *place_nodes(Arena *arena, const Profile *profile) {
         if (!is_named[node.frame] || above == NO_ID)
             continue;
         places[above].has_callee = true;
-        places[above].is_process |= profile->nodes.items[above].parent == NO_ID &&
-                                    is_entry(profile_frame_name(profile, node.frame).symbol);
+        places[above].is_process |=
+            profile->nodes.items[above].parent == NO_ID &&
+            is_program_entry(profile_frame_name(profile, node.frame).symbol);
     }
     return places;
 }
@@ -42,6 +47,7 @@ Unwinding measure_unwinding(const View *view) {
     const NodePlace *places = place_nodes(&scratch, profile);
     const Node *nodes = profile->nodes.items;
     Unwinding unwinding = {0};
+    double below_nameless_pct = 0;
     for (size_t row = 0; row < view->metric->self.len; row++) {
         uint32_t function = places[profile->rows.items[row].node].innermost;
         if (view->frame_of_row[row] == NO_ID || function == NO_ID || places[function].has_callee)
@@ -54,8 +60,16 @@ Unwinding measure_unwinding(const View *view) {
             unwinding.callerless_pct += share_pct;
         // A root with a name is no sign of unwinding, since it may be the process's.
         if (has_nameless_caller && (above == NO_ID || nodes[above].parent == NO_ID))
-            unwinding.broken_pct += share_pct;
+            below_nameless_pct += share_pct;
     }
+    unwinding.is_broken =
+        unwinding.callerless_pct > MOST_CALLERLESS_PCT && below_nameless_pct > TELLING_PCT;
     arena_free(&scratch);
     return unwinding;
+}
+
+void doubt_broken_stacks(Arena *arena, Doubts *doubts, RunKey key, Str file) {
+    doubt_add(arena, doubts, DOUBT_BROKEN_STACKS, key, file,
+              "most stacks break off after one frame")
+        ->advice = S("keep frame pointers, or record with --call-graph dwarf");
 }

@@ -294,7 +294,8 @@ bool symbol_is_unresolved(Str symbol) {
         bool is_module =
             str_first(symbol) == '[' && str_last(symbol) == ']' && !str_has_char(symbol, ' ');
         if (is_module || symbol.len == 0 || str_is(symbol, "???") || str_starts(symbol, "@?") ||
-            str_starts(symbol, "@{") || str_is(symbol, "<unknown>"))
+            str_starts(symbol, "@{") || str_is(symbol, "<unknown>") ||
+            str_starts(symbol, "[unknown] in "))
             return true;
     }
     return str_has_char(symbol, '`') && str_has(symbol, "`0x");

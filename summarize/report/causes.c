@@ -37,10 +37,10 @@ static const NameLink *add_link(Arena *arena, const NameLink *links, const Cause
     return link;
 }
 
-const NameLink *explanation_links(Arena *arena, const Explanation *explanation) {
+const NameLink *finding_links(Arena *arena, const Finding *finding) {
     const NameLink *links = NULL;
-    for (size_t i = 0; explanation && i < explanation->causes.len; i++)
-        links = add_link(arena, links, &explanation->causes.items[i]);
+    for (size_t i = 0; finding && i < finding->causes.len; i++)
+        links = add_link(arena, links, &finding->causes.items[i]);
     return links;
 }
 
@@ -51,8 +51,6 @@ static Str callers_of(Arena *arena, const Cause *cause) {
            first = callers - min_size(callers, CALLERS_NAMED);
     for (size_t i = first; i < callers; i++) {
         Str name = cause->path.items[i], bare;
-        if (text.len == 0 && str_starts(name, "[unknown]")) // with or without its module
-            continue;
         if (str_is(name, "main")) // what lies above it is the runtime's
             text.len = 0;
         if (str_has(name, "::") && cut(name, "(", &bare, NULL) && is_word(str_last(bare)) &&
@@ -64,12 +62,12 @@ static Str callers_of(Arena *arena, const Cause *cause) {
 }
 
 // With enough decimals for the smallest cause, since the change may be a small part of the whole.
-static double scale_of(const Explanation *explanation) {
-    return fabs(explanation->change) < 1 ? explanation->before / 10 : explanation->before;
+static double scale_of(const Finding *finding) {
+    return fabs(finding->change) < 1 ? finding->before / 10 : finding->before;
 }
 
-static Str amount(Arena *arena, const Explanation *explanation, double value) {
-    return part_phrase(arena, explanation->of, value, scale_of(explanation));
+static Str amount(Arena *arena, const Finding *finding, double value) {
+    return part_phrase(arena, finding->of, value, scale_of(finding));
 }
 
 static void add_name(Text *text, const Cause *cause) {
@@ -80,76 +78,86 @@ static void add_name(Text *text, const Cause *cause) {
         text_printf(text, " (" NAME "%s%s)", ARG(place), *in_diff ? "; " : "", in_diff);
 }
 
-static Str causes_sentence(Arena *arena, const Explanation *explanation) {
-    const Cause *first = &explanation->causes.items[0];
-    Str part = amount(arena, explanation, first->change),
-        whole = amount(arena, explanation, explanation->change);
+static Str causes_sentence(Arena *arena, const Finding *finding) {
+    const Cause *first = &finding->causes.items[0];
+    Str part = amount(arena, finding, first->change),
+        whole = amount(arena, finding, finding->change);
     Text text = {.arena = arena};
     add_name(&text, first);
     if (str_equal(part, whole))
         text_printf(&text, " added all %.*s", ARG(whole));
-    else if (first->change < explanation->change)
+    else if (first->change < finding->change)
         text_printf(&text, " added %.*s of the %.*s",
-                    ARG(part_digits(arena, explanation->of, first->change, scale_of(explanation))),
+                    ARG(part_digits(arena, finding->of, first->change, scale_of(finding))),
                     ARG(whole));
     else
         text_printf(&text, " added %.*s", ARG(part));
-    if (first->spent_in.len)
+    if (first->spent_in.len && !str_is(first->spent_in, "[unknown]"))
         text_printf(&text, ", mostly in %.*s", ARG(short_name(arena, first->spent_in)));
     Str callers = callers_of(arena, first);
     if (callers.len)
         text_printf(&text, "; it is called from %.*s", ARG(callers));
     text_add_char(&text, '.');
-    if (explanation->causes.len > 1) {
+    if (finding->causes.len > 1) {
         text_add_char(&text, ' ');
         add_name(&text, first + 1);
-        text_printf(&text, " added %.*s", ARG(amount(arena, explanation, first[1].change)));
-        size_t more = explanation->causes.len - 2;
+        text_printf(&text, " added %.*s", ARG(amount(arena, finding, first[1].change)));
+        size_t more = finding->causes.len - 2;
         text_add(&text, more ? format(arena, ", and %zu more function%s grew.", more, plural(more))
                              : S("."));
     }
     return text_str(&text);
 }
 
-Str explanation_sentence(Arena *arena, const Explanation *explanation) {
-    switch (explanation ? explanation->finding : FINDING_NOTHING) {
+Str finding_sentence(Arena *arena, const Finding *finding) {
+    switch (finding ? finding->kind : FINDING_NOTHING) {
     case FINDING_CAUSES:
-        return causes_sentence(arena, explanation);
+        return causes_sentence(arena, finding);
     case FINDING_SPREAD:
         return S("The change is spread thin: no function stands out in these profiles.");
-    case FINDING_UNSEEN:
+    case FINDING_FEW_SAMPLES:
         return S("The profiles have too few samples to name a function; record for longer.");
-    case FINDING_NOISY:
-        return S("The runs differ too much to name a function; record more of them.");
+    case FINDING_FEW_RUNS:
+        return S("The runs differ too much to name a function; record more runs.");
     case FINDING_SHIFT:
-        return S("Cost only shifted between functions, as inlining or a rename does.");
+        return format(arena, "Cost only shifted to or from %.*s, as inlining or a rename does.",
+                      ARG(short_name(arena, finding->function)));
+    case FINDING_BROKEN_STACKS:
+        return S("Most stacks lack their callers, so the profiles cannot show a cause.");
+    case FINDING_NO_CALLER:
+        if (symbol_is_unresolved(finding->function))
+            return S("The rise lies in code without symbols, so no function can be named.");
+        return format(arena,
+                      "The rise lies in %.*s, and the profiles show no one function of yours "
+                      "behind it.",
+                      ARG(short_name(arena, finding->function)));
     default:
         return S("");
     }
 }
 
-static void add_causes(Table *table, const Explanation *explanation) {
+static void add_causes(Table *table, const Finding *finding) {
     Arena *arena = table->arena;
-    EACH (const Cause, cause, explanation->causes) {
+    EACH (const Cause, cause, finding->causes) {
         table_add(table, name_cell(cause->name));
         Cell place = name_cell(place_of(arena, cause));
         place.links = add_link(arena, NULL, cause);
         table_add(table, place);
         table_add(table, text_cell(str(DIFF_MATCHES[cause->source.match].key)));
         table_add(table, text_cell(format(arena, "%s%.*s", cause->change > 0 ? "+" : "",
-                                          ARG(amount(arena, explanation, cause->change)))));
+                                          ARG(amount(arena, finding, cause->change)))));
         table_add(table, name_cell(cause->spent_in));
         table_add(table, text_cell(callers_of(arena, cause)));
     }
 }
 
-void report_explanations(Document *section, const Comparison *comparison) {
+void report_findings(Document *section, const Comparison *comparison) {
     Table *causes =
         document_table(section, "causes", S("Causes"),
                        HEADINGS("Cause", "At", "In the diff", "Added", "Mostly in", "Called from"));
-    EACH (const Explanation, explanation, comparison->explanations)
-        add_causes(causes, explanation);
-    const Explanation *split = split_explanation(comparison);
+    EACH (const Finding, finding, comparison->findings)
+        add_causes(causes, finding);
+    const Finding *split = split_finding(comparison);
     if (!split)
         return;
     Table *table = document_table(section, "inclusive_changes", S("By function, with its callees"),
@@ -160,13 +168,13 @@ void report_explanations(Document *section, const Comparison *comparison) {
     double scale = split->before / 10;
     EACH (const InclusiveChange, row, split->inclusive) {
         table_add(table, name_cell(row->name));
-        table_add(table, figure_cell(split->of, row->from, scale));
-        table_add(table, figure_cell(split->of, row->to, scale));
-        table_add(table, figure_change_cell(split->of, row->to - row->from, scale));
+        table_add(table, figure_cell(split->of, row->cost.of[SIDE_BEFORE], scale));
+        table_add(table, figure_cell(split->of, row->cost.of[SIDE_AFTER], scale));
+        table_add(table, figure_change_cell(split->of, growth_of(row->cost), scale));
     }
 }
 
-static void add_source(Json *object, CauseSource source) {
+static void add_source(Json *object, SourcePlace source) {
     json_add_optional_text(object, "repository_file", source.path);
     if (source.match == DIFF_UNKNOWN)
         json_add_null(object, "in_diff");
@@ -176,19 +184,19 @@ static void add_source(Json *object, CauseSource source) {
     json_add_optional_text(object, "url", source.url);
 }
 
-void json_add_causes(Json *parent, const Explanation *explanation) {
+void json_add_causes(Json *parent, const Finding *finding) {
     Json *list = json_add_array(parent, "causes");
-    for (size_t i = 0; explanation && i < explanation->causes.len; i++) {
-        const Cause *cause = &explanation->causes.items[i];
+    for (size_t i = 0; finding && i < finding->causes.len; i++) {
+        const Cause *cause = &finding->causes.items[i];
         Json *object = json_add_object(list, NULL);
         json_add_text(object, "name", cause->name);
         Json *path = json_add_array(object, "path");
         EACH (const Str, name, cause->path)
             json_add_text(path, NULL, *name);
-        json_add_number(object, "change_us", explanation->of == &CPU_COST ? cause->change : NAN);
-        json_add_number(object, "change", public_value(explanation->of, cause->change));
-        json_add_optional_text(object, "of", public_name(explanation->of));
-        json_add_bool(object, "drift_removed", explanation->is_drift_removed);
+        json_add_number(object, "change_us", finding->of == &CPU_COST ? cause->change : NAN);
+        json_add_number(object, "change", public_value(finding->of, cause->change));
+        json_add_optional_text(object, "of", public_name(finding->of));
+        json_add_bool(object, "drift_removed", finding->is_drift_removed);
         json_add_optional_text(object, "spent_in", cause->spent_in);
         json_add_optional_text(object, "file", cause->file);
         json_add_number(object, "line", cause->line ? (double)cause->line : NAN);
@@ -196,14 +204,14 @@ void json_add_causes(Json *parent, const Explanation *explanation) {
     }
 }
 
-void json_add_inclusive(Json *parent, const Explanation *explanation) {
+void json_add_inclusive(Json *parent, const Finding *finding) {
     Json *list = json_add_array(parent, "inclusive");
-    for (size_t i = 0; explanation && i < explanation->inclusive.len; i++) {
-        InclusiveChange row = explanation->inclusive.items[i];
+    for (size_t i = 0; finding && i < finding->inclusive.len; i++) {
+        InclusiveChange row = finding->inclusive.items[i];
         Json *object = json_add_object(list, NULL);
         json_add_text(object, "name", row.name);
-        json_add_number(object, "before", public_value(explanation->of, row.from));
-        json_add_number(object, "after", public_value(explanation->of, row.to));
-        json_add_number(object, "change", public_value(explanation->of, row.to - row.from));
+        json_add_number(object, "before", public_value(finding->of, row.cost.of[SIDE_BEFORE]));
+        json_add_number(object, "after", public_value(finding->of, row.cost.of[SIDE_AFTER]));
+        json_add_number(object, "change", public_value(finding->of, growth_of(row.cost)));
     }
 }

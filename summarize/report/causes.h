@@ -6,13 +6,13 @@
 
 // "`f` (a.c:12) added 2.9 of the 3.4 us, mostly in `malloc`; it is called from `main` > `serve`."
 // Says so too if the change is spread thin or only shifted. Empty for NULL, or if nothing rose.
-Str explanation_sentence(Arena *arena, const Explanation *explanation);
+Str finding_sentence(Arena *arena, const Finding *finding);
 
-// The links for the places in that sentence. `explanation` may be NULL.
-const NameLink *explanation_links(Arena *arena, const Explanation *explanation);
+// The links for the places in that sentence. `finding` may be NULL.
+const NameLink *finding_links(Arena *arena, const Finding *finding);
 // Adds the tables "causes" and "inclusive_changes".
-void report_explanations(Document *section, const Comparison *comparison);
+void report_findings(Document *section, const Comparison *comparison);
 
 // Each accepts NULL, and gives an empty list for it.
-void json_add_causes(Json *parent, const Explanation *explanation);
-void json_add_inclusive(Json *parent, const Explanation *explanation);
+void json_add_causes(Json *parent, const Finding *finding);
+void json_add_inclusive(Json *parent, const Finding *finding);

@@ -51,7 +51,7 @@ static void add_figures(Document *section, const Comparison *comparison) {
         table_add(table, text_cell(is_uneven(row) ? S("uneven runs; the change is of typical ones")
                                                   : S("")));
         if (row != comparison->cost || !shows_correction(comparison) ||
-            correction->outcome != DRIFT_CORRECTED)
+            correction->yardstick != YARDSTICK_SOUND)
             continue;
         table_add(table, text_cell(S("CPU, " AGAINST_UNCHANGED)));
         table_add(table, text_cell(S("")));
@@ -74,7 +74,7 @@ static bool shows_as_zero(const Comparison *comparison, double amount) {
 
 // Where the correction is withheld, the search has no firm ground, and its marks mean nothing.
 static bool stands_out(const Comparison *comparison, const RowChange *row) {
-    return row->has_moved && comparison->correction.outcome == DRIFT_CORRECTED;
+    return row->has_moved && comparison->correction.yardstick == YARDSTICK_SOUND;
 }
 
 static Str beyond_noise(const Comparison *comparison, const RowChange *row) {
@@ -129,12 +129,12 @@ void report_comparison(Document *section, const Comparison *comparison) {
     document_add(
         section, BLOCK_VALUE, "change",
         change_cell(comparison->cost ? comparison->cost->relative.interval.value : NAN, 1, "%"));
-    Str explained = explanation_sentence(arena, split_explanation(comparison));
+    Str explained = finding_sentence(arena, split_finding(comparison));
     document_add(section, BLOCK_PARAGRAPH, "attribution",
                  text_cell(explained.len ? explained : cause_sentence(arena, comparison)));
     document_add(section, BLOCK_PARAGRAPH, "drift", text_cell(drift_sentence(arena, comparison)));
     add_figures(section, comparison);
-    report_explanations(section, comparison);
+    report_findings(section, comparison);
     Table *buckets = change_table(section, comparison, "bucket_changes", S("By bucket"), "Bucket");
     EACH (const RowChange, row, comparison->buckets)
         if (!shows_as_zero(comparison, row->from) || !shows_as_zero(comparison, row->to))

@@ -120,7 +120,7 @@ static void add_changes(Document *document, const Analysis *analysis, const Quan
                    format(arena, NAME " against " NAME, ARG(comparison->arm->name),
                           ARG(comparison->reference->name)),
                    comparison->cost->relative.interval);
-        if (shows_correction(comparison) && correction->outcome == DRIFT_CORRECTED)
+        if (shows_correction(comparison) && correction->yardstick == YARDSTICK_SOUND)
             add_change(arena, &chart, S(AGAINST_UNCHANGED), correction->change.interval);
     }
     if (chart.rows.len)

@@ -92,12 +92,22 @@ static void add_rules(const Explainer *explainer) {
     report_left_out(document, idle_rules, explainer->limit, "rule");
 }
 
+static int compare_portions(const void *a, const void *b, void *context) {
+    const Portion *x = a, *y = b;
+    const Function *functions = context;
+    if (x->cost != y->cost)
+        return ORDER(y->cost, x->cost);
+    int order = compare_frame_names(functions[x->function].name, functions[y->function].name);
+    return order ? order : ORDER(x->rule, y->rule);
+}
+
 void report_classify(Document *document, const OpenProfile *opened, bool explains, size_t limit) {
     Explainer explainer = {.document = document,
                            .view = opened->ruled.view,
                            .rules = opened->ruled.matcher->rules,
                            .split = split_view(document->arena, &opened->ruled),
                            .limit = limit};
+    SORT_WITH(explainer.split.portions, compare_portions, explainer.view->functions.items);
     describe_profile(document, opened);
     add_buckets(&explainer);
     if (explains) {

@@ -1,48 +1,23 @@
 // Flame graphs of arms, comparisons and single profiles.
-#include "summarize/compare/flame.h"
+#include "summarize/measure/split.h"
 #include "summarize/report/charts.h"
+#include "summarize/report/flame_graph.h"
 #include "summarize/report/phrases.h"
 
-#define WITHOUT_STACKS " There are no call stacks, so functions are shown below their buckets."
-#define NOT_TESTED " The colour includes noise."
+#define COLOUR "; colour is its change, with that of all callees."
 
-static void add_costs(Arena *arena, FlameGraph *graph, FunctionCosts costs) {
-    graph->has_stacks = costs.has_stacks;
-    graph->has_totals = costs.has_totals;
-    graph->has_calls = costs.has_calls;
-    EACH (const FunctionCost, function, costs.functions)
-        PUSH(arena, &graph->functions,
-             (FlameFunction){.name = function->name,
-                             .total = function->total[SIDE_AFTER],
-                             .self = function->self[SIDE_AFTER],
-                             .total_before = function->total[SIDE_BEFORE],
-                             .self_before = function->self[SIDE_BEFORE],
-                             .width_pct = function->width_pct});
-    EACH (const CallCost, call, costs.calls)
-        PUSH(arena, &graph->calls,
-             (FlameCall){.caller = call->caller,
-                         .callee = call->callee,
-                         .cost = call->cost[SIDE_AFTER],
-                         .cost_before = call->cost[SIDE_BEFORE],
-                         .width_pct = call->width_pct});
-}
-
-static Chart flame_chart(Arena *arena, Flame flame, Str caption, Cell style) {
-    Chart chart = {CHART_FLAME, caption, style,
-                   .flame = {.left_out_pct = flame.left_out_pct,
-                             .costs_left_out_pct = flame.costs_left_out_pct}};
-    add_costs(arena, &chart.flame, flame.costs);
-    EACH (const FlameNode, node, flame.nodes)
-        PUSH(arena, &chart.flame.frames,
-             (FlameFrame){.name = node->name,
-                          .parent = node->parent,
-                          .series = node->bucket,
-                          .total = node->total[SIDE_AFTER],
-                          .self = node->self[SIDE_AFTER],
-                          .total_before = node->total[SIDE_BEFORE],
-                          .self_before = node->self[SIDE_BEFORE],
-                          .width_pct = node->width_pct});
-    return chart;
+// The table has no calls yet, and the caption says what the width is.
+static Chart *add_flame(Document *document, Arena *scratch, CostTable table, const Rules *rules,
+                        size_t most, Str caption, Cell style) {
+    Arena *arena = document->arena;
+    align_calls(scratch, &table);
+    if (!table.has_stacks)
+        caption = format(
+            arena, "%.*s There are no call stacks, so functions are shown below their buckets.",
+            ARG(caption));
+    Chart chart = {CHART_FLAME, caption, style, .flame = flame_graph(arena, &table, rules, most)};
+    arena_free(scratch);
+    return document_leading_chart(document, S(""), chart);
 }
 
 static size_t most_frames(const Analysis *analysis) {
@@ -51,56 +26,33 @@ static size_t most_frames(const Analysis *analysis) {
     return min_size(MOST_FRAMES_IN_GRAPH, MOST_FRAMES_IN_PAGE / graphs + 1);
 }
 
-static size_t runs_with_stacks(const Arm *arm) {
-    size_t count = 0;
-    for (size_t i = 0; i < arm->profiled.len; i++)
-        count += arm->profiled.items[i]->split.has_stacks;
-    return count;
-}
-
 void report_arm_flame(Document *section, const Analysis *analysis, const Arm *arm,
                       const Legend *legend) {
     if (!arm->split)
         return;
-    Arena *arena = section->arena;
-    Str caption = format(arena, "Width is %.*s%s.%s", ARG(quantity_words(arm->cost_of)),
-                         arm->profiled.len > 1 ? ", as a mean over the runs" : "",
-                         runs_with_stacks(arm) ? "" : WITHOUT_STACKS);
-    Chart chart = flame_chart(arena, arm_flame(arena, arm, most_frames(analysis)), caption,
-                              figure_cell(arm->cost_of, 0, arm->cost / 10));
-    chart.legend = legend;
-    document_leading_chart(section, S(""), chart);
-}
-
-static void add_differential(Document *document, Chart chart, Str before, Str after) {
-    chart.flame.before = before;
-    chart.flame.after = after;
-    document_leading_chart(document, S(""), chart);
-}
-
-static void explain_absence(Document *document, Str reason) {
-    document_paragraph(document, "no_flame", "There is no flame graph, since %.*s.", ARG(reason));
+    Arena scratch = {0};
+    Str caption = format(section->arena, "Width is %.*s%s.", ARG(quantity_words(arm->cost_of)),
+                         arm->profiled.len > 1 ? ", as a mean over the runs" : "");
+    add_flame(section, &scratch, align_arms(&scratch, arm->split, arm, NULL),
+              analysis->settings->rules, most_frames(analysis), caption,
+              figure_cell(arm->cost_of, 0, arm->cost / 10))
+        ->legend = legend;
 }
 
 void report_comparison_flame(Document *section, const Analysis *analysis,
                              const Comparison *comparison) {
     if (!comparison->has_rows)
         return;
-    Arena *arena = section->arena;
+    Arena scratch = {0};
     const Arm *arm = comparison->arm, *reference = comparison->reference;
-    size_t with_stacks = runs_with_stacks(arm) + runs_with_stacks(reference);
-    if (with_stacks && with_stacks < arm->profiled.len + reference->profiled.len) {
-        explain_absence(section, S("only some of the profiles have call stacks"));
-        return;
-    }
-    Str caption = format(
-        arena, "Width is %.*s; colour is its change, with that of all callees.%s%s",
-        ARG(quantity_words(comparison->rows_of)),
-        arm->split->traits & METRIC_EXACT ? "" : NOT_TESTED, with_stacks ? "" : WITHOUT_STACKS);
-    add_differential(section,
-                     flame_chart(arena, comparison_flame(arena, comparison, most_frames(analysis)),
-                                 caption, figure_cell(comparison->rows_of, 0, arm->cost / 10)),
-                     reference->name, arm->name);
+    Str caption = format(section->arena, "Width is %.*s" COLOUR "%s",
+                         ARG(quantity_words(comparison->rows_of)),
+                         arm->split->traits & METRIC_EXACT ? "" : " The colour includes noise.");
+    Chart *chart = add_flame(section, &scratch, align_arms(&scratch, arm->split, arm, reference),
+                             analysis->settings->rules, most_frames(analysis), caption,
+                             figure_cell(comparison->rows_of, 0, arm->cost / 10));
+    chart->flame.before = reference->name;
+    chart->flame.after = arm->name;
 }
 
 // That of the tables, with the unit that they have in their headings.
@@ -109,32 +61,42 @@ static Cell metric_style(const Metric *metric) {
     return number_cell(0, cost_cell(metric, 0).decimals, *unit ? unit : NULL);
 }
 
-static Column source_of(Arena *arena, const View *view, const RuledView *sorted, Side side) {
-    return (Column){stack_tree_new(arena, view, sorted, false), side,
-                    cost_cell(view->metric, 1).number};
+// The view gives names and costs, and `sorted` the buckets. Threads that are left out take no room.
+static void add_column(Arena *arena, CostTable *table, const View *view, RuledView sorted,
+                       Side side) {
+    sorted.view = view;
+    Breakdown *breakdown = breakdown_new(arena, &sorted);
+    for (size_t i = sorted.matcher->rules->buckets.len; i < breakdown->bucket_count; i++)
+        breakdown->buckets[i] = view->options.kept_threads ? 0 : breakdown->buckets[i];
+    PUSH(arena, &table->columns,
+         (Column){breakdown, side, cost_cell(view->metric, view->whole).number});
 }
 
 static bool adds_up(Document *document, const Metric *metric) {
     if (metric->traits & METRIC_MAXIMUM)
-        explain_absence(document, format(document->arena, NAME " is a maximum and does not add up",
-                                         ARG(metric->name)));
+        document_paragraph(document, "no_flame",
+                           "There is no flame graph, since " NAME
+                           " is a maximum and does not add up.",
+                           ARG(metric->name));
     return !(metric->traits & METRIC_MAXIMUM);
 }
 
 void report_profile_flame(Document *document, const View *view, const RuledView *sorted) {
     if (!adds_up(document, view->metric) || view->total == 0)
         return;
-    Arena *arena = document->arena;
+    Arena *arena = document->arena, scratch = {0};
     const Rules *rules = sorted->matcher->rules;
-    Column source = source_of(arena, view, sorted, SIDE_AFTER);
-    Flame flame = flame_merge(arena, (Columns){&source, 1, 1}, (SideViews){.of[SIDE_AFTER] = view},
-                              MOST_FRAMES_IN_GRAPH);
-    Str caption = format(arena, "Width is " NAME ".%s", ARG(view->metric->name),
-                         view->profile->has_stacks ? "" : WITHOUT_STACKS);
-    Chart chart = flame_chart(arena, flame, caption, metric_style(view->metric));
-    chart.legend =
-        bucket_legend(arena, rules, flame_bucket_widths(arena, &flame, bucket_count(rules)));
-    document_leading_chart(document, S(""), chart);
+    CostTable table = {0};
+    add_column(&scratch, &table, view, *sorted, SIDE_AFTER);
+    align_functions(&scratch, &table);
+    Chart *chart = add_flame(document, &scratch, table, rules, MOST_FRAMES_IN_GRAPH,
+                             format(arena, "Width is " NAME ".", ARG(view->metric->name)),
+                             metric_style(view->metric));
+    double *widths = NEW_ARRAY(arena, double, bucket_count(rules));
+    EACH (const FlameFrame, frame, chart->flame.frames)
+        if (frame->series != NO_ID)
+            widths[frame->series] = fmax(widths[frame->series], frame->width_pct);
+    chart->legend = bucket_legend(arena, rules, widths);
 }
 
 void report_diff_flame(Document *document, const View *before, const RuledView *sorted_before,
@@ -142,21 +104,15 @@ void report_diff_flame(Document *document, const View *before, const RuledView *
     if (!adds_up(document, before->metric) || !adds_up(document, after->metric) ||
         (before->total == 0 && after->total == 0))
         return;
-    if (before->profile->has_stacks != after->profile->has_stacks) {
-        explain_absence(document, S("only one of the profiles has call stacks"));
-        return;
-    }
-    Arena *arena = document->arena;
-    Column sources[] = {source_of(arena, after, sorted_after, SIDE_AFTER),
-                        source_of(arena, before, sorted_before, SIDE_BEFORE)};
-    SideViews views = {.of = {[SIDE_BEFORE] = before, [SIDE_AFTER] = after}};
-    Str caption =
-        format(arena, "Width is " NAME "; colour is its change, with that of all callees.%s",
-               ARG(after->metric->name), after->profile->has_stacks ? "" : WITHOUT_STACKS);
-    add_differential(document,
-                     flame_chart(arena,
-                                 flame_merge(arena, (Columns){sources, COUNT_OF(sources), 0}, views,
-                                             MOST_FRAMES_IN_GRAPH),
-                                 caption, metric_style(after->metric)),
-                     S("before"), S("after"));
+    Arena scratch = {0};
+    CostTable table = {0};
+    add_column(&scratch, &table, after, *sorted_after, SIDE_AFTER);
+    add_column(&scratch, &table, before, *sorted_before, SIDE_BEFORE);
+    align_functions(&scratch, &table);
+    Chart *chart =
+        add_flame(document, &scratch, table, sorted_after->matcher->rules, MOST_FRAMES_IN_GRAPH,
+                  format(document->arena, "Width is " NAME COLOUR, ARG(after->metric->name)),
+                  metric_style(after->metric));
+    chart->flame.before = S("before");
+    chart->flame.after = S("after");
 }

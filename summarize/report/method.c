@@ -9,7 +9,7 @@ static void add_captures(Document *document, const Analysis *analysis) {
         HEADINGS("Arm", "Profile", "Event", "Samples", "Window", "Load", "Cost from", "Commit"));
     EACH (const Arm, arm, analysis->arms) {
         const RunSummary *first = arm->runs.items[0];
-        const RunSplit *split = arm->split;
+        const Breakdown *split = arm->split;
         table_add(table, name_cell(arm->name));
         table_add(table, text_cell(split ? format(arena, NAME " (%.*s)", ARG(split->path),
                                                   ARG(split->format))

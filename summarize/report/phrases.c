@@ -113,16 +113,6 @@ Str cause_sentence(Arena *arena, const Comparison *comparison) {
     return S("The totals alone are too noisy to tell.");
 }
 
-static Str no_move_sentence(Arena *arena, const Correction *correction) {
-    Text sentence = {.arena = arena};
-    if (correction->shifted.len)
-        text_printf(&sentence, "Cost shifted to or from " NAME ". ",
-                    ARG(short_label(arena, correction->shifted.items[0])));
-    text_printf(&sentence, "No %sfunction clearly changed against the rest.",
-                correction->shifted.len ? "other " : "");
-    return text_str(&sentence);
-}
-
 Str corrected_sentence(Arena *arena, const Comparison *comparison) {
     if (!comparison->correction.is_possible || !comparison->cost) // as for CPU time per run
         return S("That is " AGAINST_UNCHANGED ", which cancels the machine's noise.");
@@ -140,13 +130,13 @@ Str drift_sentence(Arena *arena, const Comparison *comparison) {
     const Correction *correction = &comparison->correction;
     bool names_only = comparison->schedule == SCHEDULE_TOGETHER;
     if (!correction->is_possible ||
-        (names_only && (correction->outcome != DRIFT_CORRECTED || !correction->moved.len)))
+        (names_only && (correction->yardstick != YARDSTICK_SOUND || !correction->moved.len)))
         return S("");
-    if (correction->outcome != DRIFT_CORRECTED)
+    if (correction->yardstick != YARDSTICK_SOUND)
         return format(arena, "The change cannot be " AGAINST_UNCHANGED ", as %s.",
-                      drift_outcome_text(correction->outcome));
+                      yardstick_problem(correction->yardstick));
     if (!correction->moved.len)
-        return no_move_sentence(arena, correction);
+        return S("No function clearly changed against the rest.");
     Text moved = {.arena = arena};
     for (size_t i = 0; i < min_size(correction->moved.len, MOVED_NAMED); i++)
         text_add_item(&moved, i + 1 == correction->moved.len ? " and " : ", ",

@@ -48,10 +48,10 @@ static Str remark_on(Arena *arena, const Line *line) {
         !(line->change && str_equal(result->gate->name, line->change->quantity->name)))
         return format(arena, NAME " is %.*s", ARG(result->gate->subject_text),
                       ARG(measured_phrase(arena, result)));
-    const Explanation *explanation = line->comparison ? split_explanation(line->comparison) : NULL;
-    if (explanation && explanation->causes.len && line->change &&
-        quantities_equal(explanation->of, line->change->quantity))
-        return format(arena, "caused by " NAME, ARG(explanation->causes.items[0].name));
+    const Finding *finding = line->comparison ? split_finding(line->comparison) : NULL;
+    if (finding && finding->causes.len && line->change &&
+        quantities_equal(finding->of, line->change->quantity))
+        return format(arena, "caused by " NAME, ARG(finding->causes.items[0].name));
     return S("");
 }
 

@@ -39,17 +39,17 @@ bool tells_of_split(const Story *story) {
     const Comparison *leading = story->leading;
     if (!deciding || story->analysis->verdict == VERDICT_PASS)
         return true;
-    if (leading && split_explanation(leading))
-        return deciding->explanation == split_explanation(leading);
-    const RunSplit *split = deciding->arm ? deciding->arm->split : NULL;
+    if (leading && split_finding(leading))
+        return deciding->finding == split_finding(leading);
+    const Breakdown *split = deciding->arm ? deciding->arm->split : NULL;
     if (!split)
         return deciding->grounds.topics & TOPIC_CPU;
     return str_equal(split->metric, deciding->grounds.metric) ||
            (deciding->grounds.topics & TOPIC_CPU && split->traits & METRIC_ON_CPU);
 }
 
-const Explanation *story_explanation(const Story *story) {
+const Finding *story_finding(const Story *story) {
     if (!tells_of_split(story))
-        return story->deciding->explanation;
-    return story->leading ? split_explanation(story->leading) : NULL;
+        return story->deciding->finding;
+    return story->leading ? split_finding(story->leading) : NULL;
 }

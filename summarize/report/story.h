@@ -19,8 +19,8 @@ bool gates_cost(const GateResult *result);
 // Whether the profile's split bears on the verdict. A gate that did not pass is explained in its
 // own quantity, or not at all.
 bool tells_of_split(const Story *story);
-// The explanation that bears on the verdict; may be NULL.
-const Explanation *story_explanation(const Story *story);
+// The finding that bears on the verdict; may be NULL.
+const Finding *story_finding(const Story *story);
 
 Str headline_sentence(const Story *story);
 Str cause_sentences(const Story *story);

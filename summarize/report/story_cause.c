@@ -39,19 +39,19 @@ static Str largest_part(Arena *arena, const Analysis *analysis, const Arm *arm) 
 }
 
 static Str split_sentences(Arena *arena, const Comparison *comparison, const GateResult *deciding) {
-    const Explanation *explanation = split_explanation(comparison);
+    const Finding *finding = split_finding(comparison);
     Text text = {.arena = arena};
-    add_sentence(&text, explanation_sentence(arena, explanation));
+    add_sentence(&text, finding_sentence(arena, finding));
     bool is_told = deciding && gate_quantity(deciding->gate) == &CORRECTED_CPU_COST;
-    if (explanation && explanation->finding == FINDING_CAUSES) {
-        if (explanation->is_drift_removed && !is_told)
+    if (finding && finding->kind == FINDING_CAUSES) {
+        if (finding->is_drift_removed && !is_told)
             add_sentence(&text, corrected_sentence(arena, comparison));
         return text_str(&text);
     }
     bool is_undecided = deciding && deciding->verdict == VERDICT_INCONCLUSIVE;
     if (is_within_noise(comparison) ? !is_undecided : !text.len)
         add_sentence(&text, cause_sentence(arena, comparison));
-    if (!text.len || !explanation || explanation->finding == FINDING_NOTHING || is_told)
+    if (!text.len || !finding || finding->kind == FINDING_NOTHING || is_told)
         add_sentence(&text, drift_sentence(arena, comparison));
     return text_str(&text);
 }
@@ -92,7 +92,7 @@ Str cause_sentences(const Story *story) {
     if (analysis->verdict == VERDICT_NO_DATA)
         return text_str(&text);
     if (!tells_of_split(story)) {
-        add_sentence(&text, explanation_sentence(arena, story_explanation(story)));
+        add_sentence(&text, finding_sentence(arena, story_finding(story)));
     } else if (leading) {
         add_sentence(&text, cost_beside_gate(story));
         add_sentence(&text, split_sentences(arena, leading, deciding));

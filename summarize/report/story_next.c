@@ -57,8 +57,8 @@ static Str path_argument(Arena *arena, Str path) {
 static Str look_closer(const Story *story) {
     Arena *arena = story->arena;
     const Comparison *leading = story->leading;
-    const Explanation *explanation = story_explanation(story);
-    if (!leading->has_rows || (!explanation && !tells_of_split(story)))
+    const Finding *finding = story_finding(story);
+    if (!leading->has_rows || (!finding && !tells_of_split(story)))
         return S("");
     Str before = leading->reference->path, after = leading->arm->path;
     if (!before.len || !after.len || str_equal(before, after))
@@ -66,8 +66,8 @@ static Str look_closer(const Story *story) {
     Text command = {.arena = arena};
     text_printf(&command, "profsum diff %.*s %.*s", ARG(path_argument(arena, before)),
                 ARG(path_argument(arena, after)));
-    if (explanation && explanation->of && explanation->of->metric.len)
-        text_printf(&command, " --metric %.*s", ARG(shell_quoted(arena, explanation->metric)));
+    if (finding && finding->of && finding->of->metric.len)
+        text_printf(&command, " --metric %.*s", ARG(shell_quoted(arena, finding->cost->metric)));
     return format(arena, "To look closer: " NAME, ARG(text_str(&command)));
 }
 

@@ -115,9 +115,9 @@ static void add_rows(Json *list, const Comparison *comparison, RowChanges rows) 
 }
 
 static void add_correction(Json *parent, const Correction *correction) {
-    bool is_withheld = correction->is_possible && correction->outcome != DRIFT_CORRECTED;
+    bool is_withheld = correction->is_possible && correction->yardstick != YARDSTICK_SOUND;
     json_add_optional_text(parent, "withheld",
-                           is_withheld ? str(drift_outcome_text(correction->outcome)) : S(""));
+                           is_withheld ? str(yardstick_problem(correction->yardstick)) : S(""));
     if (!correction->is_possible || is_withheld) {
         json_add_null(parent, "corrected");
         return;
@@ -159,8 +159,8 @@ static void add_comparison(Json *object, const Comparison *comparison) {
         json_add_bool(value, "changed", row->is_changed);
     }
     json_add_optional_text(object, "rows_of", public_name(comparison->rows_of));
-    json_add_causes(object, split_explanation(comparison));
-    json_add_inclusive(object, split_explanation(comparison));
+    json_add_causes(object, split_finding(comparison));
+    json_add_inclusive(object, split_finding(comparison));
     add_rows(json_add_array(object, "buckets"), comparison, comparison->buckets);
     add_rows(json_add_array(object, "functions"), comparison, comparison->functions);
 }
@@ -181,7 +181,7 @@ static void add_gate(Arena *arena, Json *object, const GateResult *result) {
     json_add_number(object, "detectable", result->detectable);
     json_add_number(object, "runs_needed", result->runs_needed);
     json_add_optional_text(object, "reason", unmarked(arena, result->reason));
-    json_add_causes(object, result->verdict == VERDICT_FAIL ? result->explanation : NULL);
+    json_add_causes(object, result->verdict == VERDICT_FAIL ? result->finding : NULL);
     json_add_optional_text(object, "blocked_by",
                            str(result->blocker ? DOUBT_NAMES[result->blocker->kind] : ""));
 }

@@ -70,13 +70,13 @@ static void add_gates(Document *document, const Analysis *analysis, VerdictTable
 }
 
 static void locate_check(Arena *arena, Check *check, const GateResult *result) {
-    const Explanation *explanation = result->explanation;
-    if (result->verdict != VERDICT_FAIL || !explanation || !explanation->causes.len)
+    const Finding *finding = result->finding;
+    if (result->verdict != VERDICT_FAIL || !finding || !finding->causes.len)
         return;
-    const Cause *first = &explanation->causes.items[0];
+    const Cause *first = &finding->causes.items[0];
     if (!first->source.path.len)
         return;
-    check->cause = explanation_sentence(arena, explanation);
+    check->cause = finding_sentence(arena, finding);
     check->file = first->source.path;
     check->line = first->line;
 }
@@ -106,7 +106,7 @@ static void add_story(Document *document, const Story *story) {
     document_add(document, BLOCK_HEADLINE, "headline",
                  toned_cell(headline_sentence(story), verdict_cell(analysis->verdict).tone));
     Cell cause = text_cell(cause_sentences(story));
-    cause.links = explanation_links(arena, story_explanation(story));
+    cause.links = finding_links(arena, story_finding(story));
     document_add(document, BLOCK_VALUE, "cause", cause);
     Str counts = tally(arena, analysis);
     document_add(document, BLOCK_VALUE, "tally", text_cell(counts));
@@ -169,7 +169,7 @@ void report_highlights(Document *document, const Analysis *analysis, const Verdi
                        const Table *scenarios) {
     Arena *arena = document->arena;
     Story story = story_of(arena, analysis);
-    const Explanation *explanation = story_explanation(&story);
+    const Finding *finding = story_finding(&story);
     size_t shown_scenarios = 0;
     const bool *is_shown = NEW_ARRAY(arena, bool, tables->gate_rows.len);
     bool has_passed = analysis->verdict == VERDICT_PASS;
@@ -179,7 +179,7 @@ void report_highlights(Document *document, const Analysis *analysis, const Verdi
     } else if (!has_passed && count_open_gates(analysis) > (story.deciding ? 1 : 0)) {
         is_shown = open_gate_rows(arena, tables, FOCUS_ROWS);
         document_extract_chosen(document, "highlights", tables->gates, is_shown);
-    } else if (has_rows(tables->changes) && !(explanation && explanation->causes.len)) {
+    } else if (has_rows(tables->changes) && !(finding && finding->causes.len)) {
         document_extract(document, "highlights", tables->changes, 0, FOCUS_ROWS);
     }
     if (has_rows(scenarios))

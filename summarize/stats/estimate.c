@@ -76,10 +76,9 @@ Estimate estimate_difference(Sample sample, Sample reference, bool is_paired) {
 
 // The same value, as uncertain as the counting of samples alone makes it.
 static Estimate by_counting(Estimate estimate) {
-    enum { AS_GOOD_AS_KNOWN = 1000 }; // degrees of freedom
     return (Estimate){.value = estimate.value,
                       .standard_error = estimate.counting_error,
-                      .degrees_of_freedom = AS_GOOD_AS_KNOWN};
+                      .degrees_of_freedom = INFINITY};
 }
 
 // How far chance carries the value, either way, as rarely as this.

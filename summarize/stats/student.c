@@ -37,21 +37,29 @@ static double incomplete_beta(double x, double y, double a, double b) {
 
 double student_two_sided_p(double t, double degrees_of_freedom) {
     double square = t * t;
+    if (isinf(degrees_of_freedom))
+        return erfc(fabs(t) / M_SQRT2);
     if (isinf(square))
         return 0;
     return incomplete_beta(degrees_of_freedom / (degrees_of_freedom + square),
                            square / (degrees_of_freedom + square), degrees_of_freedom / 2, 0.5);
 }
 
+static double student_density(double t, double degrees_of_freedom) {
+    if (isinf(degrees_of_freedom))
+        return exp(-t * t / 2) / sqrt(2 * M_PI);
+    double peak = exp(log_gamma((degrees_of_freedom + 1) / 2) - log_gamma(degrees_of_freedom / 2)) /
+                  sqrt(degrees_of_freedom * M_PI);
+    return peak * pow(1 + t * t / degrees_of_freedom, -(degrees_of_freedom + 1) / 2);
+}
+
 // The tail is convex, so Newton's steps from zero approach the root from below and never pass it.
 double student_critical(double two_sided_p, double degrees_of_freedom) {
     enum { MOST_STEPS = 200 };
-    double peak = exp(log_gamma((degrees_of_freedom + 1) / 2) - log_gamma(degrees_of_freedom / 2)) /
-                  sqrt(degrees_of_freedom * M_PI);
     double t = 0;
     for (int i = 0; i < MOST_STEPS; i++) {
-        double density = peak * pow(1 + t * t / degrees_of_freedom, -(degrees_of_freedom + 1) / 2);
-        double step = (student_two_sided_p(t, degrees_of_freedom) - two_sided_p) / (2 * density);
+        double step = (student_two_sided_p(t, degrees_of_freedom) - two_sided_p) /
+                      (2 * student_density(t, degrees_of_freedom));
         t += step;
         if (fabs(step) < 1e-11 * t)
             break;

@@ -1,4 +1,5 @@
-// Student's t distribution. Degrees of freedom need not be whole.
+// Student's t distribution. Degrees of freedom need not be whole; with infinitely many it is the
+// normal distribution.
 #pragma once
 
 // The probability of a value further from zero than `t`, on either side.

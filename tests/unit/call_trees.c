@@ -230,12 +230,12 @@ static bool names_cause(const Program *program, Str name) {
 }
 
 static size_t *count_of(Answers *answers, const Program *program, Plant plant,
-                        const Explanation *explanation) {
-    EACH (const Cause, cause, explanation->causes)
+                        const Finding *finding) {
+    EACH (const Cause, cause, finding->causes)
         if (!names_cause(program, cause->name) || !(cause->change > 0))
             return &answers->wrong;
     bool has_rise = plant != PLANT_SHIFT && plant != PLANT_NOTHING;
-    switch (explanation->finding) {
+    switch (finding->kind) {
     case FINDING_CAUSES:
         return &answers->right;
     case FINDING_SPREAD:
@@ -251,8 +251,7 @@ static void run_trial(Program *program, Plant plant, double samples, Matcher *ma
                       Answers *answers) {
     Arena arena = {0};
     Error error = {0};
-    Settings settings = {matcher->rules, .cpus = NAN, .gate_pct = NAN, .confidence = 0.95,
-                         .finds_causes = true};
+    Settings settings = {matcher->rules, .cpus = NAN, .gate_pct = NAN, .confidence = 0.95};
     RunSummary summaries[2 * RUNS] = {0};
     RunSummaries runs = {0};
     double drifts[RUNS];
@@ -267,7 +266,7 @@ static void run_trial(Program *program, Plant plant, double samples, Matcher *ma
         PUSH(&arena, &runs, &summaries[i]);
     }
     const Analysis *analysis = analyse(&arena, &settings, runs, (RunSummaries){0}, &error);
-    ++*count_of(answers, program, plant, split_explanation(analysis->comparisons.items[0]));
+    ++*count_of(answers, program, plant, split_finding(analysis->comparisons.items[0]));
     for (size_t i = 0; i < COUNT_OF(summaries); i++)
         arena_free(&summaries[i].arena);
     arena_free(&arena);

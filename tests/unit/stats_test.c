@@ -1,7 +1,6 @@
 // Expected values are SciPy 1.18's, unless a test names another source.
 #include "base/vec.h"
 #include "summarize/compare/change.h"
-#include "summarize/stats/drift.h"
 #include "summarize/stats/student.h"
 #include "tests/unit/support.h"
 
@@ -103,103 +102,6 @@ DEFINE_TEST(outliers_begin_at_grubbs_critical_value) {
     assert_int_equal(find_outlier(SAMPLE(100, 100, 200)), 3);
 }
 
-enum { FUNCTIONS = 5, RUNS = 3 };
-
-static const double USUAL_COSTS[FUNCTIONS] = {40, 30, 20, 10, 0};
-
-// Runs that agree exactly in their shares, on a machine that is 10% slower each time.
-static DriftData drifting(const double after[FUNCTIONS], const double before[FUNCTIONS],
-                          double samples) {
-    DriftRun *runs = NEW_ARRAY(test_arena(), DriftRun, RUNS + RUNS);
-    for (size_t run = 0; run < RUNS + RUNS; run++) {
-        const double *costs = run < RUNS ? after : before;
-        double *shares = NEW_ARRAY(test_arena(), double, FUNCTIONS);
-        double total = sample_mean((Sample){costs, FUNCTIONS}) * FUNCTIONS;
-        for (size_t i = 0; i < FUNCTIONS; i++)
-            shares[i] = costs[i] / total;
-        runs[run] = (DriftRun){shares, samples, total * pow(1.1, (double)(run % RUNS))};
-    }
-    return (DriftData){.confidence = 0.95,
-                       .runs = runs,
-                       .arm_runs = RUNS,
-                       .reference_runs = RUNS,
-                       .function_count = FUNCTIONS};
-}
-
-static Drift drift_of(const DriftData *data) {
-    return drift_correct(test_arena(), data);
-}
-
-static Drift drift_to(const double costs[FUNCTIONS]) {
-    DriftData data = drifting(costs, USUAL_COSTS, 1e15);
-    return drift_of(&data);
-}
-
-DEFINE_TEST(drift_correction_recovers_a_planted_change) {
-    Drift drift = drift_to((double[]){40, 30, 20, 14, 0});
-    assert_int_equal(drift.outcome, DRIFT_CORRECTED);
-    assert_int_equal(drift.moved.len, 1);
-    assert_int_equal(drift.moved.items[0], 3);
-    assert_near(exp(drift.change.value), 1.04, 1e-9);
-    assert_near(exp(drift.highest.change), 1.04, 1e-6);
-}
-
-DEFINE_TEST(drift_correction_is_blind_to_a_uniform_slowdown) {
-    Drift drift = drift_to((double[]){80, 60, 40, 20, 0});
-    assert_int_equal(drift.moved.len, 0);
-    assert_near(drift.change.value, 0, 0);
-}
-
-DEFINE_TEST(drift_correction_is_withheld_without_a_yardstick) {
-    assert_int_equal(drift_to((double[]){200, 30, 20, 10, 0}).outcome, DRIFT_MOST_MOVED);
-    assert_int_equal(drift_to((double[]){20, 15, 10, 10, 0}).outcome, DRIFT_REST_GOT_CHEAPER);
-}
-
-// The log of a share of 60%, counted from 1,000 samples, has the variance 0.4 / 0.6 / 1000.
-DEFINE_TEST(runs_that_agree_exactly_keep_their_counting_noise) {
-    DriftData data = drifting(USUAL_COSTS, USUAL_COSTS, 1000);
-    Drift drift = drift_of(&data);
-    assert_int_equal(drift.highest.function, 0);
-    assert_near(drift.highest.change, 1.96 * sqrt(0.4 / 0.6 / 1000 * 2 / RUNS), 1e-4);
-    assert_near(drift.lowest.change, -drift.highest.change, 1e-12);
-}
-
-DEFINE_TEST(the_bound_covers_what_is_too_small_to_test) {
-    DriftData data = drifting((double[]){40, 30, 20, 10, 0.5}, USUAL_COSTS, 1e5);
-    Drift drift = drift_of(&data);
-    assert_int_equal(drift.moved.len, 0);
-    assert_int_equal(drift.highest.function, NO_ID);
-    assert_near(exp(drift.highest.estimate.value), 1.005, 1e-9);
-}
-
-DEFINE_TEST(cost_that_shifts_along_a_call_does_not_move) {
-    for (uint32_t caller = 2; caller <= 3; caller++) {
-        DriftData data = drifting((double[]){40, 30, 15, 15, 0}, USUAL_COSTS, 1e15);
-        assert_int_equal(drift_of(&data).moved.len, 2);
-        PUSH(test_arena(), &data.calls, (DriftCall){caller, 5 - caller});
-        Drift drift = drift_of(&data);
-        assert_int_equal(drift.moved.len, 0);
-        assert_int_equal(drift.shifted.len, 1);
-        assert_near(drift.highest.change, 0, 1e-6);
-    }
-}
-
-DEFINE_TEST(a_split_that_adds_cost_counts_what_it_adds) {
-    DriftData data = drifting((double[]){40, 30, 10, 10, 13}, USUAL_COSTS, 1e15);
-    PUSH(test_arena(), &data.calls, (DriftCall){2, 4});
-    Drift drift = drift_of(&data);
-    assert_int_equal(drift.moved.len, 1);
-    assert_int_equal(drift.moved.items[0], 4);
-    assert_near(exp(drift.change.value), 1.03, 1e-9);
-}
-
-DEFINE_TEST(a_renamed_function_stays_in_the_yardstick) {
-    DriftData data = drifting((double[]){0, 20, 10, 14, 60}, (double[]){60, 20, 10, 10, 0}, 1e15);
-    Drift drift = drift_of(&data);
-    assert_int_equal(drift.outcome, DRIFT_CORRECTED);
-    assert_near(exp(drift.change.value), 1.04, 1e-9);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(student_tails_match),
@@ -213,14 +115,6 @@ int main(void) {
         TEST(false_discovery_rate_matches),
         TEST(outlook_matches),
         TEST(outliers_begin_at_grubbs_critical_value),
-        TEST(drift_correction_recovers_a_planted_change),
-        TEST(drift_correction_is_blind_to_a_uniform_slowdown),
-        TEST(drift_correction_is_withheld_without_a_yardstick),
-        TEST(runs_that_agree_exactly_keep_their_counting_noise),
-        TEST(the_bound_covers_what_is_too_small_to_test),
-        TEST(cost_that_shifts_along_a_call_does_not_move),
-        TEST(a_split_that_adds_cost_counts_what_it_adds),
-        TEST(a_renamed_function_stays_in_the_yardstick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,32 @@
+// Which functions changed against the rest. A machine's changing speed slows all functions about
+// alike, so those that did not can serve as the yardstick for those that did. docs/gates.md gives
+// the method.
+#pragma once
+
+#include "summarize/explain/groups.h"
+
+// Runs of each arm.
+enum { FEWEST_RUNS_FOR_YARDSTICK = 3 };
+
+typedef enum {
+    YARDSTICK_SOUND,
+    YARDSTICK_TOO_SMALL, // most of the cost moved
+    YARDSTICK_CHEAPER,   // it seems to have changed itself
+} Yardstick;
+
+typedef struct {
+    Groups groups;
+    Ids moved;   // a function for each group that moved, in the order found
+    Ids shifted; // one for each group that only traded cost
+    Yardstick yardstick;
+} Movers;
+
+// The table needs its calls.
+Movers find_movers(Arena *arena, const CostTable *table);
+
+// The change, in logs, of the whole cost against the unmoved cost, less `part` of that unless it is
+// NULL. `part` is by column.
+Estimate change_against_unmoved(const Movers *movers, const double *part);
+
+// Why the yardstick cannot be used, as a clause.
+const char *yardstick_problem(Yardstick yardstick);

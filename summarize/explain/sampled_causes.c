@@ -1,0 +1,116 @@
+#include "summarize/explain/sampled_causes.h"
+
+#include "summarize/explain/blame.h"
+
+// A cause may grow in several places, so the search goes on well below the size of one.
+#define SMALLEST_GROWTH (SMALLEST_CAUSE / 5)
+// Of the whole cost: less is not worth a word, whatever the change.
+#define SLIGHT 0.001
+
+enum { MOST_PASSES = 12 };
+
+// All that was blamed on one function.
+typedef struct {
+    uint32_t function;
+    bool *stacks;
+    double change;
+} Charge;
+
+typedef VEC(Charge) Charges;
+
+static void add_charge(Arena *arena, const CostTable *table, Charges *charges, Culprit culprit,
+                       double change) {
+    size_t at = 0;
+    while (at < charges->len && charges->items[at].function != culprit.function)
+        at++;
+    EXTEND(arena, charges, at + 1,
+           (Charge){culprit.function, NEW_ARRAY(arena, bool, table->nodes.len), 0});
+    charges->items[at].change += change;
+    for (size_t i = 0; i < table->nodes.len; i++)
+        charges->items[at].stacks[i] |= culprit.stacks[i];
+}
+
+// Stacks that broke off below the culprit may be more of its growth, so they are set aside too.
+static void set_aside(const GrowthSearch *search, Culprit culprit, const StackCosts *costs,
+                      bool *live) {
+    const CostTable *table = search->table;
+    const TableNode *nodes = table->nodes.items;
+    bool *is_below = NEW_ARRAY(search->arena, bool, table->nodes.len),
+         *is_callee = NEW_ARRAY(search->arena, bool, table->functions.len);
+    for (size_t i = 1; i < table->nodes.len; i++) {
+        is_below[i] =
+            is_below[nodes[i].parent] || nodes[nodes[i].parent].function == culprit.function;
+        is_callee[nodes[i].function] |= is_below[i] && growth_of(costs->node_total[i]) > 0;
+    }
+    // A recursion may lead back to where whole stacks begin.
+    for (size_t i = 1; i < table->nodes.len; i++)
+        if (nodes[i].function == culprit.function && nodes[i].head != NO_ID)
+            is_callee[nodes[i].head] = false;
+    for (size_t i = 1; i < table->nodes.len; i++)
+        live[i] &= !culprit.stacks[i] && (nodes[i].head == NO_ID || !is_callee[nodes[i].head]);
+}
+
+static uint32_t most_grown(const Means *costs, size_t count) {
+    uint32_t best = 0;
+    for (uint32_t i = 1; i < count; i++)
+        best = growth_of(costs[i]) > growth_of(costs[best]) ? i : best;
+    return best;
+}
+
+static Cause cause_of(Arena *arena, Arena *scratch, const CostTable *table, Charge charge) {
+    StackCosts costs = weigh_stacks(scratch, table, charge.stacks);
+    const Means *selves = costs.parts[PART_SELF];
+    uint32_t leaf = most_grown(selves, table->functions.len),
+             call = most_grown_call_from(table, &costs, charge.function);
+    Cause cause = describe_cause(arena, table, &costs, charge.function,
+                                 call == NO_ID ? NO_ID : table->calls.items[call].callee);
+    cause.change = charge.change;
+    cause.bucket = table->nodes.items[most_grown(costs.node_self, table->nodes.len)].bucket;
+    if (leaf != charge.function && growth_of(selves[leaf]) > MOSTLY * growth_of(costs.whole))
+        cause.spent_in = table_label(arena, table, leaf);
+    return cause;
+}
+
+Suspects find_sampled_causes(Arena *arena, const CostTable *table, const Groups *groups,
+                             double change, bool has_risen) {
+    Arena kept = {0};
+    Suspects suspects = {0};
+    Charges charges = {0};
+    bool *live = all_stacks(&kept, table), is_done = false;
+    double least = SMALLEST_GROWTH * fabs(change);
+    for (size_t pass = 0; pass < MOST_PASSES && !is_done; pass++) {
+        Arena scratch = {0};
+        GrowthSearch search = {.arena = &scratch,
+                               .table = table,
+                               .groups = groups,
+                               .live = live,
+                               .live_costs = weigh_stacks(&scratch, table, live),
+                               .has_risen = has_risen};
+        least = fmax(least, has_risen ? 0 : SLIGHT * search.live_costs.whole.of[SIDE_BEFORE]);
+        Standout standout = find_standout(&search, live, least);
+        is_done = !standout.stacks;
+        if (is_done) {
+            suspects.has_unproven = standout.largest_unproven > 2 * SMALLEST_CAUSE * change;
+        } else {
+            Culprit culprit = find_culprit(&search, narrow_down(&search, standout.stacks));
+            StackCosts costs = weigh_stacks(&scratch, table, culprit.stacks);
+            double growth = net_growth(&search, &costs);
+            add_charge(&kept, table, &charges, culprit, growth);
+            // If much came from other stacks, those fell, and anything would stand out from them.
+            is_done = suspects.has_unproven = growth < growth_of(costs.whole) / 2;
+            set_aside(&search, culprit, &costs, live);
+            // What is left must prove by itself that it rose.
+            Estimate left = cost_change(table, shares_of_stacks(&scratch, table, live));
+            has_risen &= left.value > 0 && estimate_p(left) < SIGNIFICANCE;
+        }
+        arena_free(&scratch);
+    }
+    EACH (const Charge, charge, charges) {
+        if (table->functions.items[charge->function].is_library)
+            note_outside(&suspects, table_label(arena, table, charge->function), charge->change);
+        else if (charge->change > 0)
+            PUSH(arena, &suspects.causes, cause_of(arena, &kept, table, *charge));
+    }
+    arena_free(&kept);
+    return suspects;
+}

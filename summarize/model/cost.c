@@ -1,0 +1,48 @@
+#include "summarize/model/cost.h"
+
+#include "summarize/model/values.h"
+
+#include <math.h>
+
+// The costs that runs measure apart from their profiles, the preferred ones of a resource first.
+static const struct {
+    const Quantity *quantity;
+    Resource resource;
+} COSTS[] = {
+    {&CPU_COST, RESOURCE_CPU_TIME},
+    {&CPU_PER_RUN, RESOURCE_CPU_TIME},
+    {&VALUES[VALUE_WALL_US_PER_REQ], RESOURCE_ELAPSED_TIME},
+    {&VALUES[VALUE_RSS_PEAK_BYTES], RESOURCE_MEMORY_IN_USE},
+    {&ALLOCATED_BYTES, RESOURCE_ALLOCATED_BYTES},
+    {&ALLOCATIONS, RESOURCE_ALLOCATIONS},
+};
+
+Resource metric_resource(const Metric *metric) {
+    if (metric->traits & METRIC_ON_CPU)
+        return RESOURCE_CPU_TIME;
+    if (str_is(metric->name, "wall") || str_is(metric->name, "samples"))
+        return RESOURCE_ELAPSED_TIME;
+    if (metric->unit == UNIT_BYTES && !(metric->traits & METRIC_MAXIMUM))
+        return metric->traits & METRIC_LEVEL ? RESOURCE_MEMORY_IN_USE : RESOURCE_ALLOCATED_BYTES;
+    return str_is(metric->name, "alloc_objects") ? RESOURCE_ALLOCATIONS : RESOURCE_OTHER;
+}
+
+Resource quantity_resource(const Quantity *quantity) {
+    for (size_t i = 0; i < COUNT_OF(COSTS); i++)
+        if (quantities_equal(COSTS[i].quantity, quantity))
+            return COSTS[i].resource;
+    // Utilisation and the corrected cost are other forms of CPU time.
+    return quantity->topic & TOPIC_CPU ? RESOURCE_CPU_TIME : RESOURCE_OTHER;
+}
+
+Cost cost_of_metric(Str metric, Resource resource, Measurements measurements) {
+    const Measurement *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(COSTS) && is_time(resource) && !found; i++)
+        if (COSTS[i].resource == resource)
+            found = find_measurement(measurements, COSTS[i].quantity->name);
+    EACH (const Measurement, total, measurements)
+        if (str_equal(total->quantity->metric, metric) &&
+            (!found || total->quantity->per == PER_REQUEST))
+            found = total;
+    return (Cost){found ? found->quantity : NULL, metric, found ? found->value : NAN};
+}
