@@ -44,21 +44,6 @@ uint32_t *map_slot(Arena *arena, IdMap *map, uint64_t key) {
     return &slot->value;
 }
 
-static inline uint32_t hash_str(Str text) {
-    uint64_t hash = text.len, word = 0;
-    if (text.len < sizeof word) {
-        for (size_t i = 0; i < text.len; i++)
-            word = word << 8 | (unsigned char)text.data[i];
-    } else {
-        for (size_t i = 0; i + sizeof word < text.len; i += sizeof word) {
-            memcpy(&word, text.data + i, sizeof word);
-            hash = ((hash << 23 | hash >> 41) ^ word) * 0x9e3779b97f4a7c15U;
-        }
-        memcpy(&word, text.data + text.len - sizeof word, sizeof word);
-    }
-    return (uint32_t)(hash_u64(hash_u64(hash) ^ word) >> 32);
-}
-
 static inline uint64_t *find_string(const Interner *interner, Str text, uint32_t hash) {
     for (size_t at = hash;; at++) {
         uint64_t *slot = &interner->slots[at & (interner->cap - 1)];

@@ -82,6 +82,14 @@ bool is_alias_name(Str name) {
     return str_among(name, names);
 }
 
+Str without_digits(Arena *arena, Str name) {
+    Text rest = {.arena = arena};
+    for (size_t i = 0; i < name.len; i++)
+        if (!is_digit(name.data[i]))
+            text_add_char(&rest, name.data[i]);
+    return text_str(&rest);
+}
+
 bool differ_only_in_digits(Str a, Str b) {
     for (;; a = str_from(a, 1), b = str_from(b, 1)) {
         while (is_digit(str_first(a)))

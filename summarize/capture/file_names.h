@@ -15,7 +15,9 @@ Str name_without_backup_marks(Arena *arena, Str path);
 
 // Whether a run's name is one that links to another run are given, such as "latest".
 bool is_alias_name(Str name);
-// As "run-2" and "run-10" do.
+// Equal for "run-2" and "run-10".
+Str without_digits(Arena *arena, Str name);
+// As those two do.
 bool differ_only_in_digits(Str a, Str b);
 // "3", "run-3", "round_03" or a timestamp; but not "v3", "pr-3" or "1.3", which may well be arms.
 bool is_run_name(Str name);

@@ -1,40 +1,52 @@
 #include "summarize/compare/lineup.h"
 
-// Whether the arm is of the run's recording, but lacks its round.
-static bool misses_round(const Arm *arm, const RunSummary *run) {
-    bool is_of_recording = false;
-    for (size_t i = 0; run->recording.id.len && i < arm->runs.len; i++) {
-        const RunSummary *own = arm->runs.items[i];
-        if (!str_equal(own->recording.id, run->recording.id))
-            continue;
-        if (str_equal(own->key.round, run->key.round))
-            return false;
-        is_of_recording = true;
+static Str round_name(Arena *arena, const RunSummary *run) {
+    return format(arena, "%.*s\n%.*s", ARG(run->recording.id), ARG(run->key.round));
+}
+
+// The ids of an arm's recordings, and the names of their rounds.
+static Interner recorded_names(Arena *arena, const Arm *arm) {
+    Interner names = {0};
+    for (size_t i = 0; i < arm->runs.len; i++) {
+        intern(arena, &names, arm->runs.items[i]->recording.id);
+        intern(arena, &names, round_name(arena, arm->runs.items[i]));
     }
-    return is_of_recording;
+    return names;
+}
+
+// Whether every arm of the run's recording has its round. `names` is by arm.
+static bool is_common(Arena *arena, const RunSummary *run, const Interner *names, size_t count) {
+    Str round = round_name(arena, run);
+    for (size_t i = 0; run->recording.id.len && i < count; i++)
+        if (interned_id(&names[i], run->recording.id) != NO_ID &&
+            interned_id(&names[i], round) == NO_ID)
+            return false;
+    return true;
 }
 
 // Sets aside the rounds that not all arms of a recording have, unless an arm would have none left.
 static void keep_common_rounds(Arena *arena, Arm *arms, size_t count) {
-    Arm *trimmed = NEW_ARRAY(arena, Arm, count);
+    Arena scratch = {0};
+    Interner *names = NEW_ARRAY(&scratch, Interner, count);
+    for (size_t i = 0; i < count; i++)
+        names[i] = recorded_names(&scratch, &arms[i]);
+    bool all_keep_one = true;
     for (size_t i = 0; i < count; i++) {
-        for (size_t k = 0; k < arms[i].runs.len; k++) {
-            const RunSummary *run = arms[i].runs.items[k];
-            bool is_common = true;
-            for (size_t other = 0; is_common && other < count; other++)
-                is_common = other == i || !misses_round(&arms[other], run);
-            if (is_common)
-                PUSH(arena, &trimmed[i].runs, run);
+        bool keeps_one = false;
+        for (size_t k = 0; k < arms[i].runs.len && !keeps_one; k++)
+            keeps_one = is_common(&scratch, arms[i].runs.items[k], names, count);
+        all_keep_one &= keeps_one;
+    }
+    for (Arm *arm = arms; all_keep_one && arm < arms + count; arm++) {
+        size_t kept = 0;
+        for (size_t k = 0; k < arm->runs.len; k++)
+            if (is_common(&scratch, arm->runs.items[k], names, count))
+                arm->runs.items[kept++] = arm->runs.items[k];
             else
-                PUSH(arena, &trimmed[i].unpaired, run);
-        }
-        if (!trimmed[i].runs.len)
-            return;
+                PUSH(arena, &arm->unpaired, arm->runs.items[k]);
+        arm->runs.len = kept;
     }
-    for (size_t i = 0; i < count; i++) {
-        arms[i].runs = trimmed[i].runs;
-        arms[i].unpaired = trimmed[i].unpaired;
-    }
+    arena_free(&scratch);
 }
 
 static void group_runs(Arena *arena, Arms *arms, RunSummaries runs) {
@@ -49,7 +61,7 @@ static void group_runs(Arena *arena, Arms *arms, RunSummaries runs) {
                        .is_saved_baseline = run->key.is_saved});
         PUSH(arena, &LAST(*arms)->runs, run);
     }
-    if (arms->len > first)
+    if (arms->len > first + 1)
         keep_common_rounds(arena, &arms->items[first], arms->len - first);
 }
 

@@ -24,6 +24,18 @@ report() {
     measure "$profsum" "$scratch/root" --rules "$scratch/rules" --baseline 1
 }
 
+# many_runs COUNT: measures a report on two arms of that many small runs, whose files are of one size.
+many_runs() {
+    for arm in baseline candidate; do
+        seq -f "$scratch/$1/$arm/run-%.0f" "$1" | xargs mkdir -p
+        for run in $(seq "$1"); do
+            echo "requests=1 cpu_s=1.$((10000 + run))" >"$scratch/$1/$arm/run-$run/capture.txt"
+            printf 'main;parse %d\nmain;write %d\n' $((100 + run % 17)) $((200 + run % 13)) >"$scratch/$1/$arm/run-$run/cpu.folded"
+        done
+    done
+    measure "$profsum" "$scratch/$1" --gate 'cpu_us_per_req <= +5% vs baseline'
+}
+
 # row WHAT SMALL LARGE
 row() {
     growth=$(ratio "$3" "$2")
@@ -37,6 +49,9 @@ row '20,000 to 200,000 samples' "$(report 20000 2000 1 1 20)" "$(report 200000 2
 row '10,000 to 100,000 functions' "$(report 200000 10000 1 1 20)" "$(report 200000 100000 1 1 20)"
 row '10 to 100 arms' "$(report 2000 2000 10 1 20)" "$(report 2000 2000 100 1 20)"
 row '5 to 50 runs of two arms' "$(report 2000 2000 2 5 20)" "$(report 2000 2000 2 50 20)"
+thousand=$(many_runs 1000)
+row '1,000 to 10,000 small runs of two arms' "$thousand" "$(many_runs 10000)"
+[ "${thousand% *}" -le 2000 ] || status=1
 row '100 to 1,000 rules' "$(report 20000 10000 1 1 100)" "$(report 20000 10000 1 1 1000)"
 
 generate perf-script 20000 20000 10000 >"$scratch/perf.txt"
