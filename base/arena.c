@@ -158,11 +158,15 @@ static void start_chunk(Arena *arena, size_t wanted) {
     ASAN_POISON_MEMORY_REGION(arena->cursor, arena->room);
 }
 
+static size_t padded_size(size_t bytes) {
+    return (bytes + GAP_SIZE + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
 void *arena_alloc(Arena *arena, size_t count, size_t size) {
     size_t bytes = checked_size(count, size);
     if (bytes >= OWN_BLOCK_SIZE)
         return new_block(arena, bytes, true);
-    size_t padded = (bytes + GAP_SIZE + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    size_t padded = padded_size(bytes);
     if (padded > arena->room)
         start_chunk(arena, padded);
     char *memory = arena->cursor;
@@ -180,6 +184,14 @@ void *arena_grow(Arena *arena, void *items, size_t old_count, size_t new_count, 
             return link_block(arena, remap_block(old, new_bytes));
         if (new_bytes < HUGE_PAGE_SIZE)
             return link_block(arena, in_heap(realloc(old, sizeof *old + new_bytes), new_bytes));
+    }
+    // The latest allocation grows where it is, and so leaves no old copy behind.
+    size_t old_padded = padded_size(old_bytes);
+    if (old_bytes && new_bytes < OWN_BLOCK_SIZE && (char *)items + old_padded == arena->cursor &&
+        padded_size(new_bytes) - old_padded <= arena->room) {
+        arena->cursor -= old_padded;
+        arena->room += old_padded;
+        return arena_alloc(arena, new_count, size);
     }
     void *grown = new_bytes >= OWN_BLOCK_SIZE ? new_block(arena, new_bytes, false)
                                               : arena_alloc(arena, new_count, size);

@@ -139,8 +139,7 @@ Str path_base(Str path) {
 }
 
 Str str_copy(Arena *arena, Str text) {
-    char *copy = arena_alloc(arena, text.len + 1, 1);
-    if (text.len)
-        memcpy(copy, text.data, text.len);
-    return (Str){copy, text.len};
+    if (!text.len)
+        return S("");
+    return (Str){memcpy(arena_alloc(arena, text.len + 1, 1), text.data, text.len), text.len};
 }

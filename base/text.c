@@ -73,13 +73,15 @@ void text_add_code_point(Text *text, uint32_t code_point) {
         text_add_char(text, (char)(0x80 | (code_point >> (6 * following) & 0x3f)));
 }
 
+// Most results are short, and take no more of the arena than they need.
 Str format(Arena *arena, const char *format, ...) {
-    Text text = {.arena = arena};
+    char buffer[256];
+    Text text = {.arena = arena, .items = buffer, .cap = sizeof buffer};
     va_list arguments;
     va_start(arguments, format);
     text_vprintf(&text, format, arguments);
     va_end(arguments);
-    return text_str(&text);
+    return text.items == buffer ? str_copy(arena, text_str(&text)) : text_str(&text);
 }
 
 Str format_grouped(Arena *arena, double value, int decimals) {

@@ -23,7 +23,9 @@ vec_reserve(Arena *arena, void *items, size_t *cap, size_t wanted, size_t size) 
     if (items && wanted <= *cap)
         return items;
     size_t old_cap = *cap;
-    *cap = wanted > old_cap * 2 ? wanted + 3 : old_cap * 2;
+    enum { SPARE_BYTES = 128, MOST_SPARE = 3 };
+    size_t spare = SPARE_BYTES / size < MOST_SPARE ? SPARE_BYTES / size : MOST_SPARE;
+    *cap = wanted > old_cap * 2 ? wanted + spare : old_cap * 2;
     return arena_grow(arena, items, old_cap, *cap, size);
 }
 

@@ -129,18 +129,32 @@ static void doubt_shared_binary(Arena *arena, const Captures *captures, Run *run
 // Directories with other names, such as those of packages, need not hold the same benchmarks.
 static bool is_repeated(const Captures *captures, size_t index) {
     RunKey own = captures->runs.items[index].place.key;
-    if (!is_run_name(own.round))
-        return false;
-    EACH (const RunSource, source, captures->runs) {
-        RunKey other = source->place.key;
-        if (str_equal(other.arm, own.arm) && str_equal(other.scenario, own.scenario) &&
-            !str_equal(other.round, own.round) && is_run_name(other.round))
-            return true;
+    // The runs are sorted, so the arm's others lie on either side.
+    for (int step = -1; step <= 1 && is_run_name(own.round); step += 2) {
+        for (size_t i = index + (size_t)step; i < captures->runs.len; i += (size_t)step) {
+            RunKey other = captures->runs.items[i].place.key;
+            if (run_key_compare(without_round(other), without_round(own)) != 0)
+                break;
+            if (is_run_name(other.round))
+                return true;
+        }
     }
     return false;
 }
 
 // `saved` is NULL for a run that is to be read from its directory.
+typedef struct {
+    const Traversal *traversal;
+    size_t index, worker;
+} PartOf;
+
+static bool visit_part(void *context, const Run *part) {
+    const PartOf *of = context;
+    const Traversal *traversal = of->traversal;
+    return traversal->visitor(traversal->context, part, of->index, of->worker,
+                              &traversal->visits[of->index].error);
+}
+
 static bool visit_source(const Traversal *traversal, size_t index, size_t worker,
                          const Run *saved) {
     const RunSource *source = &traversal->captures->runs.items[index];
@@ -154,15 +168,14 @@ static bool visit_source(const Traversal *traversal, size_t index, size_t worker
         doubt_shared_binary(&arena, traversal->captures, &run);
     if (ok)
         visit->outline = run_outline(&visit->arena, &run);
-    Runs parts = {&run, 1, 1};
+    PartOf of = {traversal, index, worker};
     Expansion how = {.rules = traversal->captures->rules,
                      .is_only_arm = traversal->has_one_arm,
                      .is_one_file = source->is_one_file,
                      .is_repeated = !saved && is_repeated(traversal->captures, index)};
-    if (ok && traversal->captures->divides_runs)
-        ok = expand_run(&arena, &run, how, &parts, &visit->error);
-    EACH (const Run, part, parts)
-        ok = ok && traversal->visitor(traversal->context, part, index, worker, &visit->error);
+    ok = ok &&
+         (traversal->captures->divides_runs ? expand_run(&run, how, visit_part, &of, &visit->error)
+                                            : visit_part(&of, &run));
     arena_free(&arena);
     return ok;
 }

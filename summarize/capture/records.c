@@ -8,7 +8,9 @@ typedef struct {
     Expansion how;
     Error *error;
     Run common; // what every part takes over from the whole
-    Runs *runs;
+    PartVisitor *visit;
+    void *context;
+    size_t part_count;
 } Expander;
 
 static bool is_recorded(const Run *run) {
@@ -41,35 +43,32 @@ static Str joined(Arena *arena, Str outer, Str inner) {
 }
 
 // `key` is relative to the whole run's.
-static Run *add_part(Expander *expander, RunKey key) {
-    Arena *arena = expander->arena;
+static Run new_part(Arena *arena, Expander *expander, RunKey key) {
     RunKey whole = expander->run->key;
     Run part = {.key = {.scenario = joined(arena, whole.scenario, key.scenario),
                         .arm = key.arm.len ? key.arm : whole.arm,
                         .round = joined(arena, whole.round, key.round),
                         .is_saved = whole.is_saved},
                 .origin = expander->run->origin};
-    part.inputs.cap = expander->common.inputs.len + 1;
-    part.inputs.items = NEW_ARRAY(arena, Input, part.inputs.cap);
     EACH (const Input, input, expander->common.inputs)
         PUSH(arena, &part.inputs, *input);
-    PUSH(arena, expander->runs, part);
-    return LAST(*expander->runs);
+    expander->part_count++;
+    return part;
 }
 
 // What may block a pass must reach every scenario. A mere note is said once.
-static void inherit_doubts(Expander *expander, Doubts *own, Doubts inherited) {
+static void inherit_doubts(Arena *arena, const Expander *expander, Doubts *own, Doubts inherited) {
     EACH (const Doubt, doubt, inherited) {
         bool is_note = doubt->kind == DOUBT_READING || doubt->kind == DOUBT_PASSED_OVER;
-        if (!is_note || expander->runs->len == 1)
-            PUSH(expander->arena, own, *doubt);
+        if (!is_note || expander->part_count == 1)
+            PUSH(arena, own, *doubt);
     }
 }
 
-static void add_repeat_run(Expander *expander, const Input *file, RunKey key, const Repeat *repeat,
-                           bool is_first) {
-    Arena *arena = expander->arena;
-    Run *part = add_part(expander, key);
+static bool visit_repeat(Expander *expander, const Input *file, RunKey key, const Repeat *repeat,
+                         bool is_first) {
+    Arena scratch = {0}, *arena = &scratch;
+    Run part = new_part(arena, expander, key);
     Input input = {.path = file->path,
                    .kind = file->kind,
                    .values = repeat->values,
@@ -82,30 +81,34 @@ static void add_repeat_run(Expander *expander, const Input *file, RunKey key, co
     EACH (const Doubt, doubt, repeat->doubts)
         PUSH(arena, &input.doubts, *doubt);
     if (is_first) {
-        inherit_doubts(expander, &input.doubts, file->doubts);
-        inherit_doubts(expander, &part->doubts, expander->common.doubts);
+        inherit_doubts(arena, expander, &input.doubts, file->doubts);
+        inherit_doubts(arena, expander, &part.doubts, expander->common.doubts);
     }
-    PUSH(arena, &part->inputs, input);
+    PUSH(arena, &part.inputs, input);
+    bool ok = expander->visit(expander->context, &part);
+    arena_free(&scratch);
+    return ok;
 }
 
 // The repeats of one execution of a harness share its drift and its luck, and two arms need not
 // have equally many. So they count as runs only where nothing else could give an interval.
-static void add_benchmark(Expander *expander, const Input *file, const Benchmark *benchmark) {
+static bool visit_benchmark(Expander *expander, const Input *file, const Benchmark *benchmark) {
     Arena *arena = expander->arena;
     RunKey key = {.scenario = benchmark->name};
     if (benchmark->repeats.len == 1 || expander->how.is_repeated ||
         is_recorded(&expander->common)) {
         Repeat mean = benchmark_mean(arena, benchmark);
-        add_repeat_run(expander, file, key, &mean, true);
-        return;
+        return visit_repeat(expander, file, key, &mean, true);
     }
     for (size_t i = 0; i < benchmark->repeats.len; i++) {
         key.round = format(arena, "repeat-%zu", i + 1);
-        add_repeat_run(expander, file, key, &benchmark->repeats.items[i], i == 0);
+        if (!visit_repeat(expander, file, key, &benchmark->repeats.items[i], i == 0))
+            return false;
     }
+    return true;
 }
 
-static bool add_benchmarks(Expander *expander) {
+static bool visit_benchmarks(Expander *expander) {
     Arena *arena = expander->arena;
     Interner names = {0};
     VEC(const Input *) files = {0}; // by name: the preferred one
@@ -124,8 +127,9 @@ static bool add_benchmarks(Expander *expander) {
         }
     }
     for (uint32_t id = 0; id < files.len; id++)
-        add_benchmark(expander, files.items[id],
-                      input_benchmark(files.items[id], interned(&names, id)));
+        if (!visit_benchmark(expander, files.items[id],
+                             input_benchmark(files.items[id], interned(&names, id))))
+            return false;
     return true;
 }
 
@@ -142,10 +146,10 @@ static const SourceRule *dividing_source(const Input *input, Expansion how) {
 }
 
 // Rows of several files that have one key make one run.
-static bool add_rows(Expander *expander) {
+static bool visit_rows(Expander *expander) {
     Arena *arena = expander->arena;
     Interner keys = {0};
-    size_t first = expander->runs->len;
+    Runs runs = {0};
     EACH (const Input, input, expander->run->inputs) {
         const SourceRule *source = dividing_source(input, expander->how);
         SheetParts parts = {0};
@@ -153,13 +157,17 @@ static bool add_rows(Expander *expander) {
         if (source && !divide_rows(arena, source, input, own_arm, &parts, expander->error))
             return false;
         EACH (const SheetPart, part, parts) {
-            size_t index = first + intern(arena, &keys, part->identity);
-            if (index == expander->runs->len)
-                inherit_doubts(expander, &add_part(expander, part->key)->doubts,
-                               expander->common.doubts);
-            PUSH(arena, &expander->runs->items[index].inputs, part->input);
+            size_t index = intern(arena, &keys, part->identity);
+            if (index == runs.len) {
+                PUSH(arena, &runs, new_part(arena, expander, part->key));
+                inherit_doubts(arena, expander, &LAST(runs)->doubts, expander->common.doubts);
+            }
+            PUSH(arena, &runs.items[index].inputs, part->input);
         }
     }
+    EACH (const Run, run, runs)
+        if (!expander->visit(expander->context, run))
+            return false;
     return true;
 }
 
@@ -203,23 +211,25 @@ static Run sort_inputs(Expander *expander, bool keeps_rest) {
     return rest;
 }
 
-bool expand_run(Arena *arena, const Run *run, Expansion how, Runs *runs, Error *error) {
-    *runs = (Runs){0};
+bool expand_run(const Run *run, Expansion how, PartVisitor *visit, void *context, Error *error) {
     bool has_parts = false;
     EACH (const Input, input, run->inputs)
         has_parts |= is_divided(input, how);
-    if (!has_parts) {
-        PUSH(arena, runs, *run);
-        return true;
-    }
-    Expander expander = {.arena = arena, .run = run, .how = how, .error = error, .runs = runs};
+    if (!has_parts)
+        return visit(context, run);
+    Arena arena = {0};
+    Expander expander = {.arena = &arena,
+                         .run = run,
+                         .how = how,
+                         .error = error,
+                         .visit = visit,
+                         .context = context};
     bool keeps_rest = rest_stands_alone(run);
     Run rest = sort_inputs(&expander, keeps_rest);
-    if (!add_benchmarks(&expander) || !add_rows(&expander))
-        return false;
-    if (keeps_rest)
-        PUSH(arena, runs, rest);
-    return true;
+    bool ok = visit_benchmarks(&expander) && visit_rows(&expander) &&
+              (!keeps_rest || visit(context, &rest));
+    arena_free(&arena);
+    return ok;
 }
 
 bool input_holds_runs(const Input *input, const Rules *rules) {

@@ -12,8 +12,11 @@ typedef struct {
     bool is_repeated;   // its arm has other run directories, so a harness's repeats are one run
 } Expansion;
 
-// The runs live in the arena, and point into `run`. A run that needs no dividing is the only one.
-bool expand_run(Arena *arena, const Run *run, Expansion how, Runs *runs, Error *error);
+// The part points into the whole run, and may be freed once this returns. False ends the dividing.
+typedef bool PartVisitor(void *context, const Run *part);
+
+// Visits each part in turn. A run that needs no dividing is the only one.
+bool expand_run(const Run *run, Expansion how, PartVisitor *visit, void *context, Error *error);
 
 // Whether an input is enough to make runs of, without a directory.
 bool input_holds_runs(const Input *input, const Rules *rules);

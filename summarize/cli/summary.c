@@ -48,7 +48,7 @@ bool summary_open(Invocation *invocation, const SummaryOptions *options, Summary
 bool summary_publish(Invocation *invocation, Summary *summary) {
     const SummaryOptions *options = summary->options;
     Experiment *experiment = &summary->experiment;
-    EACH (const Str, path, experiment->paths_read)
+    EACH (const Str, path, experiment->paths_read.strings)
         invocation_reads(invocation, *path);
     EACH (const Str, path, experiment->rules.loaded)
         invocation_reads(invocation, *path);

@@ -19,14 +19,17 @@ bool arm_shared_cpu(const Arm *arm) {
 }
 
 static void average_measurements(Arena *arena, Arm *arm) {
+    Arena scratch = {0};
     for (size_t i = 0; i < arm->runs.len; i++) {
         EACH (const Measurement, own, arm->runs.items[i]->measurements) {
             if (find_measurement(arm->means, own->quantity->name))
                 continue;
-            double mean = sample_mean(sample_present(arena, arm_sample(arena, arm, own->quantity)));
+            double mean =
+                sample_mean(sample_present(&scratch, arm_sample(&scratch, arm, own->quantity)));
             PUSH(arena, &arm->means, (Measurement){own->quantity, mean, S(""), NAN});
         }
     }
+    arena_free(&scratch);
 }
 
 // False if the runs have no one quantity that their shares divide up.

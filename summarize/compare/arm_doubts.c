@@ -16,12 +16,13 @@ static void doubt_empty_runs(Arena *arena, Doubts *doubts, Arms arms, RunSummari
         if (runs.items[i]->has_data)
             continue;
         if (is_auxiliary_name(key.round.len ? key.round : key.arm))
-            doubt_add(arena, doubts, DOUBT_PASSED_OVER, key, S(""),
-                      "passed over, as nothing in it is a profile or a measurement");
+            PUSH(arena, doubts,
+                 (Doubt){DOUBT_PASSED_OVER, key,
+                         .text = S("passed over, as nothing in it is a profile or a measurement")});
         else if (has_arm(arms, key))
-            doubt_add(arena, doubts, DOUBT_EMPTY_RUN, key, S(""),
-                      "the run left no profile or measurement")
-                ->advice = S("did it crash?");
+            PUSH(arena, doubts,
+                 (Doubt){DOUBT_EMPTY_RUN, key, .text = S("the run left no profile or measurement"),
+                         .advice = S("did it crash?")});
         else
             doubt_add(arena, doubts, DOUBT_MISSING_ARM, without_round(key), S(""),
                       "the arm left no profile or measurement")
@@ -59,8 +60,10 @@ static void adopt_run_doubts(Arena *arena, Doubts *doubts, const Arm *arm, bool 
         if (profiled < arm->profiled.len && arm->profiled.items[profiled] == run)
             profiled++;
         else if (arm->split)
-            doubt_add(arena, doubts, DOUBT_INCOMPLETE, run->key, S(""),
-                      "no profile like the other runs', so the split leaves this run out");
+            PUSH(arena, doubts,
+                 (Doubt){DOUBT_INCOMPLETE, run->key,
+                         .text = S(
+                             "no profile like the other runs', so the split leaves this run out")});
     }
 }
 
@@ -70,8 +73,9 @@ static void doubt_unpaired_runs(Arena *arena, Doubts *doubts, const Arm *arm) {
         const RunSummary *run = arm->unpaired.items[i];
         EACH (const Doubt, doubt, run->doubts)
             PUSH(arena, doubts, *doubt);
-        doubt_add(arena, doubts, DOUBT_NOT_COMPARED, run->key, S(""),
-                  "left out, as another arm of its recording lacks this round");
+        PUSH(arena, doubts,
+             (Doubt){DOUBT_NOT_COMPARED, run->key,
+                     .text = S("left out, as another arm of its recording lacks this round")});
     }
 }
 
@@ -94,24 +98,25 @@ static void doubt_outlier(Arena *arena, Doubts *doubts, const Arm *arm) {
 }
 
 // "`a/1` had `x`, and `a/2` had `y`" for the first two runs that differ in a fact; else "".
-static Str first_difference(Arena *arena, RunSummaries runs, RunFact fact) {
+static Str first_difference(Arena *arena, const Arm *arms, size_t count, RunFact fact) {
     const RunSummary *first = NULL;
-    for (size_t i = 0; i < runs.len; i++) {
-        const RunSummary *run = runs.items[i];
-        if (!run->facts[fact].len)
-            continue;
-        if (first && !facts_agree(fact, first->facts[fact], run->facts[fact]))
-            return format(arena, NAME " had " NAME ", and " NAME " had " NAME,
-                          ARG(run_key_label(arena, first->key)), ARG(first->facts[fact]),
-                          ARG(run_key_label(arena, run->key)), ARG(run->facts[fact]));
-        first = run;
-    }
+    for (const Arm *arm = arms; arm < arms + count; arm++)
+        for (size_t i = 0; i < arm->runs.len; i++) {
+            const RunSummary *run = arm->runs.items[i];
+            if (!run->facts[fact].len)
+                continue;
+            if (first && !facts_agree(fact, first->facts[fact], run->facts[fact]))
+                return format(arena, NAME " had " NAME ", and " NAME " had " NAME,
+                              ARG(run_key_label(arena, first->key)), ARG(first->facts[fact]),
+                              ARG(run_key_label(arena, run->key)), ARG(run->facts[fact]));
+            first = run;
+        }
     return S("");
 }
 
 static void doubt_mixed_runs(Arena *arena, Doubts *doubts, const Arm *arm) {
-    Str commits = first_difference(arena, arm->runs, FACT_COMMIT),
-        sources = first_difference(arena, arm->runs, FACT_CPU_SOURCE);
+    Str commits = first_difference(arena, arm, 1, FACT_COMMIT),
+        sources = first_difference(arena, arm, 1, FACT_CPU_SOURCE);
     if (commits.len && !arm->past_commits.len)
         doubt_add(arena, doubts, DOUBT_MIXED_COMMITS, arm_key(arm), S(""),
                   "its runs are of different commits")
@@ -127,12 +132,8 @@ static void doubt_setup(Arena *arena, Doubts *doubts, Arms arms) {
         RunFact fact;
         const char *words;
     } setups[] = {{FACT_HOST, "hosts"}, {FACT_CPUS, "numbers of CPUs"}, {FACT_LOAD, "loads"}};
-    RunSummaries runs = {0};
-    EACH (const Arm, arm, arms)
-        for (size_t i = 0; i < arm->runs.len; i++)
-            PUSH(arena, &runs, arm->runs.items[i]);
     for (size_t i = 0; i < COUNT_OF(setups); i++) {
-        Str difference = first_difference(arena, runs, setups[i].fact);
+        Str difference = first_difference(arena, arms.items, arms.len, setups[i].fact);
         if (difference.len)
             doubt_add(arena, doubts, DOUBT_SETUP, (RunKey){0}, S(""),
                       "The runs had different %s: %.*s", setups[i].words, ARG(difference));
@@ -140,7 +141,7 @@ static void doubt_setup(Arena *arena, Doubts *doubts, Arms arms) {
 }
 
 void doubt_arms(Arena *arena, Doubts *doubts, const Settings *settings, Arms arms,
-                RunSummaries runs) {
+                RunSummaries saved, RunSummaries runs) {
     bool any_has_cost = false;
     EACH (const Arm, arm, arms)
         any_has_cost |= !isnan(measured(arm->means, &CPU_COST));
@@ -150,6 +151,7 @@ void doubt_arms(Arena *arena, Doubts *doubts, const Settings *settings, Arms arm
         doubt_unpaired_runs(arena, doubts, arm);
         doubt_outlier(arena, doubts, arm);
     }
+    doubt_empty_runs(arena, doubts, arms, saved);
     doubt_empty_runs(arena, doubts, arms, runs);
     doubt_vanished_arms(arena, doubts, settings, arms);
     doubt_setup(arena, doubts, arms);

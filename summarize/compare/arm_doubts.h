@@ -5,4 +5,4 @@
 
 // Adds the runs' own doubts too. `runs` includes those without data.
 void doubt_arms(Arena *arena, Doubts *doubts, const Settings *settings, Arms arms,
-                RunSummaries runs);
+                RunSummaries saved, RunSummaries runs);

@@ -26,6 +26,7 @@ static Schedule common_schedule(RunSummaries a, RunSummaries b) {
 }
 
 static void compare_quantities(Arena *arena, Comparison *comparison) {
+    Arena scratch = {0};
     Doubles p_values = {0};
     EACH (const Measurement, after, comparison->arm->means) {
         const Quantity *quantity = after->quantity;
@@ -35,14 +36,14 @@ static void compare_quantities(Arena *arena, Comparison *comparison) {
         Design design = {comparison->is_paired, quantity->is_exact, comparison->confidence,
                          comparison->reference->past_commits};
         Change relative =
-            relative_change(arena, arm_sample(arena, comparison->arm, quantity),
-                            arm_sample(arena, comparison->reference, quantity), design);
+            relative_change(&scratch, arm_sample(&scratch, comparison->arm, quantity),
+                            arm_sample(&scratch, comparison->reference, quantity), design);
         PUSH(arena, &comparison->quantities,
              (QuantityChange){
                  .quantity = quantity, .from = before, .to = after->value, .relative = relative});
-        PUSH(arena, &p_values, relative.p);
+        PUSH(&scratch, &p_values, relative.p);
     }
-    bool *changed = NEW_ARRAY(arena, bool, p_values.len);
+    bool *changed = NEW_ARRAY(&scratch, bool, p_values.len);
     benjamini_hochberg(p_values.items, p_values.len, comparison->confidence, changed);
     for (size_t i = 0; i < comparison->quantities.len; i++) {
         QuantityChange *row = &comparison->quantities.items[i];
@@ -51,6 +52,7 @@ static void compare_quantities(Arena *arena, Comparison *comparison) {
             (!comparison->cost && quantities_equal(row->quantity, comparison->rows_of)))
             comparison->cost = row;
     }
+    arena_free(&scratch);
     EACH (const QuantityChange, row, comparison->quantities)
         if (!comparison->cost &&
             (row->quantity == &VALUES[VALUE_WALL_US_PER_REQ] || row->quantity == &CPU_PER_RUN))

@@ -50,8 +50,15 @@ static bool measure_one(void *context, const Run *run, size_t index, size_t work
     SourceResult *result = &work->results[index];
     Matcher *matcher = &work->experiment->matchers.items[worker];
     matcher->searcher.error = error;
-    PUSH(&result->arena, &result->summaries, NEW(&result->arena, RunSummary));
-    return measure_run(&work->experiment->settings, matcher, run, *LAST(result->summaries), error);
+    RunSummary *summary = NEW(&result->arena, RunSummary);
+    PUSH(&result->arena, &result->summaries, summary);
+    // A harness's thousands of small summaries borrow one arena, since each of their own would be
+    // half empty.
+    summary->arena = result->arena;
+    bool ok = measure_run(&work->experiment->settings, matcher, run, summary, error);
+    result->arena = summary->arena;
+    summary->arena = (Arena){0};
+    return ok;
 }
 
 // Runs that were divided get their keys only now, and may meet their own copies in a snapshot.
@@ -75,13 +82,14 @@ static bool measure_all(Experiment *experiment, const Captures *captures, Measur
     bool ok = captures_visit(captures, jobs, measure_one, &work, error);
     for (size_t i = 0; i < count; i++) {
         SourceResult *result = &work.results[i];
+        Str arm_path = str_copy(arena, captures->runs.items[i].arm_path);
+
         for (size_t k = 0; k < result->summaries.len; k++) {
             RunSummary *summary = result->summaries.items[k];
-            summary->arm_path = str_copy(arena, captures->runs.items[i].arm_path);
+            summary->arm_path = arm_path;
             PUSH(arena, runs, summary);
-            arena_adopt(arena, &summary->arena);
             EACH (const Str, path, summary->paths_read)
-                PUSH(arena, &experiment->paths_read, *path);
+                intern(arena, &experiment->paths_read, *path);
         }
         arena_adopt(arena, &result->arena);
     }
@@ -118,7 +126,7 @@ static bool measure_recent_past(Experiment *experiment, const Captures *model, M
     if (!read_history(arena, &request, history, error))
         return false;
     EACH (const Str, path, history->paths)
-        PUSH(arena, &experiment->paths_read, *path);
+        intern(arena, &experiment->paths_read, *path);
     Strs recent = mark_recent_past(arena, history);
     EACH (Str, path, recent) {
         Captures captures = *model;
@@ -130,7 +138,7 @@ static bool measure_recent_past(Experiment *experiment, const Captures *model, M
         if (!measure_all(experiment, &captures, &runs, error))
             return false;
         for (size_t i = 0; i < runs.len; i++)
-            if (admit_to_recent_past(history, *path, runs.items[i]))
+            if (admit_to_recent_past(arena, history, *path, runs.items[i]))
                 PUSH(arena, saved, runs.items[i]);
     }
     SORT(*saved, compare_summaries);
@@ -176,7 +184,7 @@ static bool settle_baseline(Experiment *experiment, const Captures *captures, St
     bool ok = is_history_directory(settings->baseline.data)
                   ? measure_recent_past(experiment, &saved, &experiment->saved, error)
                   : measure_saved(experiment, &saved, &experiment->saved, error);
-    PUSH(&experiment->arena, &experiment->paths_read, settings->baseline);
+    intern(&experiment->arena, &experiment->paths_read, settings->baseline);
     settings->baseline = S("");
     return ok;
 }
@@ -193,6 +201,7 @@ bool experiment_run(Experiment *experiment, Strs roots, Error *error) {
         (is_first && !settle_baseline(experiment, &captures, roots, error)) ||
         !measure_all(experiment, &captures, &experiment->runs, error))
         return false;
+    arena_free(arena); // the captures, which hold whole reports of harnesses
     if (isnan(experiment->options.confidence_pct))
         settings->confidence = default_confidence_pct(experiment->runs) / 100;
     experiment->analysis = analyse(arena, settings, read_only(arena, experiment->runs),

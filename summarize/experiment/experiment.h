@@ -37,7 +37,7 @@ typedef struct {
     VEC(Matcher) matchers; // by worker
     VisitedRuns visited;
     Measured runs, saved; // the latter are those of a saved baseline
-    Strs paths_read;      // the files that the analysis rests on
+    Interner paths_read;  // the files that the analysis rests on
     Arena analysis_arena;
     const Analysis *analysis;
 } Experiment;

@@ -266,10 +266,9 @@ static bool settle_per_request(Pool *pool, const PoolRequest *request, Arms arms
 
 static Doubts copy_gravest_first(Arena *arena, Doubts doubts) {
     Doubts copies = {0};
-    for (Effect effect = EFFECT_COUNT; effect-- > 0;)
-        EACH (const Doubt, doubt, doubts)
-            if (doubt_effect(doubt->kind, NULL) == effect)
-                doubt_copy(arena, &copies, doubt, run_key_copy(arena, doubt->key), doubt->file);
+    EACH (const Doubt, doubt, doubts)
+        doubt_copy(arena, &copies, doubt, run_key_copy(arena, doubt->key), doubt->file);
+    sort_doubts(copies, NULL);
     return copies;
 }
 
@@ -284,7 +283,7 @@ static bool pool_members(Pool *pool, const PoolRequest *request, PooledArm *pool
         if (!find_arm(arms, name))
             return refuse_arm(name, error);
     }
-    doubt_arms(scratch, &pool->doubts, &pool->settings, arms, runs);
+    doubt_arms(scratch, &pool->doubts, &pool->settings, arms, (RunSummaries){0}, runs);
     if (arms.len > 1)
         doubt_comparison(scratch, &pool->doubts, &pool->settings,
                          compare_arms(scratch, &pool->settings, &arms.items[1], &arms.items[0]));

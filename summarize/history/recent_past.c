@@ -37,19 +37,19 @@ RunKey recent_past_key(Arena *arena, const History *history, Str path, RunKey ke
     return key;
 }
 
-static void describe_past(const Timeline *timeline, size_t count, RunSummary *run) {
+static void describe_past(Arena *arena, const Timeline *timeline, size_t count, RunSummary *run) {
     RunKey key = without_round(run->key);
     if (count == 1)
-        doubt_add(&run->arena, &run->doubts, DOUBT_ASSUMPTION, key, S(""),
+        doubt_add(arena, &run->doubts, DOUBT_ASSUMPTION, key, S(""),
                   "its recent past is one commit, so the spread between commits is not known");
     if (timeline->newest_pct != 0)
-        doubt_add(&run->arena, &run->doubts, DOUBT_ASSUMPTION, key, S(""),
+        doubt_add(arena, &run->doubts, DOUBT_ASSUMPTION, key, S(""),
                   "its newest commit is %+.1f%% from the recent past, so a change may have come "
                   "with that one",
                   timeline->newest_pct);
 }
 
-bool admit_to_recent_past(const History *history, Str path, RunSummary *run) {
+bool admit_to_recent_past(Arena *arena, const History *history, Str path, RunSummary *run) {
     Timeline wanted = {.scenario = run->key.scenario,
                        .arm = history->only_arm.len ? S("") : run->key.arm};
     const Timeline *timeline = bsearch(&wanted, history->timelines.items, history->timelines.len,
@@ -65,6 +65,6 @@ bool admit_to_recent_past(const History *history, Str path, RunSummary *run) {
             run->past_commit = count;
     }
     if (run->past_commit && run->past_commit == count)
-        describe_past(timeline, count, run);
+        describe_past(arena, timeline, count, run);
     return run->past_commit > 0;
 }

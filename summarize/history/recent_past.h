@@ -11,4 +11,4 @@ RunKey recent_past_key(Arena *arena, const History *history, Str path, RunKey ke
 
 // Whether a run that was measured under such a key is of the recent past. If so, it is told which
 // commit it is of, and gains the doubts about its timeline.
-bool admit_to_recent_past(const History *history, Str path, RunSummary *run);
+bool admit_to_recent_past(Arena *arena, const History *history, Str path, RunSummary *run);

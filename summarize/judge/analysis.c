@@ -29,7 +29,8 @@ typedef struct {
     Judge judge;
     Analysis *analysis;
     Searcher *searcher;
-    IdMap comparison_ids;
+    Arena scratch;
+IdMap comparison_ids;
     bool has_absent_arms; // which a doubt speaks for
 } Analyst;
 
@@ -38,7 +39,7 @@ static const Comparison *comparison_of(Analyst *analyst, const Arm *arm, const A
     Analysis *analysis = analyst->analysis;
     uint64_t key = id_pair((uint32_t)(arm - analysis->arms.items),
                            (uint32_t)(reference - analysis->arms.items));
-    uint32_t *id = map_slot(arena, &analyst->comparison_ids, key);
+    uint32_t *id = map_slot(&analyst->scratch, &analyst->comparison_ids, key);
     if (*id == NO_ID) {
         *id = (uint32_t)analysis->comparisons.len;
         PUSH(arena, &analysis->comparisons,
@@ -145,18 +146,9 @@ static bool concerns(const Doubt *doubt, const GateResult *result) {
            has_round(result->arm, doubt->key.round);
 }
 
-void sort_doubts(Arena *arena, Doubts *doubts, const Rules *rules) {
-    Doubts sorted = {0};
-    for (Effect effect = EFFECT_COUNT; effect-- > 0;)
-        EACH (const Doubt, doubt, *doubts)
-            if (doubt_effect(doubt->kind, rules) == effect)
-                PUSH(arena, &sorted, *doubt);
-    *doubts = sorted;
-}
-
 static void heed_doubts(Arena *arena, Analysis *analysis) {
     const Rules *rules = analysis->settings->rules;
-    sort_doubts(arena, &analysis->doubts, rules);
+    sort_doubts(analysis->doubts, rules);
     EACH (GateResult, result, analysis->gates) {
         // A gate that has no data anyway keeps its own reason, which `allow` would not remove.
         if (result->verdict == VERDICT_FAIL ||
@@ -211,12 +203,8 @@ bool gate_covers(const Rules *rules, size_t index, Searcher *searcher, const Sco
 }
 
 static void doubt_scope(Arena *arena, Analysis *analysis, const Scope *scope) {
-    RunSummaries all = {0};
-    for (size_t i = 0; i < scope->saved.len + scope->runs.len; i++)
-        PUSH(arena, &all,
-             i < scope->saved.len ? scope->saved.items[i]
-                                  : scope->runs.items[i - scope->saved.len]);
-    doubt_arms(arena, &analysis->doubts, analysis->settings, analysis->arms, all);
+    doubt_arms(arena, &analysis->doubts, analysis->settings, analysis->arms, scope->saved,
+               scope->runs);
     EACH (const Doubt, doubt, scope->doubts)
         PUSH(arena, &analysis->doubts, *doubt);
     EACH (const Str, arm, scope->absent_arms)
@@ -270,7 +258,8 @@ Analysis *analyse_scenario(Arena *arena, const Settings *settings, const Scope *
         result->scenario = scope->scenario;
     EACH (Doubt, doubt, analysis->doubts)
         doubt->key.scenario = scope->scenario;
-    heed_doubts(arena, analysis);
-    settle_verdict(analysis);
+    arena_free(&analyst.scratch);
+heed_doubts(arena, analysis);
+settle_verdict(analysis);
     return analysis;
 }

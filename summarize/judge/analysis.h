@@ -41,7 +41,5 @@ bool gate_covers(const Rules *rules, size_t index, Searcher *searcher, const Sco
 Analysis *analyse_scenario(Arena *arena, const Settings *settings, const Scope *scope,
                            Searcher *searcher);
 
-// Gravest first, and otherwise in their order.
-void sort_doubts(Arena *arena, Doubts *doubts, const Rules *rules);
 // Sets the verdict and the deciding gate from the gates.
 void settle_verdict(Analysis *analysis);

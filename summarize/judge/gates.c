@@ -200,8 +200,7 @@ static Design design_of(const Judge *judge, const GateResult *result, const Evid
     return design;
 }
 
-static void judge_readings(const Judge *judge, GateResult *result, size_t index) {
-    Arena *arena = judge->arena;
+static void judge_readings(Arena *arena, const Judge *judge, GateResult *result, size_t index) {
     const Gate *gate = result->gate;
     const Arm *reference = result->comparison ? result->comparison->reference : NULL;
     Form form = form_of(gate, index, result->arm, reference);
@@ -273,9 +272,12 @@ GateResult judge_gate(const Judge *judge, size_t index, const Arm *arm,
     GateResult result = gate_without_data(gate, arm, S(""));
     result.comparison = comparison;
     result.scenario_count = judge->coverage[index];
+    Arena scratch = {0};
     if (comparison && gate_quantity(gate) == &CORRECTED_CPU_COST)
-        judge_correction(judge->arena, &result, index);
+        judge_correction(&scratch, &result, index);
     else
-        judge_readings(judge, &result, index);
+        judge_readings(&scratch, judge, &result, index);
+    result.reason = str_copy(judge->arena, result.reason);
+    arena_free(&scratch);
     return result;
 }

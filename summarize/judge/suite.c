@@ -208,7 +208,7 @@ static void merge_scenarios(Arena *arena, Analysis *suite, const size_t *coverag
     for (size_t i = 0; i < suite->scenarios.len; i++)
         EACH (const Doubt, doubt, suite->scenarios.items[i]->doubts)
             PUSH(arena, &suite->doubts, *doubt);
-    sort_doubts(arena, &suite->doubts, suite->settings->rules);
+    sort_doubts(suite->doubts, suite->settings->rules);
     settle_verdict(suite);
     SORT_WITH(suite->scenarios, compare_scenarios, suite);
     for (size_t i = 0; i < suite->scenarios.len && !suite->arms.len; i++) {

@@ -57,6 +57,17 @@ unsigned doubt_topics(DoubtKind kind) {
     return TRUST[kind].topics;
 }
 
+void sort_doubts(Doubts doubts, const Rules *rules) {
+    Arena scratch = {0};
+    Doubts given = {arena_copy(&scratch, doubts.items, doubts.len, sizeof(Doubt)), doubts.len, 0};
+    size_t sorted = 0;
+    for (Effect effect = EFFECT_COUNT; effect-- > 0;)
+        EACH (const Doubt, doubt, given)
+            if (doubt_effect(doubt->kind, rules) == effect)
+                doubts.items[sorted++] = *doubt;
+    arena_free(&scratch);
+}
+
 bool doubt_blocks(const Doubt *doubt, const Rules *rules, Grounds grounds) {
     if (doubt_effect(doubt->kind, rules) != EFFECT_BLOCK ||
         !(doubt_topics(doubt->kind) & grounds.topics))

@@ -19,6 +19,8 @@ extern const char *const EFFECT_NAMES[EFFECT_COUNT];
 Effect doubt_effect(DoubtKind kind, const Rules *rules);
 // The topics that a kind of doubt can falsify, as bits.
 unsigned doubt_topics(DoubtKind kind);
+// Gravest first, and otherwise in their order.
+void sort_doubts(Doubts doubts, const Rules *rules);
 
 // What a verdict rests on.
 typedef struct {

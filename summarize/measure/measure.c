@@ -88,6 +88,7 @@ static void read_provenance(RunSummary *summary, const Run *run) {
     summary->key = run_key_copy(arena, run->key);
     summary->origin = str_copy(arena, run->origin);
     summary->recording = read_recording(arena, run);
+summary->paths_read = (Strs){NEW_ARRAY(arena, Str, run->inputs.len), 0, run->inputs.len};
     doubts_adopt(arena, &summary->doubts, run->doubts, summary->key, S(""));
     EACH (const Input, input, run->inputs) {
         summary->has_data |= shows_run_happened(input);

@@ -3,7 +3,8 @@
 void summary_add(RunSummary *summary, Measurement measurement) {
     if (isfinite(measurement.value) &&
         !find_measurement(summary->measurements, measurement.quantity->name)) {
-        measurement.file = str_copy(&summary->arena, measurement.file);
+        Str previous = summary->measurements.len ? LAST(summary->measurements)->file : S("");
+measurement.file = str_equal(previous, measurement.file) ? previous : str_copy(&summary->arena, measurement.file);
         PUSH(&summary->arena, &summary->measurements, measurement);
     }
 }

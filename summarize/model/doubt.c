@@ -42,8 +42,8 @@ Doubt *doubt_add(Arena *arena, Doubts *doubts, DoubtKind kind, RunKey key, Str f
     text_vprintf(&text, format, arguments);
     va_end(arguments);
     EACH (Doubt, known, *doubts)
-        if (str_equal(known->text, text_str(&text)) && str_equal(known->file, file) &&
-            run_key_compare(known->key, key) == 0)
+        if (str_equal(known->key.round, key.round) && str_equal(known->text, text_str(&text)) &&
+            str_equal(known->file, file) && run_key_compare(known->key, key) == 0)
             return known;
     Doubt doubt = {
         .kind = kind, .key = key, .file = str_copy(arena, file), .text = text_str(&text)};

@@ -58,7 +58,8 @@ typedef struct {
 
 typedef VEC(Doubt) Doubts;
 
-// Adds a doubt, unless the same one is there. The result is valid until the next is added.
+// Adds a doubt, unless the same one is there. The result is valid until the next is added. Doubts
+// that cannot repeat, as one for each of many runs, are better pushed, which spares the search.
 Doubt *doubt_add(Arena *arena, Doubts *doubts, DoubtKind kind, RunKey key, Str file,
                  const char *format, ...) PRINTF_LIKE(6);
 // Narrows a doubt to a gate's subject, such as "p99_ms", beside any that it has already.

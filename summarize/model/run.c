@@ -27,10 +27,16 @@ Benchmark *input_benchmark(const Input *input, Str name) {
 }
 
 Repeat *input_add_repeat(Arena *arena, Input *input, Str benchmark) {
+    enum { MOST_EXPECTED_REPEATS = 100 };
     uint32_t id = intern(arena, &input->benchmark_names, benchmark);
     EXTEND(arena, &input->benchmarks, (size_t)id + 1,
            (Benchmark){.name = interned(&input->benchmark_names, id)});
     Benchmark *owner = &input->benchmarks.items[id];
+    // Benchmarks are mostly repeated alike, and a growing array would leave its old copies behind.
+    if (id > 0 && !owner->repeats.cap) {
+        owner->repeats.cap = min_size(owner[-1].repeats.len, MOST_EXPECTED_REPEATS);
+        owner->repeats.items = NEW_ARRAY(arena, Repeat, owner->repeats.cap);
+    }
     PUSH(arena, &owner->repeats, (Repeat){.values = values_missing()});
     return LAST(owner->repeats);
 }

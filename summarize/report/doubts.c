@@ -19,10 +19,12 @@ typedef VEC(Note) Notes;
 static Notes gather_notes(Arena *arena, Doubts doubts, const Doubt *told) {
     Notes notes = {0};
     Interner keys = {0};
+    Text key = {.arena = arena};
     EACH (const Doubt, doubt, doubts) {
-        uint32_t id = intern(
-            arena, &keys,
-            format(arena, "%.*s\n%.*s", ARG(doubt->file), ARG(doubt_with_advice(arena, doubt))));
+        key.len = 0;
+        text_printf(&key, "%.*s\n%.*s\n%.*s", ARG(doubt->file), ARG(doubt->text),
+                    ARG(doubt->advice));
+        uint32_t id = intern(arena, &keys, text_str(&key));
         EXTEND(arena, &notes, (size_t)id + 1, (Note){.doubt = doubt, .places.arena = arena});
         Note *note = &notes.items[id];
         note->is_told |= told && doubt->text.data == told->text.data;

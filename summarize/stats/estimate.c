@@ -6,6 +6,8 @@
 #include <math.h>
 
 Sample sample_present(Arena *arena, Sample sample) {
+    if (!isnan(sample_mean(sample)))
+        return sample;
     double *values = NEW_ARRAY(arena, double, sample.count);
     size_t count = 0;
     for (size_t i = 0; i < sample.count; i++)

@@ -36,7 +36,7 @@ typedef struct {
     double value, low, high;
 } Interval;
 
-// The values that are not NaN.
+// The values that are not NaN: the sample itself, if none is.
 Sample sample_present(Arena *arena, Sample sample);
 
 // NaN for an empty sample.

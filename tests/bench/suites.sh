@@ -1,6 +1,6 @@
 #!/bin/sh
 # Checks that two `go test -bench` files of 1,000 scenarios and 10 repeats are compared in under a
-# second of CPU time, and that ten times the scenarios take about ten times as long.
+# second of CPU time, and that ten times the scenarios take about ten times as long, in 300 MiB.
 #
 #   tests/bench/suites.sh PROFSUM
 set -eu
@@ -36,7 +36,7 @@ growth=$(ratio "$large" "$small")
 echo '| From, to | CPU ms | CPU ms | Ratio | MiB | MiB |'
 echo '|---|---:|---:|---:|---:|---:|'
 echo "| 1,000 to 10,000 scenarios of 10 repeats | ${small% *} | ${large% *} | $growth | ${small#* } | ${large#* } |"
-if [ "${small% *}" -ge 1000 ] || [ "${growth%.*}" -ge 15 ]; then
-    echo 'bench: a suite takes longer than it should' >&2
+if [ "${small% *}" -ge 1000 ] || [ "${growth%.*}" -ge 15 ] || [ "${large#* }" -gt 300 ]; then
+    echo 'bench: a suite takes more time or memory than it should' >&2
     exit 1
 fi

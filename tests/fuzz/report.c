@@ -56,26 +56,21 @@ static void write_out(Arena *arena, const Analysis *analysis, Str template_text,
     junit_report(arena, document);
 }
 
-static int compare_runs(const void *a, const void *b) {
-    return run_key_compare(((const Run *)a)->key, ((const Run *)b)->key);
-}
+typedef struct {
+    Arena *arena;
+    const Settings *settings;
+    Matcher *matcher;
+    RunSummaries summaries;
+} Measuring;
 
-// A run that cannot be divided stays whole.
-static Runs divided(Arena *arena, Runs wholes, const Rules *rules) {
-    Runs runs = {0};
-    EACH (const Run, whole, wholes) {
-        Error error = {0};
-        Runs parts;
-        if (!expand_run(arena, whole, (Expansion){.rules = rules}, &parts, &error)) {
-            parts.len = 0;
-            PUSH(arena, &parts, *whole);
-        }
-        EACH (const Run, part, parts)
-            PUSH(arena, &runs, *part);
-        error_free(&error);
-    }
-    SORT(runs, compare_runs);
-    return runs;
+static bool measure_part(void *context, const Run *part) {
+    Measuring *measuring = context;
+    RunSummary *summary = NEW(measuring->arena, RunSummary);
+    PUSH(measuring->arena, &measuring->summaries, summary);
+    bool ok = measure_run(measuring->settings, measuring->matcher, part, summary,
+                          measuring->matcher->searcher.error);
+    arena_adopt(measuring->arena, &summary->arena);
+    return ok;
 }
 
 void report_on(Runs runs, const Rules *rules, Str template_text) {
@@ -89,23 +84,19 @@ void report_on(Runs runs, const Rules *rules, Str template_text) {
                          .confidence = 0.95,
                          .keeps_stacks = true,
                          .finds_causes = true};
-    runs = divided(&arena, runs, rules);
-    RunSummary *own = NEW_ARRAY(&arena, RunSummary, runs.len);
-    RunSummaries summaries = {0};
+    Measuring measuring = {&arena, &settings, &matcher};
     bool ok = true;
-    EACH (const Run, run, runs) {
-        RunSummary *summary = &own[summaries.len];
-        ok = ok && measure_run(&settings, &matcher, run, summary, &error);
-        PUSH(&arena, &summaries, summary);
-    }
+    EACH (const Run, run, runs)
+        ok = ok && expand_run(run, (Expansion){.rules = rules}, measure_part, &measuring, &error);
+    RunSummaries summaries = measuring.summaries;
+    SORT(summaries, compare_summaries);
     const Analysis *analysis =
         ok ? analyse(&arena, &settings, summaries, (RunSummaries){0}, &error) : NULL;
     if (analysis)
         write_out(&arena, analysis, template_text, &error);
     else if (!failed(&error))
         abort(); // every refusal must give its reason
-    for (size_t i = 0; i < runs.len; i++)
-        arena_free(&own[i].arena);
+
     matcher_free(&matcher);
     error_free(&error);
     arena_free(&arena);
