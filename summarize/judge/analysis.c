@@ -30,7 +30,7 @@ typedef struct {
     Analysis *analysis;
     Searcher *searcher;
     Arena scratch;
-IdMap comparison_ids;
+    IdMap comparison_ids;
     bool has_absent_arms; // which a doubt speaks for
 } Analyst;
 
@@ -39,16 +39,16 @@ static const Comparison *comparison_of(Analyst *analyst, const Arm *arm, const A
     Analysis *analysis = analyst->analysis;
     uint64_t key = id_pair((uint32_t)(arm - analysis->arms.items),
                            (uint32_t)(reference - analysis->arms.items));
-    uint32_t *id = map_slot(&analyst->scratch, &analyst->comparison_ids, key);
-    if (*id == NO_ID) {
-        *id = (uint32_t)analysis->comparisons.len;
+    uint32_t count = (uint32_t)analysis->comparisons.len,
+             id = map_first(&analyst->scratch, &analyst->comparison_ids, key, count);
+    if (id == count) {
         PUSH(arena, &analysis->comparisons,
              compare_arms(arena, analysis->settings, arm, reference));
         doubt_comparison(arena, &analysis->doubts, analysis->settings,
                          *LAST(analysis->comparisons));
         doubt_shared_change(arena, &analysis->doubts, *LAST(analysis->comparisons));
     }
-    return analysis->comparisons.items[*id];
+    return analysis->comparisons.items[id];
 }
 
 // `named` is the arm that the gate names as its reference, if it does and there is one.
@@ -259,7 +259,7 @@ Analysis *analyse_scenario(Arena *arena, const Settings *settings, const Scope *
     EACH (Doubt, doubt, analysis->doubts)
         doubt->key.scenario = scope->scenario;
     arena_free(&analyst.scratch);
-heed_doubts(arena, analysis);
-settle_verdict(analysis);
+    heed_doubts(arena, analysis);
+    settle_verdict(analysis);
     return analysis;
 }

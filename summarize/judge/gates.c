@@ -180,7 +180,9 @@ static void heed_plain_failure(Arena *arena, GateResult *result, const Evidence 
         result->verdict = VERDICT_FAIL;
         result->reason =
             format(arena, "it rose from zero to %.*s",
-                   ARG(format_grouped(arena, least->to, least->to == floor(least->to) ? 0 : 2)));
+                   ARG(least->to < 1 ? format(arena, "%.2g", least->to)
+                                     : format_grouped(arena, least->to,
+                                                      least->to == floor(least->to) ? 0 : 2)));
     }
 }
 

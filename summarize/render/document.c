@@ -80,6 +80,11 @@ bool block_is_empty(const Block *block) {
     return block->kind != BLOCK_SECTION && cell_is_empty(&block->value);
 }
 
+bool block_shows_text(const Block *block) {
+    return block->kind != BLOCK_VALUE && block->kind != BLOCK_SECTION && !block->is_extract &&
+           !block_is_empty(block);
+}
+
 void table_heading(Table *table, Str heading) {
     PUSH(table->arena, &table->headings, heading);
 }
@@ -124,6 +129,16 @@ Cell change_cell(double number, int decimals, const char *unit) {
 
 Cell bar_cell(double percent) {
     return (Cell){CELL_BAR, .number = percent};
+}
+
+// The blocks of seven eighths down to one follow the full block in Unicode.
+Str bar_text(Arena *arena, Cell cell, size_t width) {
+    enum { FULL_BLOCK = 0x2588 };
+    Text text = {.arena = arena};
+    size_t eighths = (size_t)round(fmin(fmax(cell.number, 0), 100) / 100 * (double)width * 8);
+    for (; eighths; eighths -= min_size(eighths, 8))
+        text_add_code_point(&text, (uint32_t)(FULL_BLOCK + 8 - min_size(eighths, 8)));
+    return text_str(&text);
 }
 
 Str number_text(Arena *arena, Cell cell) {

@@ -114,6 +114,8 @@ Document *document_section(Document *document, const char *name, Str title);
 const Block *document_find(const Document *document, Str name);
 // Whether a block has no text to show. A chart has none, so writers of text pass over it.
 bool block_is_empty(const Block *block);
+// Whether it has text that is shown without a template asking for it.
+bool block_shows_text(const Block *block);
 
 void table_heading(Table *table, Str heading);
 void table_add(Table *table, Cell cell);
@@ -133,5 +135,7 @@ Cell bar_cell(double percent);
 // Empty if the name is no link.
 Str link_url(const NameLink *links, Str name);
 
+// A bar cell in block characters, of which 100% takes `width`.
+Str bar_text(Arena *arena, Cell cell, size_t width);
 // A number cell's text, such as "+1,204.5%", or "-" if it is missing.
 Str number_text(Arena *arena, Cell cell);

@@ -50,19 +50,11 @@ static void add_paragraph(Page *page, Cell cell) {
 }
 
 static bool is_shown(const Block *block) {
-    return block->kind == BLOCK_CHART ||
-           (block->kind != BLOCK_VALUE && !block->is_extract && !block_is_empty(block));
+    return block->kind == BLOCK_CHART || block->kind == BLOCK_SECTION || block_shows_text(block);
 }
 
 static bool has_heading(const Block *block) {
     return is_shown(block) && block->title.len && block->kind != BLOCK_SECTION;
-}
-
-static void add_left_out(Page *page, size_t count, const char *noun) {
-    if (count)
-        text_printf(&page->out,
-                    "<p class=\"aside\">%zu more %s%s left out to keep the page small.</p>\n",
-                    count, noun, plural(count));
 }
 
 static void add_list(Page *page, Cells items) {
@@ -72,14 +64,11 @@ static void add_list(Page *page, Cells items) {
     EACH (const Cell, item, items) {
         text_printf(&page->out, "<li class=\"%s%s\">", tone_class(item->tone),
                     item->is_indented ? " indented" : "");
-        if (item->kind == CELL_NAME)
-            page_add_name(page, item->text);
-        else
-            page_add_marked(page, item->text);
+        page_add_words(page, *item);
         page_add(page, "\n");
     }
     page_add(page, "</ul>\n");
-    add_left_out(page, count - items.len, "item");
+    page_add_left_out(page, count - items.len, "item", true);
 }
 
 static void add_chart(Page *page, const Chart *chart) {
@@ -107,7 +96,8 @@ static void add_limited_chart(Page *page, const Chart *chart) {
     kept.bars.len = min_size(chart->bars.len, page->limits.outer_rows);
     kept.rows.len = min_size(chart->rows.len, page->limits.outer_rows);
     add_chart(page, &kept);
-    add_left_out(page, chart->bars.len - kept.bars.len + chart->rows.len - kept.rows.len, "row");
+    page_add_left_out(page, chart->bars.len - kept.bars.len + chart->rows.len - kept.rows.len,
+                      "row", true);
 }
 
 static void add_content(Page *page, const Block *block, size_t most_rows) {
@@ -153,7 +143,7 @@ static size_t add_sections(Page *page, const Document *document, size_t first) {
         if (!block->is_folded || closed++ < page->limits.sections)
             add_section(page, block);
     }
-    add_left_out(page, closed - min_size(closed, page->limits.sections), "section");
+    page_add_left_out(page, closed - min_size(closed, page->limits.sections), "section", true);
     return i;
 }
 

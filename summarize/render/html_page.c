@@ -92,6 +92,12 @@ void page_add_number(Page *page, double number, Cell style) {
     page_add_text(page, typeset_unit(style));
 }
 
+void page_add_left_out(Page *page, size_t count, const char *noun, bool is_for_size) {
+    if (count)
+        text_printf(&page->out, "<p class=\"aside\">%zu more %s%s %s.</p>\n", count, noun,
+                    plural(count), is_for_size ? "left out to keep the page small" : "not shown");
+}
+
 const char *tone_class(Tone tone) {
     static const char *const classes[] = {
         [TONE_PLAIN] = "", [TONE_GOOD] = "good", [TONE_DOUBTFUL] = "doubtful", [TONE_BAD] = "bad"};

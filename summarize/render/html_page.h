@@ -29,6 +29,9 @@ void page_add_name(Page *page, Str name);
 void page_add_words(Page *page, Cell cell); // a name or marked text, with its links
 void page_add_number(Page *page, double number, Cell style);
 
+// Says how many of `noun` are missing, if any are, and whether that is to keep the page small.
+void page_add_left_out(Page *page, size_t count, const char *noun, bool is_for_size);
+
 // Numbers' units, such as " us", as they are typeset.
 Str typeset_unit(Cell style);
 

@@ -74,9 +74,5 @@ void page_add_table(Page *page, const Block *block, size_t most_rows) {
         page_add(page, "\n");
     }
     page_add(page, "</table></div>\n");
-    size_t left_out = rows - shown + table->omitted_rows;
-    if (left_out)
-        text_printf(&page->out, "<p class=\"aside\">%zu more row%s %s.</p>\n", left_out,
-                    plural(left_out),
-                    shown < rows ? "left out to keep the page small" : "not shown");
+    page_add_left_out(page, rows - shown + table->omitted_rows, "row", shown < rows);
 }

@@ -1,7 +1,5 @@
 #include "summarize/render/markdown.h"
 
-#include <math.h>
-
 #define ZERO_WIDTH_SPACE "\u200b"
 
 enum { BAR_CHARACTERS = 16, WIDEST_PADDING = 64 };
@@ -103,20 +101,12 @@ static void add_plain(Inline *line, Str text) {
     }
 }
 
-static void add_bar(Text *text, double percent) {
-    static const char *const eighths[] = {"",       "\u258f", "\u258e", "\u258d",
-                                          "\u258c", "\u258b", "\u258a", "\u2589"};
-    size_t length = (size_t)round(fmin(fmax(percent, 0), 100) / 100 * BAR_CHARACTERS * 8);
-    text_repeat(text, "\u2588", length / 8);
-    text_add(text, str(eighths[length % 8]));
-}
-
 static Str cell_text(Arena *arena, Cell cell, size_t longest_name, bool in_table) {
     Inline line = {.text = {.arena = arena}, .longest_name = longest_name, .in_table = in_table};
     if (cell.kind == CELL_NUMBER)
         return number_text(arena, cell);
     if (cell.kind == CELL_BAR)
-        add_bar(&line.text, cell.number);
+        return bar_text(arena, cell, BAR_CHARACTERS);
     if (cell.kind == CELL_NAME)
         add_name(&line, cell.links, cell.text);
     EACH (const Str, name, cell.names) {
@@ -211,8 +201,7 @@ size_t markdown_rows(Text *out, const Block *block, size_t most_rows, size_t lon
 }
 
 static void add_block(Text *out, const Block *block, size_t longest_name) {
-    if (block->kind == BLOCK_VALUE || block->kind == BLOCK_SECTION || block->is_extract ||
-        block_is_empty(block))
+    if (!block_shows_text(block))
         return;
     if (out->len > 0)
         text_add_char(out, '\n');

@@ -59,8 +59,7 @@ Str terminal_document(Arena *arena, Terminal terminal, const Document *document)
     Arena scratch = {0};
     Screen screen = screen_open(arena, &scratch, terminal, document);
     EACH (const Block, block, document->blocks) {
-        if (block->kind == BLOCK_VALUE || block->kind == BLOCK_SECTION || block->is_extract ||
-            block_is_empty(block))
+        if (!block_shows_text(block))
             continue;
         add_gap(&screen);
         if (block->title.len)
@@ -97,9 +96,8 @@ typedef struct {
 
 static int compare_sizes(const void *a, const void *b) {
     const RowSize *left = a, *right = b;
-    if (left->largest != right->largest)
-        return left->largest > right->largest ? -1 : 1;
-    return left->index < right->index ? -1 : 1;
+    int order = ORDER(right->largest, left->largest);
+    return order ? order : ORDER(left->index, right->index);
 }
 
 // Buckets come in the order of the rules, in which the last may be the largest.

@@ -1,9 +1,8 @@
 #include "summarize/render/terminal_line.h"
 
-#include <math.h>
 #include <wchar.h>
 
-enum { BAR_COLUMNS = 12, FULL_BLOCK = 0x2588, ELLIPSIS = 0x2026, FIRST_WIDE = 0x1100 };
+enum { BAR_COLUMNS = 12, ELLIPSIS = 0x2026, FIRST_WIDE = 0x1100 };
 
 // A character of unknown width counts as wide if it may be, so that its line still fits.
 static uint8_t width_of(const Screen *screen, uint32_t code_point) {
@@ -73,23 +72,13 @@ static void add_name(const Screen *screen, Line *line, Str text, Glyph style, Na
     add_text(screen, line, quote, style);
 }
 
-// The blocks of seven eighths down to one follow the full block in Unicode.
-static void add_bar(Arena *arena, Line *line, double percent) {
-    size_t eighths = (size_t)round(fmin(fmax(percent, 0), 100) / 100 * BAR_COLUMNS * 8);
-    while (eighths) {
-        size_t filled = min_size(eighths, 8);
-        PUSH(arena, line, (Glyph){.code_point = (uint32_t)(FULL_BLOCK + 8 - filled), .width = 1});
-        eighths -= filled;
-    }
-}
-
 Line line_of_cell(const Screen *screen, Cell cell, Weight weight, NameStyle names) {
     Line line = {0};
     Glyph style = {.tone = cell.tone, .weight = weight};
     if (cell.kind == CELL_NUMBER)
         add_text(screen, &line, number_text(screen->arena, cell), style);
     if (cell.kind == CELL_BAR)
-        add_bar(screen->arena, &line, cell.number);
+        add_text(screen, &line, bar_text(screen->arena, cell, BAR_COLUMNS), (Glyph){0});
     if (cell.kind == CELL_NAME)
         add_name(screen, &line, cell.text, style, names);
     EACH (const Str, name, cell.names) {

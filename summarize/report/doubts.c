@@ -47,9 +47,9 @@ static Cell note_cell(Arena *arena, const Note *note, const Rules *rules, size_t
                     note->count - PLACES_NAMED);
     else
         text_add(&place, text_str(&note->places));
-    if (doubt->file.len)
-        text_add_item(&place, ", ", format(arena, NAME, ARG(doubt->file)));
-    text_add_item(&place, ": ", doubt_with_advice(arena, doubt));
+    Doubt anywhere = *doubt;
+    anywhere.key = (RunKey){0};
+    text_add_item(&place, doubt->file.len ? ", " : ": ", doubt_sentence(arena, &anywhere));
     if (effect != doubt_effect(doubt->kind, NULL))
         text_printf(&place, " (" CODE("%s") " is allowed)", DOUBT_NAMES[doubt->kind]);
     const char *label = doubt->kind == DOUBT_DAMAGE ? "Damaged input: " : "";
@@ -59,6 +59,8 @@ static Cell note_cell(Arena *arena, const Note *note, const Rules *rules, size_t
 void add_doubts_json(Document *document, Doubts doubts, const Rules *rules) {
     Arena *arena = document->arena;
     Json *list = json_add_array(document->json, "doubts");
+    if (!list)
+        return;
     EACH (const Doubt, doubt, doubts) {
         Json *object = json_add_object(list, NULL);
         json_add_text(object, "kind", str(DOUBT_NAMES[doubt->kind]));
@@ -71,36 +73,28 @@ void add_doubts_json(Document *document, Doubts doubts, const Rules *rules) {
     }
 }
 
-static void add_json(Document *document, Cells notes, Doubts doubts, const Rules *rules) {
-    if (!document->json)
-        return;
-    Json *sentences = json_add_array(document->json, "notes");
-    EACH (const Cell, note, notes)
-        json_add_text(sentences, NULL, unmarked(document->arena, note->text));
-    add_doubts_json(document, doubts, rules);
-}
-
 static Cells add_notes(Document *document, Notes notes, const Rules *rules, size_t run_count) {
     Block *block = document_add(document, BLOCK_LIST, "notes", (Cell){0});
     block->title = S("Notes");
-    EACH (const Note, note, notes)
+    Json *sentences = json_add_array(document->json, "notes");
+    EACH (const Note, note, notes) {
         PUSH(document->arena, &block->items, note_cell(document->arena, note, rules, run_count));
+        json_add_text(sentences, NULL, unmarked(document->arena, LAST(block->items)->text));
+    }
     return block->items;
 }
 
 void report_doubts(Document *document, Doubts doubts) {
-    add_json(document, add_notes(document, gather_notes(document->arena, doubts, NULL), NULL, 0),
-             doubts, NULL);
+    add_notes(document, gather_notes(document->arena, doubts, NULL), NULL, 0);
+    add_doubts_json(document, doubts, NULL);
 }
 
 static Str gravest_warning(Arena *arena, Cells warnings) {
     if (!warnings.len)
         return S("");
-    Str text = warnings.items[0].text;
-    if (warnings.len > 1)
-        return format(arena, "Warning (1 of %zu): %.*s%s", warnings.len, ARG(text),
-                      full_stop(text));
-    return format(arena, "Warning: %.*s%s", ARG(text), full_stop(text));
+    Str text = warnings.items[0].text,
+        count = warnings.len > 1 ? format(arena, " (1 of %zu)", warnings.len) : S("");
+    return format(arena, "Warning%.*s: %.*s%s", ARG(count), ARG(text), full_stop(text));
 }
 
 void report_analysis_doubts(Document *document, const Analysis *analysis, const Doubt *told) {
@@ -113,7 +107,7 @@ void report_analysis_doubts(Document *document, const Analysis *analysis, const 
             run_count += arm->runs.len;
     Notes notes = gather_notes(arena, analysis->doubts, told);
     Cells cells = add_notes(document, notes, rules, run_count);
-    add_json(document, cells, analysis->doubts, rules);
+    add_doubts_json(document, analysis->doubts, rules);
     Block *warnings = document_add(document, BLOCK_LIST, "warnings", (Cell){0});
     warnings->is_extract = true;
     for (size_t i = 0; i < notes.len; i++)

@@ -1,9 +1,7 @@
 #include "summarize/report/history.h"
 
 #include "summarize/report/figures.h"
-#include "summarize/report/history_charts.h"
-#include "summarize/report/history_json.h"
-#include "summarize/report/history_phrases.h"
+#include "summarize/report/history_parts.h"
 #include "summarize/stats/change_point.h"
 
 enum { SPARKLINE_WIDTH = 32, MOST_DOUBTS = 10 };

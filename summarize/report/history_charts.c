@@ -1,9 +1,8 @@
-#include "summarize/report/history_charts.h"
-
+// The charts of a history's page.
 #include "base/timestamp.h"
 #include "summarize/render/chart.h"
 #include "summarize/report/figures.h"
-#include "summarize/report/history_phrases.h"
+#include "summarize/report/history_parts.h"
 
 enum { MOST_SHARE_CHARTS = 3, MOST_POINTS_IN_CHARTS = 20000 };
 

@@ -1,7 +1,7 @@
-#include "summarize/report/history_json.h"
-
+// A history as JSON. docs/history.md lists the keys.
 #include "base/timestamp.h"
 #include "summarize/report/doubts.h"
+#include "summarize/report/history_parts.h"
 
 static Json *add_of_timeline(Json *list, const Timeline *timeline) {
     Json *object = json_add_object(list, NULL);

@@ -1,22 +1,9 @@
-#include "summarize/report/history_phrases.h"
+// The words for a history's points and changes, which its tables and charts share.
+#include "summarize/report/history_parts.h"
+#include "summarize/report/phrases.h"
 
-#include "base/number.h"
-#include "summarize/model/run_key.h"
-#include "summarize/report/figures.h"
-
-#include <math.h>
-
-enum { SHORT_COMMIT = 10 };
-
-// A commit id is shortened, but keeps a suffix such as "-dirty".
 Str history_point_name(Arena *arena, const HistoryPoint *point) {
-    if (!point->commit.len)
-        return path_base(point->path);
-    size_t digits = 0;
-    while (digits < point->commit.len && digit_value(point->commit.data[digits]) < 16)
-        digits++;
-    return format(arena, "%.*s%.*s", ARG(str_head(point->commit, min_size(digits, SHORT_COMMIT))),
-                  ARG(str_from(point->commit, digits)));
+    return point->commit.len ? short_commit(arena, point->commit) : path_base(point->path);
 }
 
 static Str name_at(Arena *arena, const Timeline *timeline, size_t index) {

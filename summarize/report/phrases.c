@@ -1,5 +1,7 @@
 #include "summarize/report/phrases.h"
 
+#include "base/number.h"
+
 enum { MOVED_NAMED = 3 };
 
 static const double RARE_PER_REQUEST = 0.05;
@@ -27,6 +29,16 @@ bool is_event_counter(const Quantity *quantity) {
 
 bool is_trivial(const Quantity *quantity, double largest) {
     return largest == 0 || (is_event_counter(quantity) && largest < RARE_PER_REQUEST);
+}
+
+Str short_commit(Arena *arena, Str commit) {
+    enum { SHORT_LENGTH = 10, LONGEST_KEPT = 16 };
+    size_t digits = 0;
+    while (digits < commit.len && digit_value(commit.data[digits]) < 16)
+        digits++;
+    return format(arena, "%.*s%.*s",
+                  ARG(str_head(commit, digits > LONGEST_KEPT ? SHORT_LENGTH : digits)),
+                  ARG(str_from(commit, digits)));
 }
 
 const char *full_stop(Str sentence) {
@@ -113,6 +125,10 @@ Str cause_sentence(Arena *arena, const Comparison *comparison) {
     return S("The totals alone are too noisy to tell.");
 }
 
+static Str change_phrase(Arena *arena, Interval change) {
+    return estimate_phrase(arena, change, percent_change_cell(change.value));
+}
+
 Str corrected_sentence(Arena *arena, const Comparison *comparison) {
     if (!comparison->correction.is_possible || !comparison->cost) // as for CPU time per run
         return S("That is " AGAINST_UNCHANGED ", which cancels the machine's noise.");
@@ -123,7 +139,7 @@ Str corrected_sentence(Arena *arena, const Comparison *comparison) {
     return format(arena,
                   "That is " AGAINST_UNCHANGED
                   ", which cancels the machine's noise and puts the whole change at %.*s.",
-                  ARG(estimate_phrase(arena, change, percent_change_cell(change.value))));
+                  ARG(change_phrase(arena, change)));
 }
 
 Str drift_sentence(Arena *arena, const Comparison *comparison) {
@@ -149,9 +165,7 @@ Str drift_sentence(Arena *arena, const Comparison *comparison) {
     return format(arena,
                   "Only %.*s changed; " AGAINST_UNCHANGED
                   ", which cancels the machine's noise, the whole change is %.*s.",
-                  ARG(text_str(&moved)),
-                  ARG(estimate_phrase(arena, correction->change.interval,
-                                      percent_change_cell(correction->change.interval.value))));
+                  ARG(text_str(&moved)), ARG(change_phrase(arena, correction->change.interval)));
 }
 
 // An amount of a built-in quantity is shown as in the tables, and a count without decimals.

@@ -13,6 +13,9 @@ bool is_event_counter(const Quantity *quantity);
 // it.
 bool is_trivial(const Quantity *quantity, double largest);
 
+// A long id is cut short, as git shows it. What follows it, such as "-dirty", stays.
+Str short_commit(Arena *arena, Str commit);
+
 // "." unless the sentence is a question.
 const char *full_stop(Str sentence);
 

@@ -1,10 +1,7 @@
 // The third line: what was measured, and what to do about the verdict.
 #include "base/process.h"
+#include "summarize/report/phrases.h"
 #include "summarize/report/story.h"
-
-#include <ctype.h>
-
-enum { FULL_ID_LENGTH = 40, SHORT_ID_LENGTH = 10 };
 
 // Empty for single runs.
 static Str runs_phrase(Arena *arena, const Comparison *comparison) {
@@ -25,16 +22,8 @@ static Str runs_phrase(Arena *arena, const Comparison *comparison) {
     return runs > 1 ? format(arena, "%zu runs each", runs) : S("");
 }
 
-// A whole id is cut short, as git shows it. What follows it, such as "-dirty", stays.
 static Str commit_of(Arena *arena, const Arm *arm) {
-    Str commit = arm->runs.items[0]->facts[FACT_COMMIT];
-    size_t digits = 0;
-    while (digits < commit.len && isxdigit((unsigned char)commit.data[digits]))
-        digits++;
-    if (digits < FULL_ID_LENGTH)
-        return commit;
-    return format(arena, "%.*s%.*s", ARG(str_head(commit, SHORT_ID_LENGTH)),
-                  ARG(str_from(commit, digits)));
+    return short_commit(arena, arm->runs.items[0]->facts[FACT_COMMIT]);
 }
 
 // Empty unless an arm has one.

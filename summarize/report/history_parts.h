@@ -1,8 +1,11 @@
-// The words for a history's points and changes, which its tables and charts share.
+// The parts of a history's report that history.c puts together, each from its own file.
 #pragma once
 
-#include "summarize/history/changes.h"
+#include "summarize/history/history.h"
 #include "summarize/render/document.h"
+
+void add_history_charts(Document *document, const History *history);
+void add_history_json(Document *document, const History *history);
 
 // Its shortened commit, or else its file.
 Str history_point_name(Arena *arena, const HistoryPoint *point);
