@@ -214,13 +214,12 @@ static void visit_snapshots(Arena *scratch, const Traversal *traversal) {
         const RunSource *source = &captures->runs.items[i];
         if (!source->snapshot)
             continue;
-        uint32_t *id = map_slot(scratch, &snapshot_ids, (uintptr_t)source->snapshot);
-        if (*id == NO_ID)
-            *id = (uint32_t)snapshots.len;
-        EXTEND(scratch, &snapshots, (size_t)*id + 1,
+        uint32_t id =
+            map_first(scratch, &snapshot_ids, (uintptr_t)source->snapshot, (uint32_t)snapshots.len);
+        EXTEND(scratch, &snapshots, (size_t)id + 1,
                (SnapshotRuns){
                    .traversal = traversal, .snapshot = source->snapshot, .first_source = i});
-        Ids *sources = &snapshots.items[*id].sources;
+        Ids *sources = &snapshots.items[id].sources;
         EXTEND(scratch, sources, source->snapshot->runs.len, NO_ID);
         sources->items[source->ordinal] = i;
     }

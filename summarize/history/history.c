@@ -66,11 +66,9 @@ static bool measure_one(void *context, const Run *run, size_t index, size_t work
     historian->matcher.searcher.error = error;
     RunSummary *summary = NEW(&historian->scratch, RunSummary);
     PUSH(&historian->scratch, &historian->summaries, summary);
-    return measure_run(&historian->settings, &historian->matcher, run, summary, error);
-}
-
-static bool is_same_series(RunKey a, RunKey b) {
-    return str_equal(a.scenario, b.scenario) && str_equal(a.arm, b.arm);
+    bool ok = measure_run(&historian->settings, &historian->matcher, run, summary, error);
+    arena_adopt(&historian->scratch, &summary->arena);
+    return ok;
 }
 
 static void draft_points(Historian *historian, Snapshot *snapshot) {
@@ -81,10 +79,10 @@ static void draft_points(Historian *historian, Snapshot *snapshot) {
     Str wanted = historian->request->arm;
     snapshot->time = NAN;
     for (size_t start = 0, end = 0; start < count; start = end) {
-        RunKey key = summaries[start]->key;
+        RunKey key = without_round(summaries[start]->key);
         RunSummaries runs = {0};
         bool has_data = false;
-        for (; end < count && is_same_series(summaries[end]->key, key); end++) {
+        for (; end < count && !run_key_compare(without_round(summaries[end]->key), key); end++) {
             PUSH(&historian->scratch, &runs, summaries[end]);
             has_data |= summaries[end]->has_data;
         }
@@ -110,8 +108,6 @@ static bool read_snapshot(Historian *historian, Snapshot *snapshot) {
               captures_visit(&captures, 1, measure_one, historian, historian->error);
     if (ok)
         draft_points(historian, snapshot);
-    for (size_t i = 0; i < historian->summaries.len; i++)
-        arena_free(&historian->summaries.items[i]->arena);
     arena_free(&historian->scratch);
     memset(&historian->summaries, 0, sizeof historian->summaries);
     return ok;
@@ -226,12 +222,10 @@ static void make_timelines(Historian *historian) {
         EACH (PointDraft, draft, snapshot->drafts) {
             uint32_t arm =
                 historian->has_several_arms ? intern(&scratch, &arms, draft->key.arm) : 0;
-            uint32_t *id = map_slot(
-                &scratch, &ids, id_pair(intern(&scratch, &scenarios, draft->key.scenario), arm));
-            if (*id == NO_ID)
-                *id = (uint32_t)series.len;
-            EXTEND(&scratch, &series, (size_t)*id + 1, (Drafts){0});
-            PUSH(&scratch, &series.items[*id], draft);
+            uint64_t key = id_pair(intern(&scratch, &scenarios, draft->key.scenario), arm);
+            uint32_t id = map_first(&scratch, &ids, key, (uint32_t)series.len);
+            EXTEND(&scratch, &series, (size_t)id + 1, (Drafts){0});
+            PUSH(&scratch, &series.items[id], draft);
         }
     EACH (const Drafts, drafts, series) {
         Timeline timeline = assemble(historian, *drafts);

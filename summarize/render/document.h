@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "summarize/judge/decide.h"
 #include "summarize/render/json.h"
 
 typedef enum { TONE_PLAIN, TONE_GOOD, TONE_DOUBTFUL, TONE_BAD } Tone;
@@ -75,8 +76,8 @@ typedef struct {
 // One gate on one arm, for the writers that list them.
 typedef struct {
     Str gate, arm, detail; // the detail is marked text
-    const char *verdict;   // as JSON spells it
-    bool blocks;           // it makes the exit status other than 0
+    Verdict verdict;
+    bool blocks;     // it makes the exit status other than 0
     Str cause, file; // for a failure: marked text, and its path in the repository; may be empty
     uint32_t line;   // 0 if not known
 } Check;

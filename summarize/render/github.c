@@ -3,12 +3,9 @@
 // GitHub shows ten annotations of a level for each step, and 4,096 characters of each.
 enum { MOST_ANNOTATIONS = 10, LONGEST_MESSAGE = 1000 };
 
-// Gravest first, so that a failure is never among those left out.
-static const struct {
-    const char *verdict, *title;
-} OPEN_VERDICTS[] = {{"fail", "Gate failed"},
-                     {"no_data", "Gate had no data"},
-                     {"inconclusive", "Gate inconclusive"}};
+static const char *const TITLES[VERDICT_COUNT] = {[VERDICT_INCONCLUSIVE] = "Gate inconclusive",
+                                                  [VERDICT_NO_DATA] = "Gate had no data",
+                                                  [VERDICT_FAIL] = "Gate failed"};
 
 // A comma would end the property, and two colons the command.
 static void add_place(Text *out, const Check *check) {
@@ -26,7 +23,7 @@ static void add_place(Text *out, const Check *check) {
 
 // The log shows the message without its title, so the message is complete in itself. Plain text is
 // one line already, which leaves only "%" to escape.
-static void add_annotation(Text *out, const char *level, const char *title, const Check *check) {
+static void add_annotation(Text *out, const char *level, const Check *check) {
     Arena *arena = out->arena;
     Str message =
         unmarked(arena, format(arena, "%.*s%s" NAME ": %.*s", ARG(check->arm),
@@ -37,7 +34,7 @@ static void add_annotation(Text *out, const char *level, const char *title, cons
     text_printf(out, "::%s ", level);
     if (check->file.len)
         add_place(out, check);
-    text_printf(out, "title=%s::", title);
+    text_printf(out, "title=%s::", TITLES[check->verdict]);
     text_add_replacing(out, message, "%", "%25");
     text_add_char(out, '\n');
 }
@@ -45,17 +42,15 @@ static void add_annotation(Text *out, const char *level, const char *title, cons
 static void add_annotations(Text *out, const Document *document, const char *level, bool blocking) {
     size_t count = 0, shown = 0;
     EACH (const Check, check, document->checks)
-        count += check->blocks == blocking && strcmp(check->verdict, "pass") != 0;
+        count += check->blocks == blocking && check->verdict != VERDICT_PASS;
     size_t room = count > MOST_ANNOTATIONS ? MOST_ANNOTATIONS - 1 : count;
-    for (size_t i = 0; i < COUNT_OF(OPEN_VERDICTS); i++) {
-        EACH (const Check, check, document->checks) {
-            if (shown < room && check->blocks == blocking &&
-                strcmp(check->verdict, OPEN_VERDICTS[i].verdict) == 0) {
-                add_annotation(out, level, OPEN_VERDICTS[i].title, check);
+    // Gravest first, so that a failure is never among those left out.
+    for (Verdict verdict = VERDICT_FAIL; verdict > VERDICT_PASS; verdict--)
+        EACH (const Check, check, document->checks)
+            if (shown < room && check->blocks == blocking && check->verdict == verdict) {
+                add_annotation(out, level, check);
                 shown++;
             }
-        }
-    }
     if (shown < count)
         text_printf(out, "::%s title=profsum::%zu more gates did not pass; see the summary\n",
                     level, count - shown);

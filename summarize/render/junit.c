@@ -8,8 +8,8 @@ typedef enum { PASSED, FAILURE, ERROR, SKIPPED, OUTCOME_COUNT } Outcome;
 // A case fails exactly when it makes the exit status other than 0.
 static Outcome outcome_of(const Check *check) {
     if (check->blocks)
-        return strcmp(check->verdict, "no_data") == 0 ? ERROR : FAILURE;
-    return strcmp(check->verdict, "pass") == 0 ? PASSED : SKIPPED;
+        return check->verdict == VERDICT_NO_DATA ? ERROR : FAILURE;
+    return check->verdict == VERDICT_PASS ? PASSED : SKIPPED;
 }
 
 static void add_attribute(Text *out, const char *name, Str value) {
@@ -33,8 +33,8 @@ static void add_case(Text *out, Interner *seen, const Check *check) {
     static const char *const elements[OUTCOME_COUNT] = {"system-out", "failure", "error",
                                                         "skipped"};
     Outcome outcome = outcome_of(check);
-    Str message =
-        format(out->arena, "%s: %.*s", check->verdict, ARG(unmarked(out->arena, check->detail)));
+    Str message = format(out->arena, "%s: %.*s", VERDICT_NAMES[check->verdict],
+                         ARG(unmarked(out->arena, check->detail)));
     text_add(out, S("    <testcase classname=\"profsum\""));
     add_attribute(out, "name", unique_name(out->arena, seen, check));
     text_printf(out, ">\n      <%s", elements[outcome]);
@@ -47,8 +47,7 @@ static void add_case(Text *out, Interner *seen, const Check *check) {
 
 Str junit_report(Arena *arena, const Document *document) {
     // Jenkins fails a job whose report has no test case.
-    Check placeholder = {
-        .gate = S("no gates"), .verdict = "none", .detail = S("nothing was judged")};
+    Check placeholder = {.gate = S("no gates"), .detail = S("nothing was judged")};
     Checks checks = document->checks;
     if (!checks.len)
         checks = (Checks){.items = &placeholder, .len = 1};

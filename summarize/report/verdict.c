@@ -93,7 +93,7 @@ static void add_checks(Document *document, const Analysis *analysis, bool is_str
                        .arm = run_key_label(document->arena, (RunKey){.scenario = result->scenario,
                                                                       .arm = result->arm_name}),
                        .detail = text_str(&detail),
-                       .verdict = VERDICT_NAMES[result->verdict],
+                       .verdict = result->verdict,
                        .blocks = !only_warns && verdict_status(result->verdict, is_strict)};
         locate_check(document->arena, &check, result);
         PUSH(document->arena, &document->checks, check);
