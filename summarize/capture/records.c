@@ -158,7 +158,7 @@ static bool visit_rows(Expander *expander) {
             return false;
         EACH (const SheetPart, part, parts) {
             size_t index = intern(arena, &keys, part->identity);
-            if (index == runs.len) {
+            if (index >= runs.len) {
                 PUSH(arena, &runs, new_part(arena, expander, part->key));
                 inherit_doubts(arena, expander, &LAST(runs)->doubts, expander->common.doubts);
             }

@@ -77,13 +77,7 @@ void report_on(Runs runs, const Rules *rules, Str template_text) {
     Arena arena = {0};
     Error error = {0};
     Matcher matcher = matcher_new(rules, &error);
-    Settings settings = {rules,
-                         .cpus = NAN,
-                         .host_cpus = 2,
-                         .gate_pct = NAN,
-                         .confidence = 0.95,
-                         .keeps_stacks = true,
-                         .finds_causes = true};
+    Settings settings = {rules, .cpus = NAN, .host_cpus = 2, .gate_pct = NAN, .confidence = 0.95};
     Measuring measuring = {&arena, &settings, &matcher};
     bool ok = true;
     EACH (const Run, run, runs)
