@@ -4,23 +4,10 @@
 
 #include <math.h>
 
-Lexer lexer_new(Arena *arena, Str text, Str file, Error *error) {
-    return (Lexer){.arena = arena, .error = error, .origin = {.file = file}, .unread_lines = text};
-}
-
 Str lexer_place(const Lexer *lexer, Token at) {
     Str before = str_head(lexer->line, (size_t)(at.spelled.data - lexer->line.data));
     return format(lexer->arena, "%.*s:%zu:%zu", ARG(lexer->origin.file), lexer->origin.line,
                   1 + utf8_length(before));
-}
-
-void lexer_error(Lexer *lexer, Token at, const char *format, ...) {
-    Text cause = {.arena = lexer->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&cause, format, arguments);
-    va_end(arguments);
-    error_set(lexer->error, lexer_place(lexer, at), 0, "%.*s", ARG(text_str(&cause)));
 }
 
 // Only \" and \\ are escapes.
@@ -129,7 +116,8 @@ static TokenKind scan_kind(Lexer *lexer, Str *rest, Token *token) {
         return TOKEN_MARK;
     Str after = *rest;
     const char *advice = advice_on(take_code_point(&after));
-    lexer_error(lexer, *token, "unexpected " NAME "%s", ARG(taken_before(*rest, after)), advice);
+    error_set(lexer->error, lexer_place(lexer, *token), 0, "unexpected " NAME "%s",
+              ARG(taken_before(*rest, after)), advice);
     return TOKEN_END;
 }
 
@@ -144,7 +132,7 @@ static void scan_token(Lexer *lexer) {
     Token token = {.spelled = str_head(rest, 0)};
     token.kind = scan_kind(lexer, &rest, &token);
     token.spelled.len = (size_t)(rest.data - token.spelled.data);
-    if (token.kind == TOKEN_WORD || token.kind == TOKEN_MARK)
+    if (token.kind != TOKEN_STRING && token.kind != TOKEN_REGEX)
         token.text = token.spelled;
     lexer->token = token;
     lexer->rest = rest;
@@ -191,10 +179,10 @@ static bool unexpected(Lexer *lexer, Str what, Str advice) {
                       ARG(lexer->token.spelled), ARG(advice));
 }
 
-bool expect(Lexer *lexer, TokenKind kind, const char *what, Token *token) {
+bool expect(Lexer *lexer, TokenKind kind, const char *what, Str *text) {
     if (lexer->token.kind != kind)
         return unexpected(lexer, str(what), S(""));
-    *token = take_token(lexer);
+    *text = take_token(lexer).text;
     return !failed(lexer->error);
 }
 

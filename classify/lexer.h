@@ -20,6 +20,7 @@ typedef struct {
     double number;
 } Token;
 
+// Start one with its arena, its error, its file, and the text as `unread_lines`.
 typedef struct {
     Arena *arena;
     Error *error;
@@ -29,7 +30,6 @@ typedef struct {
     const char *taken_end; // where the last one taken ends
 } Lexer;
 
-Lexer lexer_new(Arena *arena, Str text, Str file, Error *error);
 // Moves to the next line that holds a token. False at the end, or after an error.
 bool lexer_next_line(Lexer *lexer);
 bool lexer_is_indented(const Lexer *lexer);
@@ -42,12 +42,11 @@ Str lexer_since(const Lexer *lexer, const char *start);
 
 // "file:line:column", for a token of the current line.
 Str lexer_place(const Lexer *lexer, Token at);
-// Records an error at the token's line and column.
-void lexer_error(Lexer *lexer, Token at, const char *format, ...) PRINTF_LIKE(3);
-#define TOKEN_FAIL(lexer, at, ...) (lexer_error(lexer, at, __VA_ARGS__), false)
+// Records an error at the token's line and column, and is false.
+#define TOKEN_FAIL(lexer, at, ...) FAIL_AT((lexer)->error, lexer_place(lexer, at), 0, __VA_ARGS__)
 
 // Each takes what it names, or fails saying that `what` was expected.
-bool expect(Lexer *lexer, TokenKind kind, const char *what, Token *token);
+bool expect(Lexer *lexer, TokenKind kind, const char *what, Str *text);
 bool expect_text(Lexer *lexer, const char *what, Str *text); // a quoted string that is not empty
 bool expect_count(Lexer *lexer, const char *what, size_t *count);
 bool expect_number(Lexer *lexer, const char *what, const char *unit, double *number);

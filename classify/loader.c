@@ -15,7 +15,9 @@ bool pack_text(Str name, Str *text) {
 }
 
 static Parser parser_new(Rules *rules, Str text, Str file, Error *error) {
-    return (Parser){.rules = rules, .lexer = lexer_new(&rules->arena, text, file, error)};
+    Lexer lexer = {
+        .arena = &rules->arena, .error = error, .origin.file = file, .unread_lines = text};
+    return (Parser){.rules = rules, .lexer = lexer};
 }
 
 static bool is_new(Rules *rules, Str file) {

@@ -10,11 +10,12 @@ bool next_clause(Parser *parser) {
 bool parse_pattern(Parser *parser, const Pattern **pattern) {
     Lexer *lexer = &parser->lexer;
     Rules *rules = parser->rules;
-    Token token;
-    if (!expect(lexer, lexer->token.kind == TOKEN_REGEX ? TOKEN_REGEX : TOKEN_STRING,
-                "a \"substring\" or a /regex/", &token))
+    Token token = lexer->token;
+    Str source;
+    if (!expect(lexer, token.kind == TOKEN_REGEX ? TOKEN_REGEX : TOKEN_STRING,
+                "a \"substring\" or a /regex/", &source))
         return false;
-    if (!token.text.len)
+    if (!source.len)
         return TOKEN_FAIL(lexer, token,
                           "an empty pattern would match everything; write /^/ if that is meant");
     if (token.suffix.len && !str_is(token.suffix, "i"))
@@ -24,14 +25,14 @@ bool parse_pattern(Parser *parser, const Pattern **pattern) {
     Pattern *made = NEW(&rules->arena, Pattern);
     *made = (Pattern){.spelled = token.spelled,
                       .origin = lexer->origin,
-                      .substring = token.text,
+                      .substring = source,
                       .id = (uint32_t)rules->patterns.len};
     PUSH(&rules->arena, &rules->patterns, made);
     *pattern = made;
     Str problem;
     size_t offset;
     if (token.kind == TOKEN_STRING ||
-        pattern_compile(&rules->arena, made, token.text, token.suffix.len, &problem, &offset))
+        pattern_compile(&rules->arena, made, source, token.suffix.len, &problem, &offset))
         return true;
     token.spelled = str_from(token.spelled, 1 + offset);
     return TOKEN_FAIL(lexer, token, "bad regular expression: %.*s", ARG(problem));

@@ -7,13 +7,9 @@ static bool parse_subject(Parser *parser, Gate *gate) {
     static const char *const functions[] = {"share",         "cost",  "self", "inclusive",
                                             "max_inclusive", "calls", "total"};
     Lexer *lexer = &parser->lexer;
-    Token word;
     size_t function;
-    if (str_first(trim_start(lexer->rest)) != '(') {
-        bool ok = expect(lexer, TOKEN_WORD, "what to gate, such as cpu_us_per_req", &word);
-        gate->name = ok ? word.text : S("");
-        return ok;
-    }
+    if (str_first(trim_start(lexer->rest)) != '(')
+        return expect(lexer, TOKEN_WORD, "what to gate, such as cpu_us_per_req", &gate->name);
     if (!expect_one_of(lexer, functions, COUNT_OF(functions), &function) ||
         !expect_keyword(lexer, "("))
         return false;
@@ -62,12 +58,13 @@ static bool check_limit_is_whole(Lexer *lexer) {
 static bool settle_form(Lexer *lexer, Gate *gate, Token limit) {
     bool is_function = gate->subject >= SUBJECT_SELF && gate->subject <= SUBJECT_MAX_INCLUSIVE;
     Unit written = gate->limit_unit, wanted = written;
+    LimitForm form = LIMIT_OF_AMOUNT;
     bool is_time = !isnan(unit_convert(1, written, UNIT_SECONDS));
     if (gate->subject == SUBJECT_SHARE || (is_function && written == UNIT_PERCENT)) {
-        gate->form = LIMIT_OF_SHARE;
+        form = LIMIT_OF_SHARE;
         wanted = UNIT_PERCENT;
     } else if (gate->subject == SUBJECT_COST || (is_function && is_time)) {
-        gate->form = LIMIT_OF_COST;
+        form = LIMIT_OF_COST;
         wanted = UNIT_MICROSECONDS;
     } else if (is_function && !gate->metric.len) {
         return TOKEN_FAIL(lexer, limit,
@@ -75,13 +72,10 @@ static bool settle_form(Lexer *lexer, Gate *gate, Token limit) {
                           "us for a cost, or name a metric after the pattern",
                           ARG(limit.spelled), ARG(gate->subject_text));
     }
+    bool ok = gate_limit_in(gate, wanted, &gate->limit, lexer->error);
     gate->limit_unit = wanted;
-    if (written != UNIT_COUNT)
-        gate->limit = unit_convert(gate->limit, written, wanted);
-    if (isnan(gate->limit))
-        return TOKEN_FAIL(lexer, limit, "the limit " NAME " is not in a unit of " NAME,
-                          ARG(limit.spelled), ARG(gate->subject_text));
-    return isfinite(gate->limit) || TOKEN_FAIL(lexer, limit, "the limit is too large");
+    gate->form = form;
+    return ok;
 }
 
 static bool settle_limit(Lexer *lexer, Gate *gate, Token limit) {
@@ -115,16 +109,16 @@ bool parse_gate(Parser *parser) {
     const char *start = lexer->token.spelled.data;
     Gate gate = {.origin = lexer->origin};
     size_t relation;
-    Token limit;
     if (!parse_subject(parser, &gate))
         return false;
     gate.subject_text = lexer_since(lexer, start);
-    if (!expect_one_of(lexer, relations, COUNT_OF(relations), &relation) ||
-        !expect(lexer, TOKEN_NUMBER, "a limit, such as 50us or +5%", &limit) ||
-        !check_limit_is_whole(lexer))
+    if (!expect_one_of(lexer, relations, COUNT_OF(relations), &relation))
         return false;
     gate.relation = (Relation)relation;
-    gate.limit_text = limit.spelled;
+    Token limit = lexer->token;
+    if (!expect(lexer, TOKEN_NUMBER, "a limit, such as 50us or +5%", &gate.limit_text) ||
+        !check_limit_is_whole(lexer))
+        return false;
     while (lexer->token.kind != TOKEN_END)
         if (!parse_clause(parser, &clauses, &gate))
             return false;

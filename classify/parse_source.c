@@ -49,10 +49,8 @@ static bool parse_column(Parser *parser, Strs *columns) {
 static bool parse_take(Parser *parser, SourceRule *source) {
     Lexer *lexer = &parser->lexer;
     Take take = {.scale = 1, .origin = lexer->origin};
-    Token value;
-    if (!expect(lexer, TOKEN_WORD, "the name of a value, such as rps", &value))
+    if (!expect(lexer, TOKEN_WORD, "the name of a value, such as rps", &take.value))
         return false;
-    take.value = value.text;
     do {
         if (!parse_column(parser, &take.columns))
             return false;
@@ -159,15 +157,13 @@ bool parse_measure(Parser *parser) {
                        .digits = DEFAULT_DIGITS,
                        .origin = lexer->origin,
                        .is_built_in = parser->is_built_in};
-    Token name;
     size_t reduction;
-    if (!expect(lexer, TOKEN_WORD, "the measure's name", &name) ||
+    if (!expect(lexer, TOKEN_WORD, "the measure's name", &measure.name) ||
         !expect_text(lexer, "its title", &measure.title) ||
         !expect_one_of(lexer, reductions, COUNT_OF(reductions), &reduction) ||
         !parse_pattern(parser, &measure.pattern))
         return false;
-    measure.name = name.text;
-    measure.unit = declared_unit(name.text);
+    measure.unit = declared_unit(measure.name);
     measure.reduction = (Reduction)reduction;
     while (lexer->token.kind != TOKEN_END || next_clause(parser))
         if (!parse_measure_option(lexer, &options, &measure))

@@ -68,19 +68,20 @@ static bool parse_when(Parser *parser, bool sees_samples, Whens *whens) {
     return true;
 }
 
-static bool needs_when(Parser *parser, Origin statement, Whens whens) {
+static bool needs_when(Parser *parser, Origin statement, size_t count) {
     return !failed(parser->lexer.error) &&
-           (whens.len ||
-            FAIL_AT(parser->lexer.error, statement.file, statement.line,
-                    "this statement needs at least one indented `when` line below it"));
+           (count || FAIL_AT(parser->lexer.error, statement.file, statement.line,
+                             "this statement needs at least one indented `when` line below it"));
 }
 
+// Adds to `whens`.
 static bool parse_whens(Parser *parser, bool sees_samples, Whens *whens) {
+    size_t earlier = whens->len;
     Origin statement = parser->lexer.origin;
     while (next_clause(parser))
         if (!expect_keyword(&parser->lexer, "when") || !parse_when(parser, sees_samples, whens))
             return false;
-    return needs_when(parser, statement, *whens);
+    return needs_when(parser, statement, whens->len - earlier);
 }
 
 static bool parse_bucket_name(Parser *parser, Str *name) {
@@ -103,20 +104,12 @@ static bool parse_bucket(Parser *parser) {
     return true;
 }
 
-static bool parse_frame_choice(Parser *parser, Whens *chosen) {
-    Whens whens = {0};
-    bool ok = parse_whens(parser, false, &whens);
-    EACH (const When, when, whens)
-        PUSH(&parser->rules->arena, chosen, *when);
-    return ok;
-}
-
 static bool parse_skip(Parser *parser) {
-    return parse_frame_choice(parser, &parser->rules->skips);
+    return parse_whens(parser, false, &parser->rules->skips);
 }
 
 static bool parse_library(Parser *parser) {
-    return parse_frame_choice(parser, &parser->rules->libraries);
+    return parse_whens(parser, false, &parser->rules->libraries);
 }
 
 static bool parse_rename(Parser *parser) {
@@ -125,15 +118,15 @@ static bool parse_rename(Parser *parser) {
     for (Field field = FIELD_THREAD; field <= FIELD_SYMBOL; field++)
         if (take_keyword(lexer, FIELD_NAMES[field]))
             rename.field = field;
-    Token replacement;
-    if (!parse_pattern(parser, &rename.pattern) ||
-        !expect(lexer, TOKEN_STRING, "the replacement in double quotes", &replacement))
+    if (!parse_pattern(parser, &rename.pattern))
         return false;
-    for (Str rest = replacement.text, before; cut(rest, "$", &before, &rest);)
+    Token at = lexer->token;
+    if (!expect(lexer, TOKEN_STRING, "the replacement in double quotes", &rename.replacement))
+        return false;
+    for (Str rest = rename.replacement, before; cut(rest, "$", &before, &rest);)
         if (is_digit(str_first(rest)) &&
             digit_value(str_first(rest)) > pattern_group_count(rename.pattern))
-            return TOKEN_FAIL(lexer, replacement, "the pattern has no group %c", str_first(rest));
-    rename.replacement = replacement.text;
+            return TOKEN_FAIL(lexer, at, "the pattern has no group %c", str_first(rest));
     PUSH(&parser->rules->arena, &parser->rules->renames, rename);
     return true;
 }
@@ -180,7 +173,7 @@ static bool parse_watch(Parser *parser) {
             ok = expect_number(lexer, "a percentage", "%", &watch.flag_pct);
     }
     PUSH(&parser->rules->arena, &parser->rules->watches, watch);
-    return needs_when(parser, statement, watch.whens);
+    return needs_when(parser, statement, watch.whens.len);
 }
 
 static bool parse_baseline(Parser *parser) {
@@ -188,24 +181,22 @@ static bool parse_baseline(Parser *parser) {
 }
 
 static bool parse_allow(Parser *parser) {
-    Token kind;
+    Str kind;
     if (!expect(&parser->lexer, TOKEN_WORD, "a kind of doubt, such as failed_requests", &kind))
         return false;
     PUSH(&parser->rules->arena, &parser->rules->allowances,
-         (Allowance){kind.text, parser->lexer.origin});
+         (Allowance){kind, parser->lexer.origin});
     return true;
 }
 
 static bool parse_include(Parser *parser, Include *include) {
     Lexer *lexer = &parser->lexer;
-    Token token;
     *include = (Include){.is_path = lexer->token.kind == TOKEN_STRING, .origin = lexer->origin};
-    if (include->is_path)
-        return expect_text(lexer, "a path", &include->name) && expect_end(lexer);
-    if (!expect(lexer, TOKEN_WORD, "a pack's name, or a path in double quotes", &token))
-        return false;
-    include->name = token.text;
-    return expect_end(lexer);
+    bool ok = include->is_path
+                  ? expect_text(lexer, "a path", &include->name)
+                  : expect(lexer, TOKEN_WORD, "a pack's name, or a path in double quotes",
+                           &include->name);
+    return ok && expect_end(lexer);
 }
 
 bool parse_until_include(Parser *parser, Include *include) {
