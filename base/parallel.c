@@ -10,38 +10,29 @@ typedef struct {
     Task *task;
     void *context;
     size_t count;
-    atomic_size_t next;
+    atomic_size_t next, workers;
 } Queue;
 
-typedef struct {
-    Queue *queue;
-    size_t number;
-    pthread_t thread;
-} Worker;
-
 static void *work(void *argument) {
-    const Worker *worker = argument;
-    Queue *queue = worker->queue;
+    Queue *queue = argument;
+    size_t worker = atomic_fetch_add(&queue->workers, 1);
     for (size_t index; (index = atomic_fetch_add(&queue->next, 1)) < queue->count;)
-        if (!queue->task(queue->context, index, worker->number))
+        if (!queue->task(queue->context, index, worker))
             atomic_store(&queue->next, queue->count);
     return NULL;
 }
 
 void parallel_for(size_t jobs, size_t count, Task *task, void *context) {
     Arena scratch = {0};
-    Queue queue = {task, context, count, 0};
-    jobs = max_size(1, min_size(jobs, count));
-    Worker *workers = NEW_ARRAY(&scratch, Worker, jobs);
-    for (size_t i = 0; i < jobs; i++)
-        workers[i] = (Worker){.queue = &queue, .number = i};
+    Queue queue = {task, context, count, 0, 0};
+    jobs = min_size(jobs, count);
+    pthread_t *threads = NEW_ARRAY(&scratch, pthread_t, jobs);
     size_t started = 1; // a thread that cannot start leaves its share to the others
-    while (started < jobs &&
-           !pthread_create(&workers[started].thread, NULL, work, &workers[started]))
+    while (started < jobs && !pthread_create(&threads[started], NULL, work, &queue))
         started++;
-    work(&workers[0]);
+    work(&queue);
     for (size_t i = 1; i < started; i++)
-        pthread_join(workers[i].thread, NULL);
+        pthread_join(threads[i], NULL);
     arena_free(&scratch);
 }
 

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-// Does nothing unless standard error is a terminal.
+// Does nothing unless standard error is a terminal. Only the main thread starts and stops it.
 void progress_start(void);
 // Safe from any thread, whether or not the line is shown.
 void progress_add_bytes(size_t count);
