@@ -38,6 +38,12 @@ Str path_parent(Str path) {
     return str_head(path, slash == NOT_FOUND ? 0 : max_size(slash, 1));
 }
 
+Str without_last_slashes(Str path) {
+    while (path.len > 1 && str_last(path) == '/')
+        path.len--;
+    return path;
+}
+
 Str path_real(Arena *arena, Str path) {
     char *real = realpath(path.data, NULL);
     Str copy = real ? str_copy(arena, str(real)) : path;
@@ -238,26 +244,21 @@ bool files_write(FileContents files, FileContents appends, Error *error) {
 }
 
 static bool can_write_beside(Arena *arena, Str target, Str future_directory) {
-    while (future_directory.len > 1 && str_last(future_directory) == '/')
-        future_directory.len--;
     Str directory = str_copy(arena, path_parent(target));
     if (future_directory.len && path_kind(directory.data) == PATH_MISSING &&
         str_equal(target_of(arena, directory.data),
-                  target_of(arena, str_copy(arena, future_directory).data)))
+                  target_of(arena, str_copy(arena, without_last_slashes(future_directory)).data)))
         return true;
     return access(path_join(arena, directory, S(".")).data, W_OK) == 0;
 }
 
-bool files_check(Strs paths, Str future_directory, Error *error) {
+bool files_check(FileContents files, Str future_directory, Error *error) {
     Arena scratch = {0};
-    FileContents files = {0};
     Replacements plans = {0};
     bool ok = true;
-    EACH (const Str, path, paths) {
-        PUSH(&scratch, &files, (FileContent){.path = path->data});
-        if (ok && path_kind(path->data) == PATH_DIRECTORY)
-            ok = FAIL_AT(error, *path, 0, "cannot write: %s", strerror(EISDIR));
-    }
+    EACH (const FileContent, file, files)
+        if (ok && path_kind(file->path) == PATH_DIRECTORY)
+            ok = FAIL_AT(error, str(file->path), 0, "cannot write: %s", strerror(EISDIR));
     ok = ok && plan_replacements(&scratch, files, &plans, error);
     EACH (const Replacement, plan, plans)
         if (ok && !can_write_beside(&scratch, plan->target, future_directory))

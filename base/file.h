@@ -15,6 +15,8 @@ bool is_same_file(const char *a, const char *b);
 Str path_join(Arena *arena, Str directory, Str name);
 // The directory that holds `path`; empty if it names none.
 Str path_parent(Str path);
+// Leaves the one of "/".
+Str without_last_slashes(Str path);
 
 // Absolute and without links; `path` itself if it does not exist. Both are C strings too.
 Str path_real(Arena *arena, Str path);
@@ -50,7 +52,7 @@ typedef VEC(FileContent) FileContents;
 bool files_write(FileContents files, FileContents appends, Error *error);
 
 // Fails if files_write would, as far as the paths alone can tell. `future_directory` is taken to
-// exist, unless it is empty. The paths are C strings too.
-bool files_check(Strs paths, Str future_directory, Error *error);
+// exist, unless it is empty.
+bool files_check(FileContents files, Str future_directory, Error *error);
 
 bool file_append(const char *path, Str bytes, Error *error);

@@ -35,8 +35,9 @@ enum { MOST_FLAG_GROUPS = 8 };
 
 typedef struct {
     const char *name;
-    const char *operands; // as in the usage line
-    size_t fewest_operands, most_operands;
+    // As in the usage line, which also sets their number: up to one for each word before any flag,
+    // or any number for "ROOT...". The first is required, unless it is in brackets.
+    const char *operands;
     const char *summary;  // one line
     const char *examples; // one to a line
     FlagGroup groups[MOST_FLAG_GROUPS];

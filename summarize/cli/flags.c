@@ -8,6 +8,7 @@ typedef struct {
     Arena *arena;
     const Command *const *commands;
     const Command *command;
+    Flags flags;
     char *options;
     Error *error;
 } Parser;
@@ -16,38 +17,43 @@ bool is_help_flag(Str argument) {
     return str_is(argument, "--help") || str_is(argument, "-h");
 }
 
-// Sets `offset` to the flag's place in the command's options.
-static const Flag *find_flag(const Command *command, Str name, size_t *offset) {
+Flags command_flags(Arena *arena, const Command *command) {
+    Flags flags = {0};
     for (size_t i = 0; i < MOST_FLAG_GROUPS && command->groups[i].flags; i++) {
         for (const Flag *flag = command->groups[i].flags; flag->name; flag++) {
-            *offset = command->groups[i].offset + flag->offset;
-            if (str_is(name, flag->name))
-                return flag;
+            PUSH(arena, &flags, *flag);
+            LAST(flags)->offset += command->groups[i].offset;
         }
     }
+    return flags;
+}
+
+static const Flag *find_flag(Flags flags, Str name) {
+    EACH (const Flag, flag, flags)
+        if (str_is(name, flag->name))
+            return flag;
     return NULL;
 }
 
 // A flag that another command has is more likely misplaced than mistyped.
-static Str advice_on(Arena *arena, const Command *const *commands, const Command *command,
-                     Str name) {
+static Str advice_on(const Parser *parser, Str name) {
+    Arena *arena = parser->arena;
     Text owners = {.arena = arena};
-    size_t offset;
-    for (const Command *const *other = commands; *other; other++)
-        if (find_flag(*other, name, &offset))
+    for (const Command *const *other = parser->commands; *other; other++)
+        if (find_flag(command_flags(arena, *other), name))
             text_add_item(&owners, ", ", str((*other)->name));
     if (owners.len)
         return format(arena, "; it belongs to %.*s", ARG(text_str(&owners)));
     if (str_is(name, "--version"))
         return S("; run `profsum --version`");
     Strs names = {0};
-    for (size_t i = 0; i < MOST_FLAG_GROUPS && command->groups[i].flags; i++)
-        for (const Flag *flag = command->groups[i].flags; flag->name; flag++)
-            PUSH(arena, &names, str(flag->name));
+    EACH (const Flag, flag, parser->flags)
+        PUSH(arena, &names, str(flag->name));
     PUSH(arena, &names, S("--help"));
     PUSH(arena, &names, S("--version"));
     Str nearest = did_you_mean(arena, name, names);
-    return nearest.len ? nearest : format(arena, "; see `profsum %s --help`", command->name);
+    return nearest.len ? nearest
+                       : format(arena, "; see `profsum %s --help`", parser->command->name);
 }
 
 // Choices are in lower case, and the names of free values in capitals.
@@ -126,12 +132,11 @@ static bool set_value(const Parser *parser, const Flag *flag, Str value, void *t
 static bool parse_flag(const Parser *parser, Strs arguments, size_t *index) {
     Str name = arguments.items[*index], value = S("");
     bool has_value = cut(name, "=", &name, &value);
-    size_t offset;
-    const Flag *flag = find_flag(parser->command, name, &offset);
+    const Flag *flag = find_flag(parser->flags, name);
     if (!flag)
         return FAIL(parser->error, "%s has no flag " NAME "%.*s", parser->command->name, ARG(name),
-                    ARG(advice_on(parser->arena, parser->commands, parser->command, name)));
-    void *target = parser->options + offset;
+                    ARG(advice_on(parser, name)));
+    void *target = parser->options + flag->offset;
     if (flag->kind == FLAG_SWITCH) {
         *(bool *)target = true;
         return !has_value || FAIL(parser->error, "%s takes no value", flag->name);
@@ -141,11 +146,47 @@ static bool parse_flag(const Parser *parser, Strs arguments, size_t *index) {
     return set_value(parser, flag, value, target);
 }
 
+static bool check_operands(const Command *command, size_t count, Error *error) {
+    Str usage = str(command->operands), word;
+    bool is_too_few = count == 0 && is_letter(str_first(usage));
+    size_t most = 0;
+    while ((word = take_word(&usage)).len && str_first(word) != '-')
+        most = str_ends(word, "...") ? SIZE_MAX : most + 1;
+    return (!is_too_few && count <= most) ||
+           FAIL(error, "too %s arguments; usage: profsum %s %s", is_too_few ? "few" : "many",
+                command->name, command->operands);
+}
+
+// Standard output takes one text, such as "json".
+static bool find_outputs(const Parser *parser, FileContents *files) {
+    Str printed = {0};
+    EACH (const Flag, flag, parser->flags) {
+        bool is_alias = flag > parser->flags.items && flag[-1].offset == flag->offset;
+        bool is_format = strcmp(flag->name, "--format") == 0;
+        if ((flag->kind != FLAG_OUTPUT && !is_format) || is_alias)
+            continue;
+        const void *member = parser->options + flag->offset;
+        Str value = str(*(const char *const *)member);
+        if (is_format ? value.len > 0 : str_is(value, "-")) {
+            Str text = is_format ? value : str(flag->name + 2);
+            if (printed.len && !str_equal(printed, text))
+                return FAIL(parser->error,
+                            "%.*s and %.*s would both go to standard output; name a file for one",
+                            ARG(printed), ARG(text));
+            printed = text;
+        } else if (value.len) {
+            PUSH(parser->arena, files, (FileContent){.path = value.data});
+        }
+    }
+    return true;
+}
+
 bool parse_arguments(Arena *arena, const Command *const *commands, const Command *command,
                      Strs arguments, ParsedArguments *parsed, Error *error) {
     Parser parser = {.arena = arena,
                      .commands = commands,
                      .command = command,
+                     .flags = command_flags(arena, command),
                      .options = arena_copy(arena, command->defaults, command->options_size, 1),
                      .error = error};
     *parsed = (ParsedArguments){.options = parser.options};
@@ -161,43 +202,6 @@ bool parse_arguments(Arena *arena, const Command *const *commands, const Command
         else if (!parse_flag(&parser, arguments, &i))
             return false;
     }
-    size_t count = parsed->operands.len;
-    return parsed->wants_help ||
-           (count >= command->fewest_operands && count <= command->most_operands) ||
-           FAIL(error, "too %s arguments; usage: profsum %s %s",
-                count < command->fewest_operands ? "few" : "many", command->name,
-                command->operands);
-}
-
-// Standard output takes one text, such as "json". `taken` is the one that it has so far.
-static bool claim_standard_output(Str *taken, Str text, Error *error) {
-    if (taken->len && !str_equal(*taken, text))
-        return FAIL(error, "%.*s and %.*s would both go to standard output; name a file for one",
-                    ARG(*taken), ARG(text));
-    *taken = text;
-    return true;
-}
-
-bool output_paths(Arena *arena, const Command *command, const void *options, Strs *paths,
-                  Error *error) {
-    Str printed = {0};
-    for (size_t i = 0; i < MOST_FLAG_GROUPS && command->groups[i].flags; i++) {
-        const FlagGroup *group = &command->groups[i];
-        for (const Flag *flag = group->flags; flag->name; flag++) {
-            bool is_alias = flag > group->flags && flag[-1].offset == flag->offset;
-            bool is_format = strcmp(flag->name, "--format") == 0;
-            if ((flag->kind != FLAG_OUTPUT && !is_format) || is_alias)
-                continue;
-            const void *member = (const char *)options + group->offset + flag->offset;
-            Str value = str(*(const char *const *)member);
-            if (!value.len)
-                continue;
-            if (!is_format && !str_is(value, "-"))
-                PUSH(arena, paths, value);
-            else if (!claim_standard_output(&printed, is_format ? value : str(flag->name + 2),
-                                            error))
-                return false;
-        }
-    }
-    return true;
+    return parsed->wants_help || (check_operands(command, parsed->operands.len, error) &&
+                                  find_outputs(&parser, &parsed->outputs));
 }

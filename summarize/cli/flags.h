@@ -6,17 +6,19 @@
 typedef struct {
     void *options; // the command's own struct
     Strs operands;
+    FileContents outputs; // the files that FLAG_OUTPUT flags name, as yet empty
     bool wants_help;
 } ParsedArguments;
+
+typedef VEC(Flag) Flags;
+
+// The flags of all its groups, each with its offset in the command's options.
+Flags command_flags(Arena *arena, const Command *command);
 
 bool is_help_flag(Str argument);
 
 // Takes "--flag value" and "--flag=value", anywhere among the operands; "--" ends the flags.
 // The arguments must be C strings too. An unknown flag is looked for among `commands`.
+// It is an error if two flags ask for different texts on standard output.
 bool parse_arguments(Arena *arena, const Command *const *commands, const Command *command,
                      Strs arguments, ParsedArguments *parsed, Error *error);
-
-// The files that the command's FLAG_OUTPUT flags name in `options`. "-" is none, but standard
-// output; it is an error if two flags ask for different texts there.
-bool output_paths(Arena *arena, const Command *command, const void *options, Strs *paths,
-                  Error *error);

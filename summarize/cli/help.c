@@ -1,5 +1,7 @@
 #include "summarize/cli/help.h"
 
+#include "summarize/cli/flags.h"
+
 enum { FLAG_COLUMN = 26 };
 
 static void add_examples(Text *out, const char *examples) {
@@ -40,15 +42,14 @@ Str program_help(Arena *arena, const Command *const *commands) {
 
 Str command_help(Arena *arena, const Command *command) {
     Text out = {.arena = arena};
-    bool has_flags = command->groups[0].flags != NULL;
+    Flags flags = command_flags(arena, command);
     text_printf(&out, "Usage: profsum %s%s%s%s\n\n%s.\n", command->name,
-                *command->operands ? " " : "", command->operands, has_flags ? " [FLAG]..." : "",
+                *command->operands ? " " : "", command->operands, flags.len ? " [FLAG]..." : "",
                 command->summary);
-    if (has_flags)
+    if (flags.len)
         text_add(&out, S("\nFlags:\n"));
-    for (size_t i = 0; i < MOST_FLAG_GROUPS && command->groups[i].flags; i++)
-        for (const Flag *flag = command->groups[i].flags; flag->name; flag++)
-            add_flag(&out, flag);
+    EACH (const Flag, flag, flags)
+        add_flag(&out, flag);
     add_examples(&out, command->examples);
     return text_str(&out);
 }

@@ -9,13 +9,13 @@ void invocation_free(Invocation *invocation) {
     arena_free(&invocation->arena);
 }
 
-void invocation_reads(Invocation *invocation, Str path) {
-    PUSH(&invocation->arena, &invocation->paths_read, str_copy(&invocation->arena, path));
+void invocation_reads(Invocation *invocation, Strs paths) {
+    EACH (const Str, path, paths)
+        PUSH(&invocation->arena, &invocation->paths_read, str_copy(&invocation->arena, *path));
 }
 
 bool invocation_check_outputs(Invocation *invocation) {
-    EACH (const Str, path, invocation->rules.loaded)
-        invocation_reads(invocation, *path);
+    invocation_reads(invocation, invocation->rules.loaded);
     Doubts doubts = {0};
     EACH (const FileContent, output, invocation->outcome.files) {
         if (path_kind(output->path) != PATH_FILE)

@@ -29,7 +29,7 @@ typedef struct {
 
 void invocation_free(Invocation *invocation);
 
-// Copies the path.
-void invocation_reads(Invocation *invocation, Str path);
+// Copies the paths.
+void invocation_reads(Invocation *invocation, Strs paths);
 // Fails if an output would replace a file that was read.
 bool invocation_check_outputs(Invocation *invocation);

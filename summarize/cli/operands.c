@@ -29,7 +29,7 @@ static bool find_operand(Invocation *invocation, Str operand, const ProfileOptio
         found->root = operand;
         found->selector = S("");
     }
-    invocation_reads(invocation, found->root);
+    PUSH(arena, &invocation->paths_read, found->root);
     if (path_kind(found->root.data) == PATH_DIRECTORY) {
         if (options->symbols)
             return FAIL_AT(error, operand, 0,
@@ -51,12 +51,6 @@ static bool find_operand(Invocation *invocation, Str operand, const ProfileOptio
                        ARG(found->selector));
     found->profile = &loaded->input;
     return require_profile(found->profile, &found->captures.options, error);
-}
-
-static Str without_last_slashes(Str path) {
-    while (path.len > 1 && str_last(path) == '/')
-        path.len--;
-    return path;
 }
 
 // The command as it was typed, with an arm in place of operand `index`: the baseline as the first

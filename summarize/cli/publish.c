@@ -38,7 +38,7 @@ static bool load_template(Invocation *invocation, const char *name, Template *te
                     ARG(did_you_mean(arena, file, builtin_template_names(arena))));
     else if (!read_text_file(arena, name, &text, &invocation->error))
         return false;
-    invocation_reads(invocation, file);
+    PUSH(arena, &invocation->paths_read, file);
     return template_parse(arena, text, file, SUMMARY_NAMES, template, &invocation->error);
 }
 

@@ -48,10 +48,8 @@ bool summary_open(Invocation *invocation, const SummaryOptions *options, Summary
 bool summary_publish(Invocation *invocation, Summary *summary) {
     const SummaryOptions *options = summary->options;
     Experiment *experiment = &summary->experiment;
-    EACH (const Str, path, experiment->paths_read.strings)
-        invocation_reads(invocation, *path);
-    EACH (const Str, path, experiment->rules.loaded)
-        invocation_reads(invocation, *path);
+    invocation_reads(invocation, experiment->paths_read.strings);
+    invocation_reads(invocation, experiment->rules.loaded);
     Document *document = output_document(invocation, &options->publish.output);
     report_summary(document, experiment->analysis, options->is_strict);
     invocation->outcome.status = verdict_status(experiment->analysis->verdict, options->is_strict);

@@ -31,8 +31,6 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 const Command CLASSIFY_COMMAND = {
     .name = "classify",
     .operands = "FILE|RUN|ARM",
-    .fewest_operands = 1,
-    .most_operands = 1,
     .summary = "Sort one profile into buckets, and explain why",
     .examples = "profsum classify perf-script.txt.gz\n"
                 "profsum classify perf-self.txt --rules my.rules --explain",

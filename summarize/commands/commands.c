@@ -74,12 +74,9 @@ bool invoke(Invocation *invocation, Strs arguments) {
     // A mistake in the outputs must show now, and not after minutes of work.
     Str own_directory =
         command->own_directory ? str(command->own_directory(parsed.options)) : S("");
-    Strs outputs = {0};
-    if (!output_paths(arena, command, parsed.options, &outputs, &invocation->error) ||
-        !files_check(outputs, own_directory, &invocation->error))
+    if (!files_check(parsed.outputs, own_directory, &invocation->error))
         return false;
-    EACH (const Str, operand, parsed.operands)
-        invocation_reads(invocation, *operand);
+    invocation_reads(invocation, parsed.operands);
     return command->run(invocation, parsed.options, parsed.operands) &&
            !failed(&invocation->error) && invocation_check_outputs(invocation);
 }

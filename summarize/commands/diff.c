@@ -28,8 +28,6 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 const Command DIFF_COMMAND = {
     .name = "diff",
     .operands = "BEFORE AFTER",
-    .fewest_operands = 1,
-    .most_operands = 2,
     .summary = "Compare two profiles, runs or arms function by function",
     .examples = "profsum diff captures/baseline captures/candidate\n"
                 "profsum diff main.json.gz:baseline captures/candidate\n"

@@ -121,8 +121,6 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 const Command FETCH_COMMAND = {
     .name = "fetch",
     .operands = "[URL]",
-    .fewest_operands = 0,
-    .most_operands = 1,
     .summary = "Take a heap profile from a running server, or download a dump",
     .examples =
         "profsum fetch --profile_url http://localhost:9000/pprof --output_file_prefix db\n"

@@ -36,13 +36,11 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
                               .least_pct = options->least_pct};
     bool ok = experiment_open(&experiment, &options->experiment, &invocation->error) &&
               read_history(&invocation->arena, &request, history, &invocation->error);
-    EACH (const Str, path, experiment.rules.loaded)
-        invocation_reads(invocation, *path);
+    invocation_reads(invocation, experiment.rules.loaded);
     experiment_free(&experiment);
     if (!ok)
         return false;
-    EACH (const Str, path, history->paths)
-        invocation_reads(invocation, *path);
+    invocation_reads(invocation, history->paths);
     Document *document = output_document(invocation, &options->output);
     report_history(document, history, options->least_pct);
     return output_deliver(invocation, &options->output, document, NULL);
@@ -51,8 +49,6 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 const Command HISTORY_COMMAND = {
     .name = "history",
     .operands = "DIR|SNAPSHOT...",
-    .fewest_operands = 1,
-    .most_operands = SIZE_MAX,
     .summary = "Find steps, creep and changes of machine in a snapshot for each commit",
     .examples = "profsum history snapshots --html history.html\n"
                 "profsum captures --baseline snapshots --gate 'cpu_us_per_req <= +5% vs baseline'",

@@ -101,8 +101,6 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 const Command INSPECT_COMMAND = {
     .name = "inspect",
     .operands = "FILE|DIRECTORY",
-    .fewest_operands = 1,
-    .most_operands = 1,
     .summary = "Say what profsum recognises, and which metrics and values it holds",
     .examples = "profsum inspect captures\n"
                 "profsum inspect wrk.txt --format json",

@@ -35,7 +35,6 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 const Command RULES_COMMAND = {
     .name = "rules",
     .operands = "[PACK]",
-    .most_operands = 1,
     .summary = "List the built-in rule packs, or print one",
     .examples = "profsum rules\n"
                 "profsum rules auto > my.rules",

@@ -49,8 +49,6 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 const Command SHOW_COMMAND = {
     .name = "show",
     .operands = "FILE|RUN|ARM [AFTER]",
-    .fewest_operands = 1,
-    .most_operands = 2,
     .summary = "Show one function's callers and callees, or their change",
     .examples = "profsum show perf-script.txt.gz --symbol '^memcpy'\n"
                 "profsum show callgrind.out --rank 3\n"

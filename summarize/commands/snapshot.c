@@ -100,8 +100,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
         arena_adopt(arena, &saved[i].arena);
         EACH (const Str, json, saved[i].jsons)
             PUSH(arena, &jsons, *json);
-        EACH (const Str, path, saved[i].paths)
-            invocation_reads(invocation, *path);
+        invocation_reads(invocation, saved[i].paths);
         text_add(&remarks, text_str(&saved[i].remarks));
     }
     if (!ok)
@@ -114,8 +113,6 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 const Command SNAPSHOT_COMMAND = {
     .name = "snapshot",
     .operands = "ROOT... -o FILE",
-    .fewest_operands = 1,
-    .most_operands = SIZE_MAX,
     .summary = "Save captures as one file, usable as a ROOT or a baseline",
     .examples = "profsum snapshot captures -o main.json.gz\n"
                 "profsum captures --baseline main.json.gz",

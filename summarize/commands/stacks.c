@@ -54,8 +54,6 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 const Command STACKS_COMMAND = {
     .name = "stacks",
     .operands = "FILE|RUN|ARM",
-    .fewest_operands = 1,
-    .most_operands = 1,
     .summary = "List the heaviest stacks, or fold them for flame-graph tools",
     .examples = "profsum stacks app.heap --depth 0\n"
                 "profsum stacks profile.json.gz --format folded > profile.folded",

@@ -9,8 +9,6 @@ static bool run(Invocation *invocation, const void *options, Strs operands) {
 const Command SUMMARIZE_COMMAND = {
     .name = "summarize",
     .operands = "ROOT...",
-    .fewest_operands = 1,
-    .most_operands = SIZE_MAX,
     .summary = "Report on capture directories or snapshots, and check the gates (the default)",
     .examples = "profsum captures\n"
                 "profsum captures --gate 'cpu_us_per_req <= +5% vs baseline' --comment comment.md\n"

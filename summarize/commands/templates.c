@@ -44,7 +44,6 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 const Command TEMPLATES_COMMAND = {
     .name = "templates",
     .operands = "[TEMPLATE]",
-    .most_operands = 1,
     .summary = "List what templates can show, or print a built-in one",
     .examples = "profsum templates\n"
                 "profsum templates report > my-report.md",

@@ -48,8 +48,6 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 const Command TOP_COMMAND = {
     .name = "top",
     .operands = "FILE|RUN|ARM",
-    .fewest_operands = 1,
-    .most_operands = 1,
     .summary = "List one profile's functions by self and inclusive cost",
     .examples = "profsum top perf-script.txt.gz\n"
                 "profsum top captures/candidate\n"

@@ -125,9 +125,9 @@ static bool fill_report(const Session *session, Invocation *invocation, const Lo
         return false;
     Str source = is_url(location) ? shown_url(&client, location) : location;
     report->source = str_copy(&report->arena, source);
-    while (take_suffix(&source, "/"))
-        continue;
-    report->name = str_copy(&report->arena, request->name.len ? request->name : path_base(source));
+    report->name =
+        str_copy(&report->arena,
+                 request->name.len ? request->name : path_base(without_last_slashes(source)));
     report->input = &loaded->input;
     // Callers of the tool name MEM_TOTAL as a matter of course, whatever the file holds.
     bool is_usual =
