@@ -2,17 +2,6 @@
 #include "summarize/cli/queries.h"
 #include "summarize/mcp/tool.h"
 
-static const Parameter PARAMETERS[] = {
-    {"before", PARAMETER_TEXT, "An arm's or a run's directory, SNAPSHOT:ARM, or a profile", true},
-    {"after", PARAMETER_TEXT, "What to compare with it, likewise", true},
-    {"symbol", PARAMETER_TEXT,
-     "A regular expression for a function, to get the change of its callers and callees"},
-    {"metric", PARAMETER_TEXT, "What to count (default: CPU time)"},
-    {"thread", PARAMETER_TEXT, "A regular expression for the threads to count"},
-    {"n", PARAMETER_COUNT, "The most rows in a table (default: 20; 0: all)"},
-    {0},
-};
-
 // Whatever precedes a colon may be opened too, as in SNAPSHOT:ARM.
 static bool check_operand(const Call *call, Str operand) {
     Invocation *invocation = call->invocation;
@@ -26,12 +15,11 @@ static bool check_operand(const Call *call, Str operand) {
 
 static bool run(const Call *call) {
     Invocation *invocation = call->invocation;
-    Str given[] = {call_text(call, "before"), call_text(call, "after")};
-    const char *symbol = call_optional_text(call, "symbol");
-    const Member *rows = call_argument(call, "n");
-    ProfileOptions options = {.metric = call_optional_text(call, "metric"),
-                              .thread = call_optional_text(call, "thread"),
-                              .limit = rows ? (size_t)rows->number : DEFAULT_LIMIT};
+    Str given[] = {call_argument(call, "before")->text, call_argument(call, "after")->text};
+    const char *symbol = call_text(call, "symbol");
+    ProfileOptions options = {.metric = call_text(call, "metric"),
+                              .thread = call_text(call, "thread"),
+                              .limit = (size_t)call_number(call, "n", DEFAULT_LIMIT)};
     Operand sides[MOST_POOLED_ARMS];
     if (!check_operand(call, given[0]) || !check_operand(call, given[1]) ||
         !load_rules(invocation, (Strs){0}, RULES_WITH_NAMES) ||
@@ -47,4 +35,11 @@ const Tool DIFF_TOOL = {
     "Compare two arms, runs or profiles function by function, per request where the runs have a "
     "cost. With a symbol, gives the change of that function's callers and callees. Use it after "
     "summarize.",
-    PARAMETERS, run};
+    {{"before", FLAG_TEXT, "An arm's or a run's directory, SNAPSHOT:ARM, or a profile", true},
+     {"after", FLAG_TEXT, "What to compare with it, likewise", true},
+     {"symbol", FLAG_TEXT,
+      "A regular expression for a function, to get the change of its callers and callees"},
+     {"metric", FLAG_TEXT, "What to count (default: CPU time)"},
+     {"thread", FLAG_TEXT, "A regular expression for the threads to count"},
+     {"n", FLAG_COUNT, "The most rows in a table (default: 20; 0: all)"}},
+    run};

@@ -42,26 +42,8 @@ const Member *member_named(const Member *object, const char *key) {
     return last;
 }
 
-static Message read_message(Arena *arena, JsonScan *json) {
-    enum { LEVELS = 3 }; // the message, its params, and their arguments or _meta
-    Member whole = read_member(arena, json, S(""), LEVELS);
-    const Member *params = member_named(&whole, "params"), *meta = member_named(params, "_meta");
-    return (Message){.is_response = member_named(&whole, "result")->type != JSON_INVALID ||
-                                    member_named(&whole, "error")->type != JSON_INVALID,
-                     .version = *member_named(&whole, "jsonrpc"),
-                     .id = *member_named(&whole, "id"),
-                     .method = *member_named(&whole, "method"),
-                     .params = *params,
-                     .protocol_version = *member_named(params, "protocolVersion"),
-                     .tool = *member_named(params, "name"),
-                     .arguments = *member_named(params, "arguments"),
-                     .request_id = *member_named(params, "requestId"),
-                     .revision = *member_named(meta, "io.modelcontextprotocol/protocolVersion"),
-                     .capabilities =
-                         *member_named(meta, "io.modelcontextprotocol/clientCapabilities")};
-}
-
 bool read_delivery(Arena *arena, Str line, Delivery *delivery) {
+    enum { LEVELS = 3 }; // the message, its params, and their arguments or _meta
     Stream stream;
     // After a blank, no line looks like gzip to the stream.
     Text padded = {.arena = arena};
@@ -73,12 +55,12 @@ bool read_delivery(Arena *arena, Str line, Delivery *delivery) {
     *delivery = (Delivery){.is_batch = json_peek(&json) == JSON_ARRAY};
     if (delivery->is_batch) {
         for (json_array(&json); json_element(&json);) {
-            Message message = read_message(arena, &json);
+            Member message = read_member(arena, &json, S(""), LEVELS);
             if (delivery->messages.len <= MOST_BATCHED)
                 PUSH(arena, &delivery->messages, message);
         }
     } else {
-        PUSH(arena, &delivery->messages, read_message(arena, &json));
+        PUSH(arena, &delivery->messages, read_member(arena, &json, S(""), LEVELS));
     }
     delivery->is_too_deep = json.depth > LIMIT_NESTING;
     bool ok = json_end(&json);

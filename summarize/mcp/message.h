@@ -1,4 +1,4 @@
-// A line of JSON-RPC, read into the few members that the server acts on.
+// A line of JSON-RPC, read down to the level of a tool's arguments.
 #pragma once
 
 #include "summarize/input/json_scan.h"
@@ -12,22 +12,15 @@ struct Member {
     double number; // 1 or 0 for a boolean
     Strs texts;    // an array's strings
     bool has_only_texts;
-    VEC(Member) members; // an object's, down to a tool's arguments
+    VEC(Member) members; // an object's
 };
 
 // The last of that name, or else one that is absent.
 const Member *member_named(const Member *object, const char *key);
 
 typedef struct {
-    bool is_response;
-    Member version, id, method, params;
-    Member protocol_version, tool, arguments, request_id; // within params
-    Member revision, capabilities;                        // within params._meta
-} Message;
-
-typedef struct {
     bool is_batch;
-    VEC(Message) messages;
+    VEC(Member) messages;
     bool is_too_deep; // to be read, though it may be valid
 } Delivery;
 

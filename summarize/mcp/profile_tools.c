@@ -6,7 +6,7 @@
 enum { DEFAULT_ROWS = 40 };
 
 static Report *named_report(const Call *call, const char *parameter) {
-    return session_find(call->session, call->invocation, call_text(call, parameter));
+    return session_find(call->session, call->invocation, call_argument(call, parameter)->text);
 }
 
 static void add_counters(Document *document, const Report *report) {
@@ -24,11 +24,11 @@ static void add_counters(Document *document, const Report *report) {
 }
 
 static bool load(const Call *call) {
-    LoadRequest request = {.location = call_text(call, "url"),
-                           .sidecar = call_text(call, "sidecar_url"),
-                           .name = call_text(call, "name"),
-                           .metric = call_text(call, "counter"),
-                           .token = call_text(call, "proxy_token")};
+    LoadRequest request = {.location = call_argument(call, "url")->text,
+                           .sidecar = call_argument(call, "sidecar_url")->text,
+                           .name = call_argument(call, "name")->text,
+                           .metric = call_argument(call, "counter")->text,
+                           .token = call_argument(call, "proxy_token")->text};
     Str replaced;
     const Report *report = session_load(call->session, call->invocation, &request, &replaced);
     if (!report)
@@ -84,10 +84,10 @@ static bool counters(const Call *call) {
 }
 
 static ProfileOptions question(const Call *call, const Report *report) {
-    const Member *counter = call_argument(call, "counter"), *rows = call_argument(call, "n");
-    Str metric = counter ? counter->text : report->metric->name;
-    return (ProfileOptions){.metric = str_copy(&call->invocation->arena, metric).data,
-                            .limit = rows ? (size_t)rows->number : DEFAULT_ROWS};
+    const char *counter = call_text(call, "counter");
+    return (ProfileOptions){
+        .metric = counter ? counter : str_copy(call->answer->arena, report->metric->name).data,
+        .limit = (size_t)call_number(call, "n", DEFAULT_ROWS)};
 }
 
 static bool open_named(const Call *call, OpenProfile *opened, size_t *limit) {
@@ -129,12 +129,11 @@ static bool top(const Call *call) {
 }
 
 static bool show(const Call *call) {
-    const Member *symbol = call_argument(call, "symbol"), *rank = call_argument(call, "rank");
     OpenProfile opened;
     size_t limit;
     return open_named(call, &opened, &limit) &&
-           show_function(call->invocation, &opened, symbol ? symbol->text.data : NULL,
-                         rank ? (size_t)rank->number : 0, limit, call->answer);
+           show_function(call->invocation, &opened, call_text(call, "symbol"),
+                         (size_t)call_number(call, "rank", 0), limit, call->answer);
 }
 
 static bool compare(const Call *call) {
@@ -148,67 +147,59 @@ static bool compare(const Call *call) {
 }
 
 #define PROFILE(name, which)                                                                       \
-    { name, PARAMETER_TEXT, which ", by the name it was loaded under", true }
+    { name, FLAG_TEXT, which ", by the name it was loaded under", true }
 #define COUNTER                                                                                    \
-    { "counter", PARAMETER_TEXT, "What to count, if not the profile's default" }
+    { "counter", FLAG_TEXT, "What to count, if not the profile's default" }
 #define ROWS                                                                                       \
-    { "n", PARAMETER_COUNT, "The most rows in a table (default: 40; 0: all)" }
-
-static const Parameter LOAD[] = {
-    {"url", PARAMETER_TEXT, "The profile's path, or its HTTP or HTTPS URL", true},
-    {"name", PARAMETER_TEXT, "What the other tools are to call it (default: the file's name)"},
-    {"counter", PARAMETER_TEXT, "Its default counter (default: MEM_TOTAL, or the format's own)"},
-    {"sidecar_url", PARAMETER_TEXT,
-     "The path or URL of its symbols; a local profile's are found beside it"},
-    {"proxy_token", PARAMETER_TEXT, "The bearer token for both URLs (default: $PROXY_TOKEN)"},
-    {0},
-};
-static const Parameter NONE[] = {{0}};
-static const Parameter ONE_PROFILE[] = {PROFILE("name", "The profile"), {0}};
-static const Parameter TOP[] = {PROFILE("name", "The profile"), COUNTER, ROWS, {0}};
-static const Parameter SHOW[] = {
-    PROFILE("name", "The profile"),
-    {"symbol", PARAMETER_TEXT, "A regular expression (PCRE2) for the demangled name", true},
-    COUNTER,
-    ROWS,
-    {0},
-};
-static const Parameter SHOW_RANK[] = {
-    PROFILE("name", "The profile"),
-    {"rank", PARAMETER_COUNT, "The function's rank in igprof_top for this counter, from 1", true},
-    COUNTER,
-    ROWS,
-    {0},
-};
-static const Parameter COMPARE[] = {
-    PROFILE("name_a", "The baseline"),
-    PROFILE("name_b", "The profile to compare with it"),
-    COUNTER,
-    ROWS,
-    {0},
-};
+    { "n", FLAG_COUNT, "The most rows in a table (default: 40; 0: all)" }
 
 const Tool PROFILE_TOOLS[] = {
     {"load_igprof",
      "Read a profile into memory for the igprof tools: IgProf, a gperftools or jemalloc heap, "
      "Callgrind, perf script or report, pprof, samply, speedscope, a V8 profile or folded stacks, "
      "gzipped or not. Replaces a loaded profile of the same name.",
-     LOAD, load, .changes_session = true, .reaches_network = true},
-    {"list_igprof", "List the loaded profiles.", NONE, list},
-    {"drop_igprof", "Forget a loaded profile and free its memory. No file is touched.", ONE_PROFILE,
-     drop, .changes_session = true},
-    {"igprof_counters", "List a profile's counters, with their totals and meanings.", ONE_PROFILE,
+     {{"url", FLAG_TEXT, "The profile's path, or its HTTP or HTTPS URL", true},
+      {"name", FLAG_TEXT, "What the other tools are to call it (default: the file's name)"},
+      {"counter", FLAG_TEXT, "Its default counter (default: MEM_TOTAL, or the format's own)"},
+      {"sidecar_url", FLAG_TEXT,
+       "The path or URL of its symbols; a local profile's are found beside it"},
+      {"proxy_token", FLAG_TEXT, "The bearer token for both URLs (default: $PROXY_TOKEN)"}},
+     load,
+     .changes_session = true,
+     .reaches_network = true},
+    {"list_igprof", "List the loaded profiles.", {{0}}, list},
+    {"drop_igprof",
+     "Forget a loaded profile and free its memory. No file is touched.",
+     {PROFILE("name", "The profile")},
+     drop,
+     .changes_session = true},
+    {"igprof_counters",
+     "List a profile's counters, with their totals and meanings.",
+     {PROFILE("name", "The profile")},
      counters},
-    {"igprof_top", "Rank a profile's functions by inclusive cost, with self cost and calls.", TOP,
+    {"igprof_top",
+     "Rank a profile's functions by inclusive cost, with self cost and calls.",
+     {PROFILE("name", "The profile"), COUNTER, ROWS},
      top},
     {"igprof_show",
      "Show the callers and callees of the heaviest function that matches, and list other matches.",
-     SHOW, show},
-    {"igprof_show_rank", "Show the callers and callees of the function at a rank of igprof_top.",
-     SHOW_RANK, show},
+     {PROFILE("name", "The profile"),
+      {"symbol", FLAG_TEXT, "A regular expression (PCRE2) for the demangled name", true},
+      COUNTER,
+      ROWS},
+     show},
+    {"igprof_show_rank",
+     "Show the callers and callees of the function at a rank of igprof_top.",
+     {PROFILE("name", "The profile"),
+      {"rank", FLAG_COUNT, "The function's rank in igprof_top for this counter, from 1", true},
+      COUNTER,
+      ROWS},
+     show},
     {"igprof_compare",
      "Compare two profiles, by the change in each function's share of self cost. Plus means more "
      "in name_b.",
-     COMPARE, compare},
+     {PROFILE("name_a", "The baseline"), PROFILE("name_b", "The profile to compare with it"),
+      COUNTER, ROWS},
+     compare},
     {0},
 };

@@ -18,6 +18,9 @@ enum { LONGEST_COMPLAINT = 2000 };
 // The tools change only with the program.
 enum { CACHE_MS = 3600 * 1000 };
 
+// The prefix of the keys in `_meta`.
+#define META "io.modelcontextprotocol/"
+
 // This one has no `initialize`: each request names it.
 #define STATELESS_VERSION "2026-07-28"
 // Newest first. For a server of tools that answer in text, they do not differ.
@@ -59,9 +62,9 @@ static bool is_valid_id(const Member *id) {
 static Json *add_reply(Json *replies, const Member *id) {
     Json *reply = json_add_object(replies, NULL);
     json_add_text(reply, "jsonrpc", S("2.0"));
-    if (id && id->type == JSON_STRING)
+    if (id->type == JSON_STRING)
         json_add_text(reply, "id", id->text);
-    else if (id && is_valid_id(id))
+    else if (is_valid_id(id))
         json_add_number(reply, "id", id->number);
     return reply;
 }
@@ -74,7 +77,7 @@ static Json *add_error(Json *reply, int code, Str message) {
     Json *error = json_add_object(reply, "error");
     json_add_number(error, "code", code);
     json_add_text(error, "message", message);
-    return reply;
+    return error;
 }
 
 static void name_server(Json *server) {
@@ -111,124 +114,120 @@ static bool is_object_or_nothing(JsonType type) {
     return type == JSON_OBJECT || type == JSON_NULL || type == JSON_INVALID;
 }
 
-// The functions that answer a request return its result, or NULL after adding an error.
-
-static Json *refuse(Json *reply, int code, Str message) {
-    add_error(reply, code, message);
-    return NULL;
-}
-
-static Json *refuse_method(Arena *arena, Str method, Json *reply) {
-    return refuse(reply, METHOD_NOT_FOUND,
-                  complaint(arena, format(arena, "there is no method " NAME, ARG(method))));
-}
-
-static Json *answer_call(Session *session, Arena *arena, const Message *message, Json *reply) {
-    const Tool *tool = tool_named(message->tool.text);
-    if (message->tool.type != JSON_STRING || !is_object_or_nothing(message->arguments.type))
-        return refuse(reply, INVALID_PARAMS,
-                      S("tools/call takes a tool's name, and its arguments as an object"));
-    if (!tool)
-        return refuse(
-            reply, INVALID_PARAMS,
-            complaint(arena, format(arena, "there is no tool " NAME, ARG(message->tool.text))));
-    Json *result = json_add_object(reply, "result");
-    run_tool(session, tool, &message->arguments, result);
-    return result;
-}
-
-static Json *answer_list(Json *reply) {
-    Json *result = json_add_object(reply, "result");
-    describe_tools(json_add_array(result, "tools"));
-    return result;
-}
-
 static void add_versions(Json *list) {
     json_add_text(list, NULL, S(STATELESS_VERSION));
     for (const char *const *version = HANDSHAKE_VERSIONS; *version; version++)
         json_add_text(list, NULL, str(*version));
 }
 
-static Json *answer_discovery(Json *reply) {
-    Json *result = json_add_object(reply, "result");
+static void discover(Json *result) {
     add_versions(json_add_array(result, "supportedVersions"));
     describe_server(result);
-    return result;
-}
-
-static Json *cacheable(Json *result) {
-    json_add_number(result, "ttlMs", CACHE_MS);
-    json_add_text(result, "cacheScope", S("public"));
-    return result;
 }
 
 static void refuse_version(Str requested, Json *reply) {
-    Json *error = json_add_object(reply, "error");
-    json_add_number(error, "code", UNSUPPORTED_VERSION);
-    json_add_text(error, "message", S("this server does not speak that version of the protocol"));
+    Json *error = add_error(reply, UNSUPPORTED_VERSION,
+                            S("this server does not speak that version of the protocol"));
     Json *data = json_add_object(error, "data");
     add_versions(json_add_array(data, "supported"));
     json_add_text(data, "requested", requested);
 }
 
-static void answer_stateless(Session *session, Arena *arena, const Message *message, Json *reply) {
-    Str method = message->method.text;
-    Json *result = NULL;
-    if (message->revision.type == JSON_STRING && !str_is(message->revision.text, STATELESS_VERSION))
-        refuse_version(message->revision.text, reply);
-    else if (message->revision.type != JSON_STRING || message->capabilities.type != JSON_OBJECT)
-        refuse(reply, INVALID_PARAMS,
-               S("params._meta needs io.modelcontextprotocol/protocolVersion and "
-                 "io.modelcontextprotocol/clientCapabilities"));
+// A request, and where its answer goes.
+typedef struct {
+    Session *session;
+    Arena *arena;
+    Str method;
+    const Member *params;
+    Json *reply;
+} Request;
+
+static Json *refuse(const Request *request, int code, Str message) {
+    add_error(request->reply, code, complaint(request->arena, message));
+    return NULL;
+}
+
+// The result, or NULL after adding an error.
+static Json *answer_call(const Request *request) {
+    const Member *name = member_named(request->params, "name");
+    const Member *arguments = member_named(request->params, "arguments");
+    const Tool *tool = tool_named(name->text);
+    if (name->type != JSON_STRING || !is_object_or_nothing(arguments->type))
+        return refuse(request, INVALID_PARAMS,
+                      S("tools/call takes a tool's name, and its arguments as an object"));
+    if (!tool)
+        return refuse(request, INVALID_PARAMS,
+                      format(request->arena, "there is no tool " NAME, ARG(name->text)));
+    Json *result = json_add_object(request->reply, "result");
+    run_tool(request->session, tool, arguments, result);
+    return result;
+}
+
+// The result, or NULL after adding an error.
+static Json *answer_method(const Request *request, bool is_stateless) {
+    static const char *const stateless[] = {"server/discover", "tools/list", NULL};
+    static const char *const handshake[] = {"initialize", "ping", "tools/list", NULL};
+    Str method = request->method;
+    if (str_is(method, "tools/call"))
+        return answer_call(request);
+    if (!str_among(method, is_stateless ? stateless : handshake))
+        return refuse(request, METHOD_NOT_FOUND,
+                      format(request->arena, "there is no method " NAME, ARG(method)));
+    Json *result = json_add_object(request->reply, "result");
+    if (str_is(method, "initialize"))
+        initialize(result, member_named(request->params, "protocolVersion")->text);
     else if (str_is(method, "server/discover"))
-        result = cacheable(answer_discovery(reply));
+        discover(result);
     else if (str_is(method, "tools/list"))
-        result = cacheable(answer_list(reply));
-    else if (str_is(method, "tools/call"))
-        result = answer_call(session, arena, message, reply);
+        describe_tools(json_add_array(result, "tools"));
+    return result;
+}
+
+static void answer_stateless(const Request *request, const Member *version, const Member *meta) {
+    const Member *capabilities = member_named(meta, META "clientCapabilities");
+    Json *result = NULL;
+    if (version->type == JSON_STRING && !str_is(version->text, STATELESS_VERSION))
+        refuse_version(version->text, request->reply);
+    else if (version->type != JSON_STRING || capabilities->type != JSON_OBJECT)
+        refuse(request, INVALID_PARAMS,
+               S("params._meta needs " META "protocolVersion and " META "clientCapabilities"));
     else
-        refuse_method(arena, method, reply);
+        result = answer_method(request, true);
     if (!result)
         return;
+    if (!str_is(request->method, "tools/call")) {
+        json_add_number(result, "ttlMs", CACHE_MS);
+        json_add_text(result, "cacheScope", S("public"));
+    }
     json_add_text(result, "resultType", S("complete"));
-    name_server(
-        json_add_object(json_add_object(result, "_meta"), "io.modelcontextprotocol/serverInfo"));
+    name_server(json_add_object(json_add_object(result, "_meta"), META "serverInfo"));
 }
 
-static bool is_stateless(const Message *message) {
-    return str_is(message->method.text, "server/discover") ||
-           (message->revision.type != JSON_INVALID &&
-            !str_among(message->revision.text, HANDSHAKE_VERSIONS));
-}
-
-static void answer_request(Session *session, Arena *arena, const Message *message, Json *reply) {
-    Str method = message->method.text;
-    if (!is_object_or_nothing(message->params.type))
-        refuse(reply, INVALID_PARAMS, S("params must be an object"));
-    else if (is_stateless(message))
-        answer_stateless(session, arena, message, reply);
-    else if (str_is(method, "initialize"))
-        initialize(json_add_object(reply, "result"), message->protocol_version.text);
-    else if (str_is(method, "ping"))
-        json_add_object(reply, "result");
-    else if (str_is(method, "tools/list"))
-        answer_list(reply);
-    else if (str_is(method, "tools/call"))
-        answer_call(session, arena, message, reply);
+static void answer_request(const Request *request) {
+    const Member *meta = member_named(request->params, "_meta");
+    const Member *version = member_named(meta, META "protocolVersion");
+    if (!is_object_or_nothing(request->params->type))
+        refuse(request, INVALID_PARAMS, S("params must be an object"));
+    else if (str_is(request->method, "server/discover") ||
+             (version->type != JSON_INVALID && !str_among(version->text, HANDSHAKE_VERSIONS)))
+        answer_stateless(request, version, meta);
     else
-        refuse_method(arena, method, reply);
+        answer_method(request, false);
 }
 
 // NULL for a notification, which has no effect either, and for a response.
-static Json *answer_message(Session *session, Arena *arena, const Message *message, Json *replies) {
-    bool has_id = message->id.type != JSON_INVALID;
-    bool is_valid = str_is(message->version.text, "2.0") && message->method.type == JSON_STRING &&
-                    (!has_id || is_valid_id(&message->id));
-    if (is_valid ? !has_id : message->is_response)
+static Json *answer_message(Session *session, Arena *arena, const Member *message, Json *replies) {
+    const Member *id = member_named(message, "id"), *method = member_named(message, "method");
+    bool is_response = member_named(message, "result")->type != JSON_INVALID ||
+                       member_named(message, "error")->type != JSON_INVALID;
+    bool is_valid = str_is(member_named(message, "jsonrpc")->text, "2.0") &&
+                    method->type == JSON_STRING && (id->type == JSON_INVALID || is_valid_id(id));
+    if (is_valid ? id->type == JSON_INVALID : is_response)
         return NULL;
-    Json *reply = add_reply(replies, &message->id);
+    Json *reply = add_reply(replies, id);
     if (is_valid)
-        answer_request(session, arena, message, reply);
+        answer_request(
+            &(Request){session, arena, method->text, member_named(message, "params"), reply});
     else
         add_error(reply, INVALID_REQUEST,
                   S("a request needs \"jsonrpc\": \"2.0\", a method, and an id that is a string "
@@ -236,26 +235,32 @@ static Json *answer_message(Session *session, Arena *arena, const Message *messa
     return reply;
 }
 
+static Json *refuse_line(Json *replies, int code, Str message) {
+    Json *reply = add_reply(replies, &(Member){0});
+    add_error(reply, code, message);
+    return reply;
+}
+
 // One reply, all of `replies` for a batch, or NULL.
 static Json *answer_line(Session *session, Arena *arena, Str line, Json *replies) {
     Delivery delivery;
     if (line.len > MCP_LINE_BYTES)
-        return add_error(add_reply(replies, NULL), INVALID_REQUEST,
-                         S("the message is longer than the limit of 1 MiB"));
+        return refuse_line(replies, INVALID_REQUEST,
+                           S("the message is longer than the limit of 1 MiB"));
     if (!trim(line).len)
         return NULL;
     bool is_read = read_delivery(arena, line, &delivery);
     if (delivery.is_too_deep)
-        return add_error(
-            add_reply(replies, NULL), INVALID_REQUEST,
+        return refuse_line(
+            replies, INVALID_REQUEST,
             format(arena, "the message nests deeper than the limit of %d levels", LIMIT_NESTING));
     if (!is_read)
-        return add_error(add_reply(replies, NULL), PARSE_ERROR, S("the line is not valid JSON"));
+        return refuse_line(replies, PARSE_ERROR, S("the line is not valid JSON"));
     if (delivery.messages.len == 0 || delivery.messages.len > MOST_BATCHED)
-        return add_error(add_reply(replies, NULL), INVALID_REQUEST,
-                         format(arena, "a batch must hold 1 to %d messages", MOST_BATCHED));
+        return refuse_line(replies, INVALID_REQUEST,
+                           format(arena, "a batch must hold 1 to %d messages", MOST_BATCHED));
     Json *last = NULL;
-    EACH (const Message, message, delivery.messages) {
+    EACH (const Member, message, delivery.messages) {
         Json *reply = answer_message(session, arena, message, replies);
         if (reply)
             last = reply;
@@ -269,26 +274,18 @@ Str mcp_answer(Session *session, Arena *arena, Str line) {
 }
 
 // The number 1 and the string "1" are different ids.
-static Str spell_id(Arena *arena, const Member *id) {
-    if (!is_valid_id(id))
-        return S("");
-    if (id->type == JSON_NUMBER)
-        return format(arena, "%.0f", id->number);
-    Text spelled = {.arena = arena};
-    text_add_char(&spelled, '"');
-    text_add(&spelled, id->text);
-    return text_str(&spelled);
+bool mcp_is_same_id(const Member *a, const Member *b) {
+    return is_valid_id(a) && a->type == b->type && a->number == b->number &&
+           str_equal(a->text, b->text);
 }
 
 Turn mcp_turn(Arena *arena, Str line) {
     Delivery delivery;
-    bool is_one =
-        line.len <= MCP_LINE_BYTES && read_delivery(arena, line, &delivery) && !delivery.is_batch;
-    if (!is_one)
-        return (Turn){TURN_IN_ORDER, S("")};
-    const Message *message = delivery.messages.items;
-    if (str_is(message->method.text, "notifications/cancelled") && message->id.type == JSON_INVALID)
-        return (Turn){TURN_CANCELS, spell_id(arena, &message->request_id)};
-    return (Turn){str_is(message->method.text, "ping") ? TURN_AT_ONCE : TURN_IN_ORDER,
-                  spell_id(arena, &message->id)};
+    if (line.len > MCP_LINE_BYTES || !read_delivery(arena, line, &delivery) || delivery.is_batch)
+        return (Turn){TURN_IN_ORDER};
+    const Member *message = delivery.messages.items, *id = member_named(message, "id");
+    Str method = member_named(message, "method")->text;
+    if (str_is(method, "notifications/cancelled") && id->type == JSON_INVALID)
+        return (Turn){TURN_CANCELS, *member_named(member_named(message, "params"), "requestId")};
+    return (Turn){str_is(method, "ping") ? TURN_AT_ONCE : TURN_IN_ORDER, *id};
 }

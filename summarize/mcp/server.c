@@ -11,7 +11,8 @@ enum { MOST_WAITING = 100 };
 
 typedef struct {
     Arena arena; // holds the texts
-    Str line, id;
+    Str line;
+    Member id;
     bool is_cancelled;
 } Request;
 
@@ -47,10 +48,10 @@ static void send_answer(Server *server, Str answer) {
 }
 
 // The lock is held. An id that is unknown may be that of a request which has just been answered.
-static void cancel(Server *server, Str id) {
-    for (size_t i = server->answered; i < server->received && id.len; i++) {
+static void cancel(Server *server, const Member *id) {
+    for (size_t i = server->answered; i < server->received; i++) {
         Request *request = &server->ring[i % MOST_WAITING];
-        if (!str_equal(request->id, id))
+        if (!mcp_is_same_id(&request->id, id))
             continue;
         request->is_cancelled = true;
         if (i == server->answered)
@@ -81,7 +82,7 @@ static void read_requests(Server *server) {
 
         pthread_mutex_lock(&server->lock);
         if (turn.kind == TURN_CANCELS)
-            cancel(server, turn.id);
+            cancel(server, &turn.id);
         else if (turn.kind == TURN_AT_ONCE)
             send_answer(server, mcp_answer(server->session, &request.arena, request.line));
         else if (is_open)

@@ -11,11 +11,11 @@ enum { MOST_ANSWER_BYTES = 1 << 20 };
 static const struct {
     const char *schema_type, *phrase;
 } KINDS[] = {
-    [PARAMETER_TEXT] = {"string", "a string"},
-    [PARAMETER_TEXTS] = {"array", "an array of strings"},
-    [PARAMETER_COUNT] = {"integer", "a whole number, not negative"},
-    [PARAMETER_NUMBER] = {"number", "a number, not negative"},
-    [PARAMETER_SWITCH] = {"boolean", "true or false"},
+    [FLAG_TEXT] = {"string", "a string"},
+    [FLAG_LIST] = {"array", "an array of strings"},
+    [FLAG_COUNT] = {"integer", "a whole number, not negative"},
+    [FLAG_NUMBER] = {"number", "a number, not negative"},
+    [FLAG_SWITCH] = {"boolean", "true or false"},
 };
 
 static void describe_parameters(Json *schema, const Parameter *parameters) {
@@ -25,9 +25,9 @@ static void describe_parameters(Json *schema, const Parameter *parameters) {
         Json *property = json_add_object(properties, parameter->name);
         json_add_text(property, "type", str(KINDS[parameter->kind].schema_type));
         json_add_text(property, "description", str(parameter->description));
-        if (parameter->kind == PARAMETER_TEXTS)
+        if (parameter->kind == FLAG_LIST)
             json_add_text(json_add_object(property, "items"), "type", S("string"));
-        if (parameter->kind == PARAMETER_COUNT || parameter->kind == PARAMETER_NUMBER)
+        if (parameter->kind == FLAG_COUNT || parameter->kind == FLAG_NUMBER)
             json_add_number(property, "minimum", 0);
         if (!parameter->is_required)
             continue;
@@ -56,38 +56,42 @@ static bool is_given(const Member *argument) {
 }
 
 const Member *call_argument(const Call *call, const char *name) {
-    const Member *argument = member_named(call->arguments, name);
-    return is_given(argument) ? argument : NULL;
+    return member_named(call->arguments, name);
 }
 
-Str call_text(const Call *call, const char *name) {
+const char *call_text(const Call *call, const char *name) {
     const Member *argument = call_argument(call, name);
-    return argument ? argument->text : S("");
+    return is_given(argument) ? argument->text.data : NULL;
+}
+
+double call_number(const Call *call, const char *name, double if_absent) {
+    const Member *argument = call_argument(call, name);
+    return is_given(argument) ? argument->number : if_absent;
 }
 
 // Models often quote a number, or leave the brackets off a list of one.
-static void convert(Arena *arena, Member *argument, ParameterKind kind) {
+static void convert(Arena *arena, Member *argument, FlagKind kind) {
     if (argument->type != JSON_STRING)
         return;
-    if (kind == PARAMETER_TEXTS) {
+    if (kind == FLAG_LIST) {
         PUSH(arena, &argument->texts, argument->text);
         argument->has_only_texts = true;
-    } else if (kind != PARAMETER_TEXT && parse_double(argument->text, &argument->number)) {
+    } else if (kind != FLAG_TEXT && parse_double(argument->text, &argument->number)) {
         argument->type = JSON_NUMBER;
     }
 }
 
-static bool is_of_kind(const Member *argument, ParameterKind kind) {
+static bool is_of_kind(const Member *argument, FlagKind kind) {
     bool is_amount = argument->type == JSON_NUMBER && argument->number >= 0;
     switch (kind) {
-    case PARAMETER_TEXT:
+    case FLAG_TEXT:
         return argument->type == JSON_STRING;
-    case PARAMETER_TEXTS:
+    case FLAG_LIST:
         return argument->has_only_texts;
-    case PARAMETER_COUNT:
+    case FLAG_COUNT:
         return is_amount && argument->number <= INT32_MAX &&
                argument->number == floor(argument->number);
-    case PARAMETER_NUMBER:
+    case FLAG_NUMBER:
         return is_amount;
     default:
         return argument->type == JSON_BOOLEAN;
@@ -129,7 +133,7 @@ bool call_tool(const Tool *tool, Session *session, Invocation *invocation,
         if (!check_argument(invocation, tool, argument))
             return false;
     for (const Parameter *parameter = tool->parameters; parameter->name; parameter++)
-        if (parameter->is_required && !call_argument(&call, parameter->name))
+        if (parameter->is_required && !is_given(call_argument(&call, parameter->name)))
             return FAIL(&invocation->error, "%s needs the argument `%s`", tool->name,
                         parameter->name);
     if (!tool->run(&call) || failed(&invocation->error))
@@ -138,8 +142,4 @@ bool call_tool(const Tool *tool, Session *session, Invocation *invocation,
         invocation->outcome.output = markdown_document(&invocation->arena, call.answer);
     return invocation->outcome.output.len <= MOST_ANSWER_BYTES ||
            FAIL(&invocation->error, "the answer is larger than 1 MiB; ask for less");
-}
-
-const char *call_optional_text(const Call *call, const char *name) {
-    return call_argument(call, name) ? call_text(call, name).data : NULL;
 }

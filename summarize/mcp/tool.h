@@ -4,18 +4,9 @@
 #include "summarize/mcp/message.h"
 #include "summarize/mcp/session.h"
 
-typedef enum {
-    PARAMETER_TEXT,
-    PARAMETER_TEXTS,
-    PARAMETER_COUNT,  // a whole number, not negative
-    PARAMETER_NUMBER, // not negative
-    PARAMETER_SWITCH,
-} ParameterKind;
-
-// A list of parameters ends with one that has no name.
 typedef struct {
     const char *name;
-    ParameterKind kind;
+    FlagKind kind; // a switch, a text, a list, a count or a number
     const char *description;
     bool is_required;
 } Parameter;
@@ -28,9 +19,11 @@ typedef struct {
     const Member *arguments;
 } Call;
 
+enum { MOST_PARAMETERS = 15 };
+
 typedef struct {
     const char *name, *description;
-    const Parameter *parameters;
+    Parameter parameters[MOST_PARAMETERS + 1]; // ended by one that has no name
     bool (*run)(const Call *call);
     bool changes_session; // by dropping or replacing a profile, so not just by adding to it
     bool reaches_network;
@@ -41,9 +34,8 @@ void describe_tool(Json *list, const Tool *tool);
 // On failure, the invocation's error says why.
 bool call_tool(const Tool *tool, Session *session, Invocation *invocation, const Member *arguments);
 
-// NULL for an argument that is absent, null or an empty string.
+// One that is absent, null or empty has the text "" and no texts.
 const Member *call_argument(const Call *call, const char *name);
-// A C string too, and "" for such an argument.
-Str call_text(const Call *call, const char *name);
 // NULL for such an argument.
-const char *call_optional_text(const Call *call, const char *name);
+const char *call_text(const Call *call, const char *name);
+double call_number(const Call *call, const char *name, double if_absent);
