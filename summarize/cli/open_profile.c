@@ -23,24 +23,6 @@ bool load_rules(Invocation *invocation, Strs names, RuleUse use) {
     return true;
 }
 
-LoadOptions load_options(const ProfileOptions *options) {
-    return (LoadOptions){
-        .symbols = options->symbols, .search = options->search, .trigger = str(options->trigger)};
-}
-
-bool load_profile(Invocation *invocation, const char *path, const ProfileOptions *options,
-                  const Input **input) {
-    LoadOptions load = load_options(options);
-    Loaded *loaded = NEW(&invocation->arena, Loaded);
-    *input = &loaded->input;
-    if (path_kind(path) == PATH_DIRECTORY)
-        return FAIL_AT(&invocation->error, str(path), 0,
-                       "this command reads one file; for a directory, use `profsum summarize` or "
-                       "`profsum inspect`");
-    return load_file(&invocation->arena, path, &load, loaded, &invocation->error) &&
-           require_profile(*input, &load, &invocation->error);
-}
-
 Str listed_names(Arena *arena, Strs names) {
     enum { MOST_LISTED = 12 };
     Text list = {.arena = arena};

@@ -9,6 +9,7 @@
 
 typedef struct {
     const char *metric, *thread, *symbols, *trigger;
+    const char *symbols_after, *binary_after; // for the second of two operands
     SymbolOptions search;
     Strs rules;
     size_t limit;
@@ -32,12 +33,6 @@ extern const Flag PROFILE_FLAGS[];
 
 // Loads and finishes the invocation's rules.
 bool load_rules(Invocation *invocation, Strs names, RuleUse use);
-
-LoadOptions load_options(const ProfileOptions *options);
-
-// Reads a file that must be a profile.
-bool load_profile(Invocation *invocation, const char *path, const ProfileOptions *options,
-                  const Input **input);
 
 // The metric of that name, or the profile's default if `name` is NULL.
 bool choose_metric(Invocation *invocation, const Input *input, const char *name,

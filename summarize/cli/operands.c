@@ -4,9 +4,9 @@
 #include "summarize/capture/arm_choice.h"
 
 const Flag AFTER_FLAGS[] = {
-    {"--symbols-after", FLAG_TEXT, offsetof(AfterOptions, symbols), "FILE",
+    {"--symbols-after", FLAG_TEXT, offsetof(ProfileOptions, symbols_after), "FILE",
      "AFTER's sidecar; --symbols is BEFORE's"},
-    {"--binary-after", FLAG_TEXT, offsetof(AfterOptions, binary), "FILE",
+    {"--binary-after", FLAG_TEXT, offsetof(ProfileOptions, binary_after), "FILE",
      "AFTER's program, if it is not --binary"},
     {0},
 };
@@ -19,11 +19,10 @@ typedef struct {
     Captures captures;
 } Found;
 
-static bool find_operand(Invocation *invocation, Str operand, const ProfileOptions *options,
-                         Found *found) {
+static bool find_operand(Invocation *invocation, Str operand, LoadOptions options, Found *found) {
     Arena *arena = &invocation->arena;
     Error *error = &invocation->error;
-    *found = (Found){.captures = {.arena = arena, .options = load_options(options)}};
+    *found = (Found){.captures = {.arena = arena, .options = options}};
     bool selects = cut_arm_operand(arena, operand, &found->root, &found->selector);
     if (!selects) {
         found->root = operand;
@@ -31,7 +30,7 @@ static bool find_operand(Invocation *invocation, Str operand, const ProfileOptio
     }
     PUSH(arena, &invocation->paths_read, found->root);
     if (path_kind(found->root.data) == PATH_DIRECTORY) {
-        if (options->symbols)
+        if (options.symbols)
             return FAIL_AT(error, operand, 0,
                            "a sidecar can be named only for a file; put each run's beside its "
                            "profile");
@@ -40,7 +39,7 @@ static bool find_operand(Invocation *invocation, Str operand, const ProfileOptio
         return captures_find_in_directory(&found->captures, found->root, error);
     }
     Loaded *loaded = NEW(arena, Loaded);
-    if (!load_file(arena, found->root.data, &found->captures.options, loaded, error))
+    if (!load_file(arena, found->root.data, &options, loaded, error))
         return false;
     if (loaded->input.kind->role == ROLE_SNAPSHOT) {
         captures_add_saved(&found->captures, loaded->runs);
@@ -50,7 +49,7 @@ static bool find_operand(Invocation *invocation, Str operand, const ProfileOptio
         return FAIL_AT(error, found->root, 0, "this is no snapshot, so it has no arm " NAME,
                        ARG(found->selector));
     found->profile = &loaded->input;
-    return require_profile(found->profile, &found->captures.options, error);
+    return require_profile(found->profile, &options, error);
 }
 
 // The command as it was typed, with an arm in place of operand `index`: the baseline as the first
@@ -133,23 +132,28 @@ static bool pool_under_report_rules(Invocation *invocation, PoolRequest request,
     return ok;
 }
 
-bool load_operands(Invocation *invocation, const char *command, Strs given,
-                   const ProfileOptions *options, const AfterOptions *after, Operand *operands) {
+static LoadOptions options_for(const ProfileOptions *options, bool is_after) {
+    LoadOptions load = {.symbols = is_after ? options->symbols_after : options->symbols,
+                        .search = options->search,
+                        .trigger = str(options->trigger)};
+    if (is_after && options->binary_after)
+        load.search.binary = options->binary_after;
+    return load;
+}
+
+// Sets each operand's `input` and `pooled`.
+static bool load_operands(Invocation *invocation, const char *command, Strs given,
+                          const ProfileOptions *options, OpenProfile *operands) {
     Arena *arena = &invocation->arena;
     Found found[MOST_POOLED_ARMS];
     PooledArm *pooled = NEW_ARRAY(arena, PooledArm, MOST_POOLED_ARMS);
     PoolRequest request = {.metric = str(options->metric)};
     Str taken = S("");
     for (size_t i = 0; i < given.len; i++) {
-        ProfileOptions own = *options;
-        if (i > 0) {
-            own.symbols = after->symbols;
-            own.search.binary = after->binary ? after->binary : options->search.binary;
-        }
-        if (!find_operand(invocation, given.items[i], &own, &found[i]))
+        if (!find_operand(invocation, given.items[i], options_for(options, i > 0), &found[i]))
             return false;
         if (found[i].profile) {
-            operands[i] = (Operand){.input = found[i].profile};
+            operands[i] = (OpenProfile){.input = found[i].profile};
             request.is_per_run = true; // a file does not say how many requests it covers
             continue;
         }
@@ -157,7 +161,8 @@ bool load_operands(Invocation *invocation, const char *command, Strs given,
             return false;
         name_arm(arena, &found[i], given.items[i], taken);
         taken = found[i].captures.runs.items[0].place.key.arm;
-        operands[i] = (Operand){&pooled[request.count].input, &pooled[request.count]};
+        operands[i] =
+            (OpenProfile){.input = &pooled[request.count].input, .pooled = &pooled[request.count]};
         request.arms[request.count++] = &found[i].captures;
     }
     if (given.len == 1 && str_is(str(command), "diff"))
@@ -165,8 +170,9 @@ bool load_operands(Invocation *invocation, const char *command, Strs given,
     return !request.count || pool_under_report_rules(invocation, request, options->rules, pooled);
 }
 
-bool open_operand(Invocation *invocation, Operand operand, const ProfileOptions *options,
-                  OpenProfile *opened) {
+static bool open_operand(Invocation *invocation, const ProfileOptions *options,
+                         OpenProfile *opened) {
+    const OpenProfile operand = *opened;
     ProfileOptions own = *options;
     if (operand.pooled && operand.pooled->split_by.len && options->metric &&
         !profile_find_metric(operand.input->profile, str(options->metric)))
@@ -185,10 +191,33 @@ bool open_operand(Invocation *invocation, Operand operand, const ProfileOptions 
     return true;
 }
 
-bool open_only_operand(Invocation *invocation, const char *command, Strs given,
-                       const ProfileOptions *options, RuleUse use, OpenProfile *opened) {
-    Operand operands[MOST_POOLED_ARMS] = {0};
+// A perf script that is weighted by cycles can still be compared with folded stacks, by samples.
+static bool shares_only_samples(const Profile *before, const Profile *after) {
+    const Metric *usual = profile_default_metric(before);
+    return !(usual->traits & METRIC_CPU_CLOCK) && !profile_find_metric(after, usual->name) &&
+           profile_find_metric(before, S("samples")) && profile_find_metric(after, S("samples"));
+}
+
+bool open_pair(Invocation *invocation, const ProfileOptions *options, OpenProfile pair[2]) {
+    ProfileOptions same = *options;
+    if (!same.metric && shares_only_samples(pair[0].input->profile, pair[1].input->profile))
+        same.metric = "samples";
+    if (!open_operand(invocation, &same, &pair[0]))
+        return false;
+    const Metric *metric = pair[0].ruled.view->metric;
+    same.metric = metric->traits & METRIC_CPU_CLOCK ? "cpu" : metric->name.data;
+    if (!open_operand(invocation, &same, &pair[1]))
+        return false;
+    return metric->unit == pair[1].ruled.view->metric->unit ||
+           FAIL(&invocation->error,
+                "the files count " NAME " in different units; choose another --metric",
+                ARG(metric->name));
+}
+
+bool open_operands(Invocation *invocation, const char *command, Strs given,
+                   const ProfileOptions *options, RuleUse use, OpenProfile *opened) {
     return load_rules(invocation, options->rules, use) &&
-           load_operands(invocation, command, given, options, &(AfterOptions){0}, operands) &&
-           open_operand(invocation, operands[0], options, opened);
+           load_operands(invocation, command, given, options, opened) &&
+           (given.len == 1 ? open_operand(invocation, options, opened)
+                           : open_pair(invocation, options, opened));
 }

@@ -3,26 +3,14 @@
 
 #include "summarize/cli/open_profile.h"
 
-typedef struct {
-    const Input *input;
-    const PooledArm *pooled; // NULL for a profile's own file
-} Operand;
-
-// The flags that apply to the second of two operands.
-typedef struct {
-    const char *symbols, *binary;
-} AfterOptions;
-
+// The flags of ProfileOptions that apply to the second of two operands.
 extern const Flag AFTER_FLAGS[];
 
-// One operand, or two that are to be compared; `after` may be NULL for one. The rules must be
-// loaded. `command` is for the message that says what to type instead.
-bool load_operands(Invocation *invocation, const char *command, Strs given,
-                   const ProfileOptions *options, const AfterOptions *after, Operand *operands);
+// Loads the rules, and opens one operand, or two that are to be compared. `command` is for the
+// message that says what to type instead.
+bool open_operands(Invocation *invocation, const char *command, Strs given,
+                   const ProfileOptions *options, RuleUse use, OpenProfile *opened);
 
-bool open_operand(Invocation *invocation, Operand operand, const ProfileOptions *options,
-                  OpenProfile *opened);
-
-// Loads the rules, then loads and opens a command's only operand.
-bool open_only_operand(Invocation *invocation, const char *command, Strs given,
-                       const ProfileOptions *options, RuleUse use, OpenProfile *opened);
+// Opens two profiles, of which only `input` and `pooled` are set, on the metric that the options
+// name, or on the first one's default. The rules must be loaded.
+bool open_pair(Invocation *invocation, const ProfileOptions *options, OpenProfile pair[2]);

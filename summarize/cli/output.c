@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "summarize/render/html.h"
 #include "summarize/render/markdown.h"
+#include "summarize/render/terminal.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -49,19 +50,11 @@ static bool wants_colour(void) {
     return isatty(STDOUT_FILENO) || (forced.len && !str_is(forced, "0"));
 }
 
-Terminal output_terminal(void) {
-    return (Terminal){.columns = terminal_columns(), .has_colour = wants_colour()};
-}
-
-bool output_wants_html(const OutputOptions *options) {
-    return options->html || output_is(options, "html");
-}
-
 Document *output_document(Invocation *invocation, const OutputOptions *options) {
     Document *document =
         document_new(&invocation->arena, options->json || output_is(options, "json"));
     document->longest_name = options->longest_name;
-    document->wants_charts = output_wants_html(options);
+    document->wants_charts = options->html || output_is(options, "html");
     return document;
 }
 
@@ -79,19 +72,29 @@ static void deliver(Invocation *invocation, const OutputOptions *options, const 
         invocation->outcome.output = text;
 }
 
+static Str markdown_of(Arena *arena, const Document *document, const Template *template) {
+    if (!template)
+        return markdown_document(arena, document);
+    Str text = {0};
+    template_render(arena, template, document, SIZE_MAX, &text);
+    return text;
+}
+
 bool output_deliver(Invocation *invocation, const OutputOptions *options, const Document *document,
-                    const Layouts *layouts) {
+                    const Template *template) {
     Arena *arena = &invocation->arena;
     if (options->markdown || output_is(options, "markdown"))
         deliver(invocation, options, "markdown", options->markdown,
-                layouts ? layouts->markdown : markdown_document(arena, document));
-    if (output_is(options, "terminal"))
-        invocation->outcome.output =
-            layouts ? layouts->terminal : terminal_document(arena, output_terminal(), document);
+                markdown_of(arena, document, template));
+    if (output_is(options, "terminal")) {
+        Terminal terminal = {.columns = terminal_columns(), .has_colour = wants_colour()};
+        invocation->outcome.output = template ? terminal_summary(arena, terminal, document)
+                                              : terminal_document(arena, terminal, document);
+    }
     if (document->json)
         deliver(invocation, options, "json", options->json,
                 json_write(arena, document->json, true));
-    if (output_wants_html(options))
+    if (document->wants_charts)
         deliver(invocation, options, "html", options->html, html_document(arena, document));
     return !failed(&invocation->error);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "summarize/cli/command.h"
-#include "summarize/render/terminal.h"
+#include "summarize/render/template.h"
 
 typedef struct {
     const char *format; // of standard output; NULL for what suits it
@@ -17,21 +17,12 @@ typedef struct {
 extern const Flag FORMAT_FLAGS[], OUTPUT_FLAGS[];
 
 bool output_is(const OutputOptions *options, const char *format);
-// Standard output's width and colour, as it and the environment tell them.
-Terminal output_terminal(void);
-// Only then are charts, and the stacks behind them, worth their time and memory.
-bool output_wants_html(const OutputOptions *options);
 
 Document *output_document(Invocation *invocation, const OutputOptions *options);
 
-// A document as its command has laid it out.
-typedef struct {
-    Str markdown, terminal;
-} Layouts;
-
-// `layouts` is NULL for the document's own order.
+// Only the main report has a `template`. Any other document is written in its own order.
 bool output_deliver(Invocation *invocation, const OutputOptions *options, const Document *document,
-                    const Layouts *layouts);
+                    const Template *template);
 
 // A NULL path writes nothing, and "-" is standard output.
 void output_file(Invocation *invocation, const char *path, Str bytes);

@@ -151,16 +151,10 @@ bool publish(Invocation *invocation, const Publisher *publisher, const Document 
     OutputOptions output = options->output;
     if (options->template && !output.format)
         output.format = "markdown";
-    Layouts layouts = {0};
-    if (output_is(&output, "terminal"))
-        layouts.terminal = terminal_summary(&invocation->arena, output_terminal(), document);
-    if (output.markdown || output_is(&output, "markdown"))
-        template_render(&invocation->arena, &publisher->report, document, SIZE_MAX,
-                        &layouts.markdown);
     if (options->junit)
         output_file(invocation, options->junit, junit_report(&invocation->arena, document));
     if (options->github)
         write_for_github(invocation, publisher, document);
     return (!options->comment || write_comment(invocation, publisher, document)) &&
-           output_deliver(invocation, &output, document, &layouts);
+           output_deliver(invocation, &output, document, &publisher->report);
 }

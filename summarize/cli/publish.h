@@ -2,7 +2,6 @@
 #pragma once
 
 #include "summarize/cli/output.h"
-#include "summarize/render/template.h"
 
 typedef struct {
     OutputOptions output;

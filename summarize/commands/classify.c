@@ -16,8 +16,8 @@ static const Flag FLAGS[] = {
 static bool run(Invocation *invocation, const void *given, Strs operands) {
     const Options *options = given;
     OpenProfile opened;
-    if (!open_only_operand(invocation, "classify", operands, &options->profile, RULES_WITH_BUCKETS,
-                           &opened))
+    if (!open_operands(invocation, "classify", operands, &options->profile, RULES_WITH_BUCKETS,
+                       &opened))
         return false;
     const Metric *metric = opened.ruled.view->metric;
     if (metric->traits & METRIC_MAXIMUM)

@@ -4,7 +4,6 @@
 typedef struct {
     ProfileOptions profile;
     OutputOptions output;
-    AfterOptions after;
     const char *sort;
 } Options;
 
@@ -16,12 +15,13 @@ static const Flag FLAGS[] = {
 
 static bool run(Invocation *invocation, const void *given, Strs operands) {
     const Options *options = given;
+    OpenProfile pair[2];
+    if (!open_operands(invocation, "diff", operands, &options->profile, RULES_WITH_NAMES, pair))
+        return false;
     Document *document = output_document(invocation, &options->output);
-    Operand sides[MOST_POOLED_ARMS];
-    return load_rules(invocation, options->profile.rules, RULES_WITH_NAMES) &&
-           load_operands(invocation, "diff", operands, &options->profile, &options->after, sides) &&
-           diff_profiles(invocation, sides[0], sides[1], &options->profile,
-                         str_is(str(options->sort), "share"), document) &&
+    report_diff(document, &pair[0], &pair[1], str_is(str(options->sort), "share"),
+                options->profile.limit);
+    return add_flame(invocation, document, pair, 2) &&
            output_deliver(invocation, &options->output, document, NULL);
 }
 
@@ -34,7 +34,7 @@ const Command DIFF_COMMAND = {
                 "profsum diff old/callgrind.out new/callgrind.out\n"
                 "profsum diff old.mp.gz new.mp.gz --metric MEM_LIVE --sort share",
     .groups = {{FLAGS, 0},
-               {AFTER_FLAGS, offsetof(Options, after)},
+               {AFTER_FLAGS, offsetof(Options, profile)},
                PROFILE_AND_OUTPUT_FLAGS(Options)},
     .defaults = &(Options){PROFILE_DEFAULTS, OUTPUT_DEFAULTS},
     .options_size = sizeof(Options),

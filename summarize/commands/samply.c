@@ -40,11 +40,17 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     const Options *options = given;
     if (!options->path)
         return FAIL(&invocation->error, "samply needs --profile FILE");
-    const Input *input;
+    if (path_kind(options->path) == PATH_DIRECTORY)
+        return FAIL_AT(&invocation->error, str(options->path), 0,
+                       "this command reads one file; for a directory, use `profsum summarize` or "
+                       "`profsum inspect`");
+    LoadOptions load = {.symbols = options->profile.symbols};
+    Loaded loaded;
     OpenProfile opened;
     if (!load_rules(invocation, (Strs){0}, RULES_AS_GIVEN) ||
-        !load_profile(invocation, options->path, &options->profile, &input) ||
-        !open_profile(invocation, input, &options->profile, true, &opened))
+        !load_file(&invocation->arena, options->path, &load, &loaded, &invocation->error) ||
+        !require_profile(&loaded.input, &load, &invocation->error) ||
+        !open_profile(invocation, &loaded.input, &options->profile, true, &opened))
         return false;
     note_sleep(&invocation->arena, &opened);
     Document *document = output_document(invocation, &options->output);

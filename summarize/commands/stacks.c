@@ -37,8 +37,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     const Options *options = given;
     size_t limit = options->profile.limit;
     OpenProfile opened;
-    if (!open_only_operand(invocation, "stacks", operands, &options->profile, RULES_AS_GIVEN,
-                           &opened))
+    if (!open_operands(invocation, "stacks", operands, &options->profile, RULES_AS_GIVEN, &opened))
         return false;
     if (!opened.input->profile->has_stacks)
         return FAIL_AT(&invocation->error, opened.input->path, 0,
@@ -46,7 +45,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     Document *document = output_document(invocation, &options->output);
     report_stacks(document, &opened, limit == LIMIT_NOT_GIVEN ? DEFAULT_LIMIT : limit,
                   options->depth);
-    return add_profile_flame(invocation, document, &opened) &&
+    return add_flame(invocation, document, &opened, 1) &&
            output_deliver(invocation, &options->output, document, NULL) &&
            (!output_is(&options->output, "folded") || print_folded(invocation, &opened, limit));
 }

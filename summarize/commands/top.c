@@ -26,7 +26,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     ProfileOptions profile = options->profile;
     profile.search.skips_lines = !options->lists_lines;
     OpenProfile opened;
-    if (!open_only_operand(invocation, "top", operands, &profile, RULES_AS_GIVEN, &opened))
+    if (!open_operands(invocation, "top", operands, &profile, RULES_AS_GIVEN, &opened))
         return false;
     if (order == BY_INCLUSIVE && !view_has_inclusive(opened.ruled.view))
         return FAIL_AT(&invocation->error, opened.input->path, 0,
@@ -41,7 +41,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
         report_top_lines(document, &opened, options->profile.limit);
     else
         report_top(document, &opened, order, options->profile.limit);
-    return add_profile_flame(invocation, document, &opened) &&
+    return add_flame(invocation, document, &opened, 1) &&
            output_deliver(invocation, &options->output, document, NULL);
 }
 

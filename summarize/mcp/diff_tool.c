@@ -20,14 +20,14 @@ static bool run(const Call *call) {
     ProfileOptions options = {.metric = call_text(call, "metric"),
                               .thread = call_text(call, "thread"),
                               .limit = (size_t)call_number(call, "n", DEFAULT_LIMIT)};
-    Operand sides[MOST_POOLED_ARMS];
+    OpenProfile pair[2];
     if (!check_operand(call, given[0]) || !check_operand(call, given[1]) ||
-        !load_rules(invocation, (Strs){0}, RULES_WITH_NAMES) ||
-        !load_operands(invocation, "diff", (Strs){given, COUNT_OF(given), 0}, &options,
-                       &(AfterOptions){0}, sides))
+        !open_operands(invocation, "diff", (Strs){given, 2, 0}, &options, RULES_WITH_NAMES, pair))
         return false;
-    return symbol ? show_change(invocation, sides[0], sides[1], &options, symbol, 0, call->answer)
-                  : diff_profiles(invocation, sides[0], sides[1], &options, false, call->answer);
+    if (symbol)
+        return show_change(invocation, pair, symbol, 0, options.limit, call->answer);
+    report_diff(call->answer, &pair[0], &pair[1], false, options.limit);
+    return true;
 }
 
 const Tool DIFF_TOOL = {

@@ -141,9 +141,12 @@ static bool compare(const Call *call) {
     if (!before || !after)
         return false;
     ProfileOptions options = question(call, before);
-    Operand from = {.input = before->input}, to = {.input = after->input};
-    return load_rules(call->invocation, (Strs){0}, RULES_WITH_NAMES) &&
-           diff_profiles(call->invocation, from, to, &options, true, call->answer);
+    OpenProfile pair[] = {{.input = before->input}, {.input = after->input}};
+    if (!load_rules(call->invocation, (Strs){0}, RULES_WITH_NAMES) ||
+        !open_pair(call->invocation, &options, pair))
+        return false;
+    report_diff(call->answer, &pair[0], &pair[1], true, options.limit);
+    return true;
 }
 
 #define PROFILE(name, which)                                                                       \
