@@ -23,14 +23,8 @@ bool is_same_file(const char *a, const char *b) {
 }
 
 Str path_join(Arena *arena, Str directory, Str name) {
-    Text path = {.arena = arena};
-    RESERVE(arena, &path, directory.len + name.len + 2);
-    text_add(&path, directory);
-    if (directory.len && str_last(directory) != '/')
-        text_add_char(&path, '/');
-    text_add(&path, name);
-    text_add_char(&path, 0);
-    return (Str){path.items, path.len - 1};
+    const char *slash = directory.len && str_last(directory) != '/' ? "/" : "";
+    return format(arena, "%.*s%s%.*s", ARG(directory), slash, ARG(name));
 }
 
 Str path_parent(Str path) {

@@ -7,23 +7,19 @@
 #include <errno.h>
 #include <unistd.h>
 
-Strs place_paths(Arena *arena, const RunPlace *place) {
-    Strs paths = {0};
-    EACH (const Str, file, place->files)
-        PUSH(arena, &paths, path_join(arena, place->directory, *file));
-    return paths;
-}
-
 // Opening a FIFO would block, so only regular files are read.
-bool load_member(Arena *arena, Str path, const LoadOptions *options, Input *input, Error *error) {
-    PathKind kind = path_kind(path.data);
-    if (kind == PATH_FILE && access(path.data, R_OK) == 0) {
+bool load_member(Arena *arena, Str directory, Str file, const LoadOptions *options, Input *input,
+                 Error *error) {
+    const char *path = path_join(arena, directory, file).data;
+    PathKind kind = path_kind(path);
+    if (kind == PATH_FILE && access(path, R_OK) == 0) {
         Loaded loaded;
-        bool ok = load_file(arena, path.data, options, &loaded, error);
+        bool ok = load_file(arena, path, options, &loaded, error);
         *input = loaded.input;
+        input->path = file;
         return ok;
     }
-    *input = (Input){.kind = &STRANGER, .values = values_missing()};
+    *input = (Input){.path = file, .kind = &STRANGER, .values = values_missing()};
     input->problem = kind == PATH_SPECIAL ? S("not a regular file")
                                           : format(arena, "cannot read: %s", strerror(errno));
     if (kind != PATH_SPECIAL)
@@ -89,14 +85,11 @@ static bool load_perf_data(Arena *arena, Run *run, LoadOptions options, bool of_
     if (has_profile(run))
         return true;
     options.passes_over_perf_data = false;
-    EACH (Input, input, run->inputs) {
-        Str file = input->path;
-        if (!str_is(input->problem, PERF_DATA_PASSED_OVER) || has_backup_mark(file) != of_backups)
-            continue;
-        if (!load_member(arena, run_path_of(arena, run, input), &options, input, error))
+    EACH (Input, input, run->inputs)
+        if (str_is(input->problem, PERF_DATA_PASSED_OVER) &&
+            has_backup_mark(input->path) == of_backups &&
+            !load_member(arena, run->origin, input->path, &options, input, error))
             return false;
-        input->path = file;
-    }
     return true;
 }
 
@@ -112,10 +105,8 @@ static bool load_wanted_sheets(Arena *arena, Run *run, LoadOptions options, cons
             is_wanted |= source_claims(source, input);
         if (!is_wanted)
             continue;
-        Str file = input->path;
-        if (!load_member(arena, run_path_of(arena, run, input), &options, input, error))
+        if (!load_member(arena, run->origin, input->path, &options, input, error))
             return false;
-        input->path = file;
         if (!input->sheet)
             return refuse(run, input, error);
     }
@@ -132,7 +123,8 @@ static const char *path_for_arm(Arena *arena, const char *path, Str arm) {
 
 LoadOptions options_in_run(Arena *arena, const LoadOptions *options, const RunPlace *place) {
     LoadOptions in_run = *options;
-    in_run.neighbours = place_paths(arena, place);
+    EACH (const Str, file, place->files)
+        PUSH(arena, &in_run.neighbours, path_join(arena, place->directory, *file));
     in_run.search.binary = path_for_arm(arena, options->search.binary, place->key.arm);
     in_run.search.symfs = path_for_arm(arena, options->search.symfs, place->key.arm);
     in_run.search.kallsyms = path_for_arm(arena, options->search.kallsyms, place->key.arm);
@@ -148,9 +140,8 @@ bool load_run(Arena *arena, const RunPlace *place, const LoadOptions *options, c
     in_run.previews_sheets = rules != NULL;
     EACH (const Str, file, place->files) {
         Input input;
-        if (!load_member(arena, path_join(arena, place->directory, *file), &in_run, &input, error))
+        if (!load_member(arena, place->directory, *file, &in_run, &input, error))
             return false;
-        input.path = *file;
         const Input *original = find_original(arena, run, &input);
         if (original)
             doubt_add(arena, &run->doubts, DOUBT_PASSED_OVER, (RunKey){0}, *file,

@@ -6,14 +6,13 @@
 #include "summarize/capture/load.h"
 #include "summarize/capture/walk.h"
 
-// The paths of a run's files, in its order.
-Strs place_paths(Arena *arena, const RunPlace *place);
 // In the paths of binaries and symbols, this stands for the arm's name.
 #define ARM_PLACEHOLDER "{arm}"
-// The options for the files of one run.
+// The options for the files of one run, whose paths become the neighbours.
 LoadOptions options_in_run(Arena *arena, const LoadOptions *options, const RunPlace *place);
 // One of its files. What cannot be opened is a stranger.
-bool load_member(Arena *arena, Str path, const LoadOptions *options, Input *input, Error *error);
+bool load_member(Arena *arena, Str directory, Str file, const LoadOptions *options, Input *input,
+                 Error *error);
 
 // The run lives in the arena. With `rules`, a long CSV that no source claims stays a preview.
 bool load_run(Arena *arena, const RunPlace *place, const LoadOptions *options, const Rules *rules,

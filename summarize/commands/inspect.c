@@ -12,16 +12,18 @@ typedef struct {
 } Options;
 
 // Unlike a report, this goes on past a broken file, since that is what the user came to find.
-static Input load_or_explain(Invocation *invocation, Arena *arena, Str path,
+static Input load_or_explain(Invocation *invocation, Arena *arena, Str directory, Str file,
                              const LoadOptions *options) {
+    Str path = path_join(arena, directory, file);
     Error error = {0};
     Input input;
-    if (load_member(arena, path, options, &input, &error) && input.kind == &STRANGER &&
+    if (load_member(arena, directory, file, options, &input, &error) && input.kind == &STRANGER &&
         is_known_input_name(path))
         error_set(&error, path, 0, "%.*s", ARG(input.problem));
     if (failed(&error)) {
         Outcome *outcome = &invocation->outcome;
-        input = (Input){.kind = &BROKEN_FILE,
+        input = (Input){.path = file,
+                        .kind = &BROKEN_FILE,
                         .values = values_missing(),
                         .problem = error_cause(arena, &error, path)};
         outcome->status = STATUS_ERROR;
@@ -49,11 +51,9 @@ static RunListing list_place(Invocation *invocation, const RunPlace *place,
     LoadOptions options = options_in_run(&scratch, given, place);
     options.previews_sheets = true;
     options.passes_over_perf_data = has_other_profile(options.neighbours);
-    for (size_t i = 0; i < place->files.len; i++) {
+    EACH (const Str, file, place->files)
         PUSH(&scratch, &run.inputs,
-             load_or_explain(invocation, &scratch, options.neighbours.items[i], &options));
-        LAST(run.inputs)->path = place->files.items[i];
-    }
+             load_or_explain(invocation, &scratch, place->directory, *file, &options));
     RunListing listing = list_run(&invocation->arena, &run);
     arena_free(&scratch);
     return listing;

@@ -14,19 +14,13 @@ bool refuse_part(const Client *client, const Answer *answer, Str evidence) {
 }
 
 // By content alone: a refusal may come from a URL that ends in ".folded".
-static const Format *format_of(const Answer *answer, bool *needs_converting) {
+static bool check_kind(const Client *client, const Answer *answer, bool is_sidecar) {
     Stream stream;
     Str problem;
     stream_from_memory(&stream, S("answer"), answer->body, NULL);
     const Format *format = format_detect(&stream.arena, &stream, &problem);
-    *needs_converting = !format && str_has(problem, CONVERSION_ADVICE);
+    bool needs_converting = !format && str_has(problem, CONVERSION_ADVICE);
     stream_close(&stream);
-    return format;
-}
-
-static bool check_kind(const Client *client, const Answer *answer, bool is_sidecar) {
-    bool needs_converting;
-    const Format *format = format_of(answer, &needs_converting);
     Role role = format ? format->kind.role : ROLE_STRANGER;
     if (needs_converting)
         return FAIL_AT(

@@ -29,16 +29,14 @@ static Addresses addresses_in(const Client *client, const Answer *heap) {
     Input unused = {0};
     Reader reader = {.arena = client->arena, .stream = &stream, .input = &unused};
     HeapDump dump = {0};
-    Addresses addresses = {0};
     Str problem;
     stream_from_memory(&stream, heap->source, heap->body, client->error);
-    if (format_detect(client->arena, &stream, &problem) && heap_dump_read(&reader, &dump))
-        EACH (const uint64_t, address, dump.addresses)
-            PUSH(client->arena, &addresses, *address);
-    arena_free(&reader.scratch);
+    if (format_detect(client->arena, &stream, &problem))
+        heap_dump_read(&reader, &dump);
+    arena_adopt(client->arena, &reader.scratch);
     stream_close(&stream);
-    SORT(addresses, compare_addresses);
-    return addresses;
+    SORT(dump.addresses, compare_addresses);
+    return dump.addresses;
 }
 
 // Even without a name, a map must replace that of an earlier process; so it is never empty.

@@ -83,19 +83,21 @@ static bool counters(const Call *call) {
     return true;
 }
 
-static ProfileOptions question(const Call *call, const Report *report) {
-    const char *counter = call_text(call, "counter");
-    return (ProfileOptions){
-        .metric = counter ? counter : str_copy(call->answer->arena, report->metric->name).data,
-        .limit = (size_t)call_number(call, "n", DEFAULT_ROWS)};
+static size_t row_limit(const Call *call) {
+    return (size_t)call_number(call, "n", DEFAULT_ROWS);
 }
 
-static bool open_named(const Call *call, OpenProfile *opened, size_t *limit) {
+static ProfileOptions question(const Call *call, const Report *report) {
+    const char *counter = call_text(call, "counter");
+    Str usual = str_copy(call->answer->arena, report->metric->name);
+    return (ProfileOptions){.metric = counter ? counter : usual.data};
+}
+
+static bool open_named(const Call *call, OpenProfile *opened) {
     const Report *report = named_report(call, "name");
     if (!report)
         return false;
     ProfileOptions options = question(call, report);
-    *limit = options.limit;
     return load_rules(call->invocation, (Strs){0}, RULES_AS_GIVEN) &&
            open_profile(call->invocation, report->input, &options, false, opened);
 }
@@ -117,12 +119,12 @@ static void add_ranks(Table *table, size_t count) {
 
 static bool top(const Call *call) {
     OpenProfile opened;
-    size_t limit;
-    if (!open_named(call, &opened, &limit))
+    if (!open_named(call, &opened))
         return false;
     const View *view = opened.ruled.view;
     RankOrder order = view_has_inclusive(view) ? BY_INCLUSIVE : BY_SELF;
-    size_t count = limited(rank_functions(call->answer->arena, view, order, false).len, limit);
+    size_t count =
+        limited(rank_functions(call->answer->arena, view, order, false).len, row_limit(call));
     report_top(call->answer, &opened, order, max_size(count, 1));
     add_ranks(document_find(call->answer, S("functions"))->table, count);
     return true;
@@ -130,10 +132,9 @@ static bool top(const Call *call) {
 
 static bool show(const Call *call) {
     OpenProfile opened;
-    size_t limit;
-    return open_named(call, &opened, &limit) &&
+    return open_named(call, &opened) &&
            show_function(call->invocation, &opened, call_text(call, "symbol"),
-                         (size_t)call_number(call, "rank", 0), limit, call->answer);
+                         (size_t)call_number(call, "rank", 0), row_limit(call), call->answer);
 }
 
 static bool compare(const Call *call) {
@@ -145,7 +146,7 @@ static bool compare(const Call *call) {
     if (!load_rules(call->invocation, (Strs){0}, RULES_WITH_NAMES) ||
         !open_pair(call->invocation, &options, pair))
         return false;
-    report_diff(call->answer, &pair[0], &pair[1], true, options.limit);
+    report_diff(call->answer, &pair[0], &pair[1], true, row_limit(call));
     return true;
 }
 

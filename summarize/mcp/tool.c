@@ -10,12 +10,13 @@ enum { MOST_ANSWER_BYTES = 1 << 20 };
 
 static const struct {
     const char *schema_type, *phrase;
+    JsonType type;
 } KINDS[] = {
-    [FLAG_TEXT] = {"string", "a string"},
-    [FLAG_LIST] = {"array", "an array of strings"},
-    [FLAG_COUNT] = {"integer", "a whole number, not negative"},
-    [FLAG_NUMBER] = {"number", "a number, not negative"},
-    [FLAG_SWITCH] = {"boolean", "true or false"},
+    [FLAG_TEXT] = {"string", "a string", JSON_STRING},
+    [FLAG_LIST] = {"array", "an array of strings", JSON_ARRAY},
+    [FLAG_COUNT] = {"integer", "a whole number, not negative", JSON_NUMBER},
+    [FLAG_NUMBER] = {"number", "a number, not negative", JSON_NUMBER},
+    [FLAG_SWITCH] = {"boolean", "true or false", JSON_BOOLEAN},
 };
 
 static void describe_parameters(Json *schema, const Parameter *parameters) {
@@ -82,20 +83,11 @@ static void convert(Arena *arena, Member *argument, FlagKind kind) {
 }
 
 static bool is_of_kind(const Member *argument, FlagKind kind) {
-    bool is_amount = argument->type == JSON_NUMBER && argument->number >= 0;
-    switch (kind) {
-    case FLAG_TEXT:
-        return argument->type == JSON_STRING;
-    case FLAG_LIST:
+    if (kind == FLAG_LIST)
         return argument->has_only_texts;
-    case FLAG_COUNT:
-        return is_amount && argument->number <= INT32_MAX &&
-               argument->number == floor(argument->number);
-    case FLAG_NUMBER:
-        return is_amount;
-    default:
-        return argument->type == JSON_BOOLEAN;
-    }
+    double number = argument->number; // 0 for a text
+    bool is_count = number <= INT32_MAX && number == floor(number);
+    return argument->type == KINDS[kind].type && number >= 0 && (kind != FLAG_COUNT || is_count);
 }
 
 // What follows a zero byte would pass the checks, but be lost on the system.
