@@ -153,7 +153,7 @@ bool lexer_is_indented(const Lexer *lexer) {
     return without_blanks(lexer->line).len < lexer->line.len;
 }
 
-Token take_token(Lexer *lexer) {
+static Token take_token(Lexer *lexer) {
     Token taken = lexer->token;
     lexer->taken_end = taken.spelled.data + taken.spelled.len;
     scan_token(lexer);

@@ -34,7 +34,6 @@ typedef struct {
 bool lexer_next_line(Lexer *lexer);
 bool lexer_is_indented(const Lexer *lexer);
 
-Token take_token(Lexer *lexer);
 // Takes the next token if it is this word or mark.
 bool take_keyword(Lexer *lexer, const char *keyword);
 // The line from `start`, where a token began, to the end of the last token taken.

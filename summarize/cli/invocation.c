@@ -3,6 +3,7 @@
 #include "summarize/judge/trust.h"
 
 void invocation_free(Invocation *invocation) {
+    experiment_free(&invocation->experiment);
     matcher_free(&invocation->matcher);
     rules_free(&invocation->rules);
     error_free(&invocation->error);
@@ -16,6 +17,8 @@ void invocation_reads(Invocation *invocation, Strs paths) {
 
 bool invocation_check_outputs(Invocation *invocation) {
     invocation_reads(invocation, invocation->rules.loaded);
+    invocation_reads(invocation, invocation->experiment.rules.loaded);
+    invocation_reads(invocation, invocation->experiment.paths_read.strings);
     Doubts doubts = {0};
     EACH (const FileContent, output, invocation->outcome.files) {
         if (path_kind(output->path) != PATH_FILE)

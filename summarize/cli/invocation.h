@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/file.h"
-#include "classify/matcher.h"
+#include "summarize/experiment/experiment.h"
 #include "summarize/render/document.h"
 
 enum { STATUS_ERROR = 2 };
@@ -24,7 +24,8 @@ typedef struct {
     Outcome outcome;
     Strs paths_read; // which no output may replace
     Rules rules;
-    Matcher matcher; // of those rules, once they are loaded
+    Matcher matcher;       // of those rules, once they are loaded
+    Experiment experiment; // for a command that opens one, which has rules of its own
 } Invocation;
 
 void invocation_free(Invocation *invocation);

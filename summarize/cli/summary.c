@@ -35,32 +35,27 @@ const Flag SUMMARY_FLAGS[] = {
     {0},
 };
 
-bool summary_open(Invocation *invocation, const SummaryOptions *options, Summary *summary) {
-    *summary = (Summary){.options = options};
-    if (!publisher_open(invocation, &options->publish, &summary->publisher))
+bool summary_open(Invocation *invocation, const SummaryOptions *options, Publisher *publisher) {
+    if (!publisher_open(invocation, &options->publish, publisher))
         return false;
     ExperimentOptions wanted = options->experiment;
     wanted.asks_git = !options->leaves_git_alone;
-    wanted.url_pattern = summary->publisher.url_pattern;
-    return experiment_open(&summary->experiment, &wanted, &invocation->error);
+    wanted.url_pattern = publisher->url_pattern;
+    return experiment_open(&invocation->experiment, &wanted, &invocation->error);
 }
 
-bool summary_publish(Invocation *invocation, Summary *summary) {
-    const SummaryOptions *options = summary->options;
-    Experiment *experiment = &summary->experiment;
-    invocation_reads(invocation, experiment->paths_read.strings);
-    invocation_reads(invocation, experiment->rules.loaded);
+bool summary_publish(Invocation *invocation, const SummaryOptions *options,
+                     const Publisher *publisher) {
+    const Analysis *analysis = invocation->experiment.analysis;
     Document *document = output_document(invocation, &options->publish.output);
-    report_summary(document, experiment->analysis, options->is_strict);
-    invocation->outcome.status = verdict_status(experiment->analysis->verdict, options->is_strict);
-    return publish(invocation, &summary->publisher, document);
+    report_summary(document, analysis, options->is_strict);
+    invocation->outcome.status = verdict_status(analysis->verdict, options->is_strict);
+    return publish(invocation, publisher, document);
 }
 
 bool summarize(Invocation *invocation, const SummaryOptions *options, Strs roots) {
-    Summary summary;
-    bool ok = summary_open(invocation, options, &summary) &&
-              experiment_run(&summary.experiment, roots, &invocation->error) &&
-              summary_publish(invocation, &summary);
-    experiment_free(&summary.experiment);
-    return ok;
+    Publisher publisher = {0};
+    return summary_open(invocation, options, &publisher) &&
+           experiment_run(&invocation->experiment, roots, &invocation->error) &&
+           summary_publish(invocation, options, &publisher);
 }

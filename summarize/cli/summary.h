@@ -2,7 +2,6 @@
 #pragma once
 
 #include "summarize/cli/publish.h"
-#include "summarize/experiment/experiment.h"
 
 typedef struct {
     ExperimentOptions experiment;
@@ -25,16 +24,11 @@ extern const Flag SUMMARY_FLAGS[];
     {PUBLISH_FLAGS, (offset) + offsetof(SummaryOptions, publish)}
 // clang-format on
 
-typedef struct {
-    const SummaryOptions *options;
-    Publisher publisher;
-    Experiment experiment;
-} Summary;
-
-// Checks the options, the templates and the rules. Free the experiment whether or not it succeeds.
-bool summary_open(Invocation *invocation, const SummaryOptions *options, Summary *summary);
+// Checks the options, the templates and the rules, and opens the invocation's experiment.
+bool summary_open(Invocation *invocation, const SummaryOptions *options, Publisher *publisher);
 // Reports the experiment's analysis, and sets the outcome's status.
-bool summary_publish(Invocation *invocation, Summary *summary);
+bool summary_publish(Invocation *invocation, const SummaryOptions *options,
+                     const Publisher *publisher);
 
 // Both, for these directories and snapshots.
 bool summarize(Invocation *invocation, const SummaryOptions *options, Strs roots);

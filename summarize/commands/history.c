@@ -2,7 +2,6 @@
 #include "summarize/report/history.h"
 
 #include "summarize/cli/output.h"
-#include "summarize/experiment/experiment.h"
 
 typedef struct {
     ExperimentOptions experiment;
@@ -28,17 +27,14 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     const Options *options = given;
     if (options->least_pct == 0)
         return FAIL(&invocation->error, "--min-change must be above 0");
-    Experiment experiment = {0};
+    Experiment *experiment = &invocation->experiment;
     History *history = NEW(&invocation->arena, History);
-    HistoryRequest request = {.settings = &experiment.settings,
+    HistoryRequest request = {.settings = &experiment->settings,
                               .roots = operands,
                               .arm = str(options->arm),
                               .least_pct = options->least_pct};
-    bool ok = experiment_open(&experiment, &options->experiment, &invocation->error) &&
-              read_history(&invocation->arena, &request, history, &invocation->error);
-    invocation_reads(invocation, experiment.rules.loaded);
-    experiment_free(&experiment);
-    if (!ok)
+    if (!experiment_open(experiment, &options->experiment, &invocation->error) ||
+        !read_history(&invocation->arena, &request, history, &invocation->error))
         return false;
     invocation_reads(invocation, history->paths);
     Document *document = output_document(invocation, &options->output);

@@ -113,30 +113,25 @@ static void report_failure(Invocation *invocation, const Plan *plan, const Recor
     error_free(&invocation->error);
 }
 
-static bool record_and_report(Invocation *invocation, const Plan *plan, Summary *summary) {
+static bool run(Invocation *invocation, const void *given, Strs operands) {
+    (void)operands;
+    const Options *options = given;
+    Publisher publisher = {0};
+    Plan plan;
+    if (!summary_open(invocation, &options->summary, &publisher) ||
+        !plan_from_flags(&invocation->arena, &options->record, &plan, &invocation->error))
+        return false;
     progress_stop();
     Console console = {.arena = &invocation->arena, .is_terminal = isatty(STDERR_FILENO)};
     RecordListener listener = {
         .context = &console, .on_remark = show_remark, .on_round = show_round};
     RecordResult result =
-        record(&invocation->arena, plan, &summary->experiment, &listener, &invocation->error);
+        record(&invocation->arena, &plan, &invocation->experiment, &listener, &invocation->error);
     show(&console, S(""));
     if (result.analysis)
-        return summary_publish(invocation, summary);
-    report_failure(invocation, plan, &result);
+        return summary_publish(invocation, &options->summary, &publisher);
+    report_failure(invocation, &plan, &result);
     return true;
-}
-
-static bool run(Invocation *invocation, const void *given, Strs operands) {
-    (void)operands;
-    const Options *options = given;
-    Summary summary;
-    Plan plan;
-    bool ok = summary_open(invocation, &options->summary, &summary) &&
-              plan_from_flags(&invocation->arena, &options->record, &plan, &invocation->error) &&
-              record_and_report(invocation, &plan, &summary);
-    experiment_free(&summary.experiment);
-    return ok;
 }
 
 static const char *own_directory(const void *options) {
