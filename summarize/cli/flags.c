@@ -150,7 +150,7 @@ static bool check_operands(const Command *command, size_t count, Error *error) {
     Str usage = str(command->operands), word;
     bool is_too_few = count == 0 && is_letter(str_first(usage));
     size_t most = 0;
-    while ((word = take_word(&usage)).len && str_first(word) != '-')
+    while ((word = take_until(&usage, ' ')).len && str_first(word) != '-')
         most = str_ends(word, "...") ? SIZE_MAX : most + 1;
     return (!is_too_few && count <= most) ||
            FAIL(error, "too %s arguments; usage: profsum %s %s", is_too_few ? "few" : "many",
