@@ -48,6 +48,12 @@ bool str_among(Str text, const char *const *words) {
     return false;
 }
 
+bool str_starts_any(Str text, const char *const *prefixes) {
+    while (*prefixes && !str_starts(text, *prefixes))
+        prefixes++;
+    return *prefixes != NULL;
+}
+
 size_t str_index(Str text, const char *const *words, size_t count) {
     size_t index = 0;
     while (index < count && !str_is(text, words[index]))

@@ -127,8 +127,9 @@ static inline bool str_has_char(Str text, char c) {
 }
 
 bool str_equal_fold(Str a, Str b);
-// `words` ends with NULL.
+// The lists end with NULL.
 bool str_among(Str text, const char *const *words);
+bool str_starts_any(Str text, const char *const *prefixes);
 // The word's index, or `count`.
 size_t str_index(Str text, const char *const *words, size_t count);
 bool strs_contain(Strs list, Str text);

@@ -7,12 +7,8 @@
 
 const InputKind STRANGER = {"unknown", ROLE_STRANGER, 0, SEVERAL_COMPETE};
 
-static bool sniff_snapshot(Str head) {
-    return is_json_object(head) && has_json_key(head, "profsum_snapshot");
-}
-
 const Format SNAPSHOT_FORMAT = {.kind = {"snapshot", ROLE_SNAPSHOT, 0, SEVERAL_COMPETE},
-                                .sniff = sniff_snapshot};
+                                .json_keys = {"profsum_snapshot"}};
 
 // Formats with a header or a signature, which may follow noise. The first to claim a file reads it.
 static const Format *const DISTINCT[] = {
@@ -55,30 +51,36 @@ static const Format *const DISTINCT[] = {
     &GNU_TIME_FORMAT,
     &CGROUP_FORMAT,
     &ALLOC_BY_TYPE_FORMAT,
+    NULL,
 };
 
 // Formats known only by the shape of their lines, tried when none of the above fits anywhere.
-static const Format *const SHAPELESS[] = {
-    &ADDRESS_MAP_FORMAT, &IGPROF_SYMBOLS_FORMAT, &FOLDED_FORMAT, &CAPTURE_TXT_FORMAT, &CSV_FORMAT,
-};
+static const Format *const SHAPELESS[] = {&ADDRESS_MAP_FORMAT, &IGPROF_SYMBOLS_FORMAT,
+                                          &FOLDED_FORMAT,      &CAPTURE_TXT_FORMAT,
+                                          &CSV_FORMAT,         NULL};
 
-static const Format *find_named(const Format *const *formats, size_t count, Str name) {
-    for (size_t i = 0; i < count; i++)
-        if (str_is(name, formats[i]->kind.name))
-            return formats[i];
-    return NULL;
+static const Format *find_named(const Format *const *formats, Str name) {
+    while (*formats && !str_is(name, (*formats)->kind.name))
+        formats++;
+    return *formats;
 }
 
 const Format *format_named(Str name) {
-    const Format *found = find_named(DISTINCT, COUNT_OF(DISTINCT), name);
-    return found ? found : find_named(SHAPELESS, COUNT_OF(SHAPELESS), name);
+    const Format *found = find_named(DISTINCT, name);
+    return found ? found : find_named(SHAPELESS, name);
 }
 
-static const Format *sniff_all(const Format *const *formats, size_t count, Str head) {
-    for (size_t i = 0; i < count; i++)
-        if (formats[i]->sniff(head))
-            return formats[i];
-    return NULL;
+bool format_claims(const Format *format, Str head) {
+    for (const char *const *keys = format->json_keys; *keys && is_json_object(head); keys++)
+        if (has_json_keys(head, *keys))
+            return true;
+    return str_starts_any(head, format->openings) || (format->sniff && format->sniff(head));
+}
+
+static const Format *sniff_all(const Format *const *formats, Str head) {
+    while (*formats && !format_claims(*formats, head))
+        formats++;
+    return *formats;
 }
 
 // Lines of a pretty-printed document are not noise before the next one.
@@ -115,7 +117,7 @@ static const Format *sniff_past_noise(Stream *stream, Str head, bool is_named_cs
     enum { TABLE_LINES = 12, FEWEST_SEPARATORS_IN_ROW = 5 };
     size_t separators = 0, alike = 0;
     for (size_t lines = 0; head.len && lines <= LIMIT_NOISE_LINES; lines++) {
-        const Format *found = sniff_all(DISTINCT, COUNT_OF(DISTINCT), head);
+        const Format *found = sniff_all(DISTINCT, head);
         Str line = take_until(&head, '\n');
         size_t previous = separators;
         separators = count_separators(line);
@@ -163,9 +165,9 @@ static Str conversion_advice(Arena *arena, Str path, Str head) {
 // The events of a trace can hold pieces of a profile, each of which would pass for a whole one.
 static bool is_chrome_trace(Str head) {
     if (is_json_object(head))
-        return has_json_key(head, "traceEvents");
+        return has_json_keys(head, "traceEvents");
     head = trim_start(head);
-    return take_prefix(&head, "[") && is_json_object(head) && has_json_key(head, "ph");
+    return take_prefix(&head, "[") && is_json_object(head) && has_json_keys(head, "ph");
 }
 
 const Format *format_detect(Arena *arena, Stream *stream, Str *problem) {
@@ -180,10 +182,8 @@ const Format *format_detect(Arena *arena, Stream *stream, Str *problem) {
         return NULL;
     const Format *named = guess_from_name(stream->path);
     const Format *found = sniff_past_noise(stream, head, named == &CSV_FORMAT);
-    if (!found && named != &CSV_FORMAT)
-        found = named;
     if (!found)
-        found = named ? named : sniff_all(SHAPELESS, COUNT_OF(SHAPELESS), head);
+        found = named ? named : sniff_all(SHAPELESS, head);
     if (!found)
         *problem =
             format(arena, "not a format that profsum reads; it begins " NAME,

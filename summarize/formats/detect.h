@@ -8,6 +8,7 @@ extern const InputKind STRANGER;
 
 // NULL if there is none of that name.
 const Format *format_named(Str name);
+bool format_claims(const Format *format, Str head);
 
 // Part of the problem of a file that only needs converting.
 #define CONVERSION_ADVICE "; convert it with "

@@ -31,7 +31,10 @@ typedef struct Format Format;
 
 struct Format {
     InputKind kind;
-    // Whether text that begins with `head` is of this format, be it whole or broken.
+    // Text is of this format, be it whole or broken, if it begins with one of the `openings`, if it
+    // is a JSON object with all the keys of one of the `json_keys`, or if `sniff` says so.
+    const char *openings[3];
+    const char *json_keys[7]; // each a list, separated by spaces
     bool (*sniff)(Str head);
     // Fills the reader's result, or fails with the stream's error. NULL for a snapshot, which holds
     // inputs of every other format, and which snapshot/ reads.

@@ -28,14 +28,12 @@ bool perf_chatter(Reader *reader, Str line) {
                                            "can't be resolved",
                                            "Samples in kernel",
                                            "addr2line",
-                                           "BFD: "};
+                                           "BFD: ",
+                                           NULL};
     if (str_starts(line, "Processed ") && str_has(line, " lost ")) {
         READER_DOUBT(reader, DOUBT_INCOMPLETE, "perf lost samples")->advice =
             S("record with a larger -m");
         return true;
     }
-    for (size_t i = 0; i < COUNT_OF(openings); i++)
-        if (str_starts(line, openings[i]))
-            return true;
-    return false;
+    return str_starts_any(line, openings);
 }

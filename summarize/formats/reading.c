@@ -7,12 +7,21 @@ bool is_json_object(Str head) {
     return take_prefix(&head, "{") && str_first(trim_start(head)) == '"';
 }
 
-bool has_json_key(Str head, const char *key) {
-    for (Str before, rest = head; cut(rest, key, &before, &rest);)
-        if (str_last(before) == '"' && str_first(rest) == '"' &&
-            str_first(trim_start(str_from(rest, 1))) == ':')
+static bool has_one_key(Str head, Str key) {
+    for (size_t at; (at = str_find(head, key)) != NOT_FOUND;) {
+        bool is_quoted = str_last(str_head(head, at)) == '"';
+        head = str_from(head, at + key.len);
+        if (is_quoted && str_first(head) == '"' && str_first(trim_start(str_from(head, 1))) == ':')
             return true;
+    }
     return false;
+}
+
+bool has_json_keys(Str head, const char *keys) {
+    for (Str rest = str(keys); rest.len;)
+        if (!has_one_key(head, take_word(&rest)))
+            return false;
+    return true;
 }
 
 bool reader_json_tree(Reader *reader, bool (*read)(Reader *reader, const cJSON *tree)) {

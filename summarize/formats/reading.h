@@ -20,9 +20,10 @@ static inline Str first_line(Str text) {
     return take_until(&text, '\n');
 }
 
-// Whether `head` opens a JSON object, and whether it has this key at any depth.
+// Whether `head` opens a JSON object, and whether it has all these keys, at any depth. Spaces
+// separate them.
 bool is_json_object(Str head);
-bool has_json_key(Str head, const char *key);
+bool has_json_keys(Str head, const char *keys);
 
 // Parses the rest of the stream, and hands the tree to `read`.
 bool reader_json_tree(Reader *reader, bool (*read)(Reader *reader, const cJSON *tree));

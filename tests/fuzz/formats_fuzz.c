@@ -67,7 +67,7 @@ static void report_on_loaded(Loaded *loaded) {
 
 static bool is_wanted(Str bytes, Str sidecar) {
     const Format *format = format_named(str(getenv("FUZZ_FORMAT")));
-    return !format || format->sniff(format->kind.role == ROLE_SIDECAR ? sidecar : bytes);
+    return !format || format_claims(format, format->kind.role == ROLE_SIDECAR ? sidecar : bytes);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -3,11 +3,6 @@
 #include "base/file.h"
 #include "summarize/formats/harness/repeats.h"
 
-static bool sniff_estimates(Str head) {
-    return is_json_object(head) && has_json_key(head, "mean") &&
-           has_json_key(head, "confidence_interval") && has_json_key(head, "confidence_level");
-}
-
 // Beside new/ lie a copy of it, older runs and ratios.
 static bool is_superseded(Arena *arena, Str path) {
     Str directory = path_parent(path_real(arena, path));
@@ -116,7 +111,7 @@ static bool read_console(Reader *reader) {
 }
 
 const Format CRITERION_FORMAT = {.kind = {"criterion", ROLE_HARNESS, RANK_OF_FILE, SEVERAL_COMPETE},
-                                 .sniff = sniff_estimates,
+                                 .json_keys = {"mean confidence_interval confidence_level"},
                                  .read = read_estimates};
 
 const Format CRITERION_TEXT_FORMAT = {

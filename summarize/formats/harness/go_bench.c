@@ -251,8 +251,8 @@ static bool read_text(Reader *reader) {
 
 static bool sniff_events(Str head) {
     Str line = first_line(head);
-    return is_json_object(line) && has_json_key(line, "Action") &&
-           (has_json_key(line, "Package") || has_json_key(line, "ImportPath")) &&
+    return is_json_object(line) && has_json_keys(line, "Action") &&
+           (has_json_keys(line, "Package") || has_json_keys(line, "ImportPath")) &&
            (str_has(head, "\"goos: ") || str_has(head, "\"Benchmark"));
 }
 

@@ -31,11 +31,6 @@ static void add_means(Reader *reader, Timings means) {
     }
 }
 
-static bool sniff_json(Str head) {
-    return is_json_object(head) && has_json_key(head, "context") &&
-           has_json_key(head, "mhz_per_cpu");
-}
-
 static bool read_json_row(Reader *reader, const cJSON *row, Timings *means) {
     Str name = json_tree_string(row, "run_name"), unit = json_tree_string(row, "time_unit");
     bool is_aggregate = str_is(json_tree_string(row, "run_type"), "aggregate");
@@ -149,7 +144,7 @@ static bool read_console(Reader *reader) {
 
 const Format GOOGLE_BENCHMARK_FORMAT = {
     .kind = {"google-benchmark", ROLE_HARNESS, RANK_OF_FILE, SEVERAL_COMPETE},
-    .sniff = sniff_json,
+    .json_keys = {"context mhz_per_cpu"},
     .read_tree = read_json,
     .follows_chatter = true};
 

@@ -1,11 +1,6 @@
 // hyperfine's --export-json.
 #include "summarize/formats/harness/repeats.h"
 
-static bool sniff(Str head) {
-    return is_json_object(head) && has_json_key(head, "results") && has_json_key(head, "command") &&
-           has_json_key(head, "mean");
-}
-
 // The code is null where a signal ended the command.
 static bool has_failed(const cJSON *code) {
     return code && cJSON_GetNumberValue(code) != 0;
@@ -52,5 +47,5 @@ static bool read_report(Reader *reader, const cJSON *report) {
 }
 
 const Format HYPERFINE_FORMAT = {.kind = {"hyperfine", ROLE_HARNESS, RANK_OF_FILE, SEVERAL_COMPETE},
-                                 .sniff = sniff,
+                                 .json_keys = {"results command mean"},
                                  .read_tree = read_report};

@@ -7,7 +7,7 @@ static const char *const MODES[] = {"avgt", "sample", "ss", "thrpt"};
 static bool sniff(Str head) {
     head = trim_start(head);
     return take_prefix(&head, "[") && is_json_object(head) &&
-           (has_json_key(head, "jmhVersion") || has_json_key(head, "primaryMetric"));
+           (has_json_keys(head, "jmhVersion") || has_json_keys(head, "primaryMetric"));
 }
 
 static Str name_of(Arena *arena, const cJSON *entry, bool with_package) {

@@ -1,11 +1,6 @@
 // pytest-benchmark's JSON. A benchmark's rounds share a process, and so are one repeat.
 #include "summarize/formats/harness/repeats.h"
 
-static bool sniff(Str head) {
-    return is_json_object(head) && has_json_key(head, "machine_info") &&
-           (has_json_key(head, "python_implementation") || has_json_key(head, "benchmarks"));
-}
-
 static bool read_report(Reader *reader, const cJSON *report) {
     const cJSON *benchmarks = json_tree_member(report, "benchmarks"), *benchmark;
     Interner names = {0}, shared = {0};
@@ -33,5 +28,5 @@ static bool read_report(Reader *reader, const cJSON *report) {
 
 const Format PYTEST_BENCHMARK_FORMAT = {
     .kind = {"pytest-benchmark", ROLE_HARNESS, RANK_OF_FILE, SEVERAL_COMPETE},
-    .sniff = sniff,
+    .json_keys = {"machine_info python_implementation", "machine_info benchmarks"},
     .read_tree = read_report};

@@ -5,10 +5,6 @@ typedef struct {
     double errors, other_lengths;
 } Failures;
 
-static bool sniff(Str head) {
-    return str_starts(head, "This is ApacheBench");
-}
-
 // "(Connect: 0, Receive: 0, Length: 351, Exceptions: 0)". A response of another length is no error
 // in itself, and where it is one it is counted again under Non-2xx.
 static void count_failures(Failures *failures, Str list) {
@@ -60,5 +56,6 @@ static bool read_ab(Reader *reader) {
            reader_require(reader, VALUE_RPS, "its requests per second");
 }
 
-const Format AB_FORMAT = {
-    .kind = {"ab", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff, .read = read_ab};
+const Format AB_FORMAT = {.kind = {"ab", ROLE_LOAD, 1, SEVERAL_COMPETE},
+                          .openings = {"This is ApacheBench"},
+                          .read = read_ab};

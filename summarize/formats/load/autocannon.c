@@ -25,11 +25,6 @@ static void settle(Reader *reader, const Totals *totals) {
                      totals->mismatches);
 }
 
-static bool sniff_json(Str head) {
-    return is_json_object(head) && has_json_key(head, "non2xx") && has_json_key(head, "latency") &&
-           has_json_key(head, "requests");
-}
-
 static bool read_json(Reader *reader, const cJSON *result) {
     const cJSON *requests = json_tree_member(result, "requests"),
                 *latency = json_tree_member(result, "latency");
@@ -229,7 +224,7 @@ static bool read_text(Reader *reader) {
 }
 
 const Format AUTOCANNON_JSON_FORMAT = {.kind = {"autocannon-json", ROLE_LOAD, 1, SEVERAL_COMPETE},
-                                       .sniff = sniff_json,
+                                       .json_keys = {"non2xx latency requests"},
                                        .read_tree = read_json};
 const Format AUTOCANNON_FORMAT = {
     .kind = {"autocannon", ROLE_LOAD, 2, SEVERAL_COMPETE}, .sniff = sniff_text, .read = read_text};

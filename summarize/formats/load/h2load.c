@@ -82,8 +82,8 @@ static bool read_h2load(Reader *reader) {
 }
 
 static bool sniff_json(Str head) {
-    return is_json_object(head) && has_json_key(head, "generator") &&
-           has_json_key(head, "measurements") && str_has(head, "\"h2load ");
+    return is_json_object(head) && has_json_keys(head, "generator measurements") &&
+           str_has(head, "\"h2load ");
 }
 
 static bool read_json(Reader *reader, const cJSON *document) {

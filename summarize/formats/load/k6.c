@@ -1,14 +1,6 @@
 // k6's summary: from --summary-export, from handleSummary, or in its machine-readable layout.
 #include "summarize/formats/reading.h"
 
-static bool sniff(Str head) {
-    return is_json_object(head) &&
-           (has_json_key(head, "root_group") ||
-            (has_json_key(head, "metrics") && has_json_key(head, "http_reqs")) ||
-            (has_json_key(head, "results") &&
-             (has_json_key(head, "k6_version") || has_json_key(head, "k6Version"))));
-}
-
 // The machine-readable layout lists its metrics; the others key them by name. All but
 // --summary-export put a metric's figures one level further down.
 static double figure_of(const cJSON *holder, const char *metric, const char *figure) {
@@ -85,4 +77,6 @@ static bool read_k6(Reader *reader, const cJSON *summary) {
 }
 
 const Format K6_FORMAT = {
-    .kind = {"k6", ROLE_LOAD, 1, SEVERAL_COMPETE}, .sniff = sniff, .read_tree = read_k6};
+    .kind = {"k6", ROLE_LOAD, 1, SEVERAL_COMPETE},
+    .json_keys = {"root_group", "metrics http_reqs", "results k6_version", "results k6Version"},
+    .read_tree = read_k6};

@@ -28,10 +28,10 @@ typedef struct {
 } CpuProfile;
 
 static bool sniff(Str head) {
-    return is_json_object(head) && !has_json_key(head, "traceEvents") &&
-           !has_json_key(head, "cpuProfile") &&
-           ((has_json_key(head, "nodes") && has_json_key(head, "callFrame")) ||
-            (has_json_key(head, "timeDeltas") && !has_json_key(head, "meta")));
+    return is_json_object(head) && !has_json_keys(head, "traceEvents") &&
+           !has_json_keys(head, "cpuProfile") &&
+           ((has_json_keys(head, "nodes callFrame")) ||
+            (has_json_keys(head, "timeDeltas") && !has_json_keys(head, "meta")));
 }
 
 static void read_call_frame(CpuProfile *file, V8Node *node) {

@@ -33,14 +33,6 @@ typedef struct {
     uint32_t *nodes; // by stack; NO_ID for one that is broken, or that no sample has
 } Builder;
 
-static bool sniff(Str head) {
-    return is_json_object(head) &&
-           (has_json_key(head, "preprocessedProfileVersion") || has_json_key(head, "breakpadId") ||
-            has_json_key(head, "stackTable") || has_json_key(head, "frameTable") ||
-            (has_json_key(head, "meta") && has_json_key(head, "processType")) ||
-            (has_json_key(head, "ticks") && has_json_key(head, "allocations")));
-}
-
 static uint32_t id_at(Ids column, uint32_t index) {
     return index < column.len ? column.items[index] : NO_ID;
 }
@@ -368,6 +360,8 @@ static bool read_firefox(Reader *reader) {
 }
 
 const Format FIREFOX_FORMAT = {.kind = {"firefox", ROLE_PROFILE, 2, SEVERAL_COMPETE},
-                               .sniff = sniff,
+                               .json_keys = {"preprocessedProfileVersion", "breakpadId",
+                                             "stackTable", "frameTable", "meta processType",
+                                             "ticks allocations"},
                                .read = read_firefox,
                                .sidecar = &SAMPLY_SYMBOLS_FORMAT};

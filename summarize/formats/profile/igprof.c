@@ -40,10 +40,6 @@ static const char *const ALLOCATORS[] = {"malloc",         "calloc",        "rea
                                          "zcalloc",        "zrealloc",      "_Znwm",   "_Znam",
                                          "_Znwj",          "_Znaj",         NULL};
 
-static bool sniff(Str head) {
-    return str_starts(head, "P=(HEX ID=") || str_starts(head, "P=(ID=");
-}
-
 static inline bool take_id(const Dump *dump, Str *line, const char *prefix, uint64_t *id) {
     if (!take_prefix(line, prefix))
         return false;
@@ -225,6 +221,6 @@ static bool read_dump(Reader *reader) {
 }
 
 const Format IGPROF_FORMAT = {.kind = {"igprof", ROLE_PROFILE, 7, SEVERAL_COMPETE},
-                              .sniff = sniff,
+                              .openings = {"P=(HEX ID=", "P=(ID="},
                               .read = read_dump,
                               .sidecar = &IGPROF_SYMBOLS_FORMAT};

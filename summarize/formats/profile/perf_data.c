@@ -46,10 +46,6 @@ typedef struct {
     double lost_records, lost_samples;
 } Replay;
 
-static bool sniff(Str head) {
-    return str_starts(head, "PERFILE2") || str_starts(head, "2ELIFREP");
-}
-
 static bool add_weight(Replay *replay, const RecordedEvent *event, uint32_t thread,
                        uint64_t period) {
     Arena *scratch = &replay->reader->scratch;
@@ -286,5 +282,5 @@ static bool read_perf_data(Reader *reader) {
 }
 
 const Format PERF_DATA_FORMAT = {.kind = {"perf-data", ROLE_PROFILE, 1, SEVERAL_COMPETE},
-                                 .sniff = sniff,
+                                 .openings = {"PERFILE2", "2ELIFREP"},
                                  .read = read_perf_data};

@@ -29,14 +29,8 @@ struct CodePlace {
     const UnwindRule *rule;
 };
 
-static bool is_anonymous(Str path) {
-    static const char *const openings[] = {"//anon",  "/dev/zero", "/anon_hugepage", "/SYSV",
-                                           "/memfd:", "[heap]",    "[stack",         "[anon"};
-    for (size_t i = 0; i < COUNT_OF(openings); i++)
-        if (str_starts(path, openings[i]))
-            return true;
-    return false;
-}
+static const char *const ANONYMOUS_MEMORY[] = {
+    "//anon", "/dev/zero", "/anon_hugepage", "/SYSV", "/memfd:", "[heap]", "[stack", "[anon", NULL};
 
 static uint32_t add_module(Modules *modules, ModuleKind kind, Str path, Str build_id) {
     Arena *scratch = &modules->header->reader->scratch, temporary = {0};
@@ -54,7 +48,7 @@ static uint32_t add_module(Modules *modules, ModuleKind kind, Str path, Str buil
 uint32_t modules_add(Modules *modules, uint32_t pid, Str path, Str build_id) {
     if (pid == KERNEL_PID)
         return add_module(modules, MODULE_KERNEL, path, S(""));
-    if (is_anonymous(path))
+    if (str_starts_any(path, ANONYMOUS_MEMORY))
         return add_module(modules, MODULE_JIT,
                           format(&modules->header->reader->scratch, JIT_MAP_PATH, pid), S(""));
     bool is_file = str_first(path) == '/' || str_is(path, "[vdso]");

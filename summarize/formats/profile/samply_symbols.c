@@ -2,12 +2,6 @@
 #include "summarize/formats/reading.h"
 #include "summarize/input/json_scan.h"
 
-static bool sniff(Str head) {
-    return is_json_object(head) &&
-           (has_json_key(head, "string_table") || has_json_key(head, "symbol_table") ||
-            has_json_key(head, "known_addresses"));
-}
-
 // samply replaces the profile's last extension.
 static void default_paths(Arena *arena, Str profile_path, Strs *paths) {
     Str stem = profile_path;
@@ -113,7 +107,8 @@ static bool read_sidecar(Reader *reader) {
     return true;
 }
 
-const Format SAMPLY_SYMBOLS_FORMAT = {.kind = {"samply-symbols", ROLE_SIDECAR, 0, SEVERAL_COMPETE},
-                                      .sniff = sniff,
-                                      .read = read_sidecar,
-                                      .default_paths = default_paths};
+const Format SAMPLY_SYMBOLS_FORMAT = {
+    .kind = {"samply-symbols", ROLE_SIDECAR, 0, SEVERAL_COMPETE},
+    .json_keys = {"string_table", "symbol_table", "known_addresses"},
+    .read = read_sidecar,
+    .default_paths = default_paths};

@@ -27,10 +27,8 @@ typedef struct {
 
 static bool sniff(Str head) {
     return is_json_object(head) &&
-           (str_has(head, "speedscope.app") ||
-            (has_json_key(head, "profiles") && has_json_key(head, "startValue")) ||
-            (has_json_key(head, "shared") && has_json_key(head, "frames") &&
-             !has_json_key(head, "meta")));
+           (str_has(head, "speedscope.app") || (has_json_keys(head, "profiles startValue")) ||
+            (has_json_keys(head, "shared frames") && !has_json_keys(head, "meta")));
 }
 
 static void read_frames(Speedscope *file) {

@@ -37,12 +37,6 @@ typedef struct {
     size_t rival_line; // where it is set again, to another value; else 0
 } RecordSetting;
 
-// Only its name makes a file this one, lest a log's "errors=0" override what was measured.
-static bool sniff(Str head) {
-    (void)head;
-    return false;
-}
-
 static bool is_valid(RecordKey key, Str text) {
     if (key == KEY_SCHEDULE)
         return str_is(text, "together") || str_is(text, "turns");
@@ -212,5 +206,6 @@ static bool read_capture(Reader *reader) {
     return add_record_facts(reader, recorded);
 }
 
-const Format CAPTURE_TXT_FORMAT = {
-    .kind = {"capture", ROLE_OVERRIDES, 0, SEVERAL_COMPETE}, .sniff = sniff, .read = read_capture};
+// Only its name makes a file this one, lest a log's "errors=0" override what was measured.
+const Format CAPTURE_TXT_FORMAT = {.kind = {"capture", ROLE_OVERRIDES, 0, SEVERAL_COMPETE},
+                                   .read = read_capture};

@@ -1,10 +1,6 @@
 // A cgroup's cpu.stat: CPU time since the group was made, so a run needs one before and one after.
 #include "summarize/formats/reading.h"
 
-static bool sniff(Str head) {
-    return str_starts(head, "usage_usec ");
-}
-
 static bool read_cpu_stat(Reader *reader) {
     double usage_us;
     for (Str line, rest; stream_line(reader->stream, &line);)
@@ -16,5 +12,5 @@ static bool read_cpu_stat(Reader *reader) {
 }
 
 const Format CGROUP_FORMAT = {.kind = {"cgroup-cpu-stat", ROLE_CPU, 2, SEVERAL_FOLLOW},
-                              .sniff = sniff,
+                              .openings = {"usage_usec "},
                               .read = read_cpu_stat};

@@ -30,7 +30,7 @@ static Style style_of(Str line) {
         str_has(rest, " counts "))
         return STYLE_TEXT_INTERVALS;
     if (str_first(line) == '{')
-        return has_json_key(line, "counter-value") ? STYLE_JSON : STYLE_NONE;
+        return has_json_keys(line, "counter-value") ? STYLE_JSON : STYLE_NONE;
     return stat_row_from_csv(line, &row) ? STYLE_CSV : STYLE_NONE;
 }
 
@@ -208,7 +208,7 @@ static bool read_line(Stat *stat, Str line) {
     // A line without a count adds a second metric to the one above.
     bool is_extra_metric =
         stat->style == STYLE_JSON
-            ? str_last(line) == '}' && !has_json_key(line, "counter-value")
+            ? str_last(line) == '}' && !has_json_keys(line, "counter-value")
             : str_has(line, ",,,") || str_has(line, ";;;") || str_has(line, "\t\t\t");
     if (!is_extra_metric && !is_remark(line) && !perf_chatter(stat->reader, line))
         reader_strange_line(stat->reader);
