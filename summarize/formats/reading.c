@@ -73,14 +73,13 @@ bool reader_require(Reader *reader, ValueId id, const char *what) {
                      reader->input->kind->name, what);
 }
 
-bool reader_set_once(Reader *reader, ValueId id, double value) {
+void reader_set_once(Reader *reader, ValueId id, double value) {
     if (isnan(value))
-        return LINE_FAIL(reader, "cannot read %s from this line", value_name(id));
-    if (!isnan(reader->input->values.of[id]))
-        return LINE_FAIL(reader, "a second %s report begins in this file; keep one per run",
-                         reader->input->kind->name);
+        STREAM_ERROR(reader->stream, "cannot read %s from this line", value_name(id));
+    else if (!isnan(reader->input->values.of[id]))
+        STREAM_ERROR(reader->stream, "a second %s report begins in this file; keep one per run",
+                     reader->input->kind->name);
     reader->input->values.of[id] = value;
-    return true;
 }
 
 void set_percentile(Values *values, double level, double latency_ms) {

@@ -8,7 +8,7 @@
 #include <math.h>
 
 // Failures at the line last read, and of the file as a whole.
-#define LINE_FAIL(reader, ...) STREAM_FAIL((reader)->stream, __VA_ARGS__)
+#define LINE_FAIL(reader, ...) (STREAM_ERROR((reader)->stream, __VA_ARGS__), false)
 #define FILE_FAIL(reader, ...)                                                                     \
     FAIL_AT((reader)->stream->error, (reader)->stream->path, 0, __VA_ARGS__)
 
@@ -43,8 +43,8 @@ bool reader_line_is_cut(Reader *reader);
 
 // Fails, naming `what`, if the file did not give this value.
 bool reader_require(Reader *reader, ValueId id, const char *what);
-// Sets a value that a file gives only once.
-bool reader_set_once(Reader *reader, ValueId id, double value);
+// Sets a value that a file gives only once. NaN, or a second value, is the stream's failure.
+void reader_set_once(Reader *reader, ValueId id, double value);
 
 // Fails if there is no benchmark, or a figure cannot be true.
 bool check_benchmarks(Reader *reader);

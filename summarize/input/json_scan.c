@@ -25,11 +25,10 @@ static inline void advance(JsonScan *json, size_t count) {
 static void expected(JsonScan *json, const char *what) {
     Stream *stream = json->stream;
     if (stream->unread.len == 0)
-        error_set(stream->error, stream->path, stream->line,
-                  "the JSON ends where %s should be; the file is cut off", what);
+        STREAM_ERROR(stream, "the JSON ends where %s should be; the file is cut off", what);
     else
-        error_set(
-            stream->error, stream->path, stream->line, "expected %s in the JSON at " NAME, what,
+        STREAM_ERROR(
+            stream, "expected %s in the JSON at " NAME, what,
             ARG(str_head(stream->unread, min_size(20, strcspn(stream->unread.data, "\r\n")))));
 }
 
@@ -104,8 +103,8 @@ static void open_container(JsonScan *json, char opener, const char *what) {
     if (!json->is_null && !take_byte(json, opener))
         expected(json, what);
     if (++json->depth > LIMIT_NESTING)
-        error_set(json->stream->error, json->stream->path, json->stream->line,
-                  "the JSON nests deeper than the limit of %d levels", LIMIT_NESTING);
+        STREAM_ERROR(json->stream, "the JSON nests deeper than the limit of %d levels",
+                     LIMIT_NESTING);
 }
 
 static inline bool next_in_container(JsonScan *json, char closer) {
@@ -175,8 +174,8 @@ static Str scan_string(JsonScan *json, Text *into) {
         bool ran_out = stream->unread.len == 0;
         look_ahead(stream);
         if (into->len > LIMIT_LINE_BYTES)
-            error_set(stream->error, stream->path, stream->line,
-                      "a string is longer than the limit of %d MiB", LIMIT_LINE_BYTES >> 20);
+            STREAM_ERROR(stream, "a string is longer than the limit of %d MiB",
+                         LIMIT_LINE_BYTES >> 20);
         else if (take_prefix(&stream->unread, "\""))
             return text_str(into);
         else if (str_first(stream->unread) == '\\' ? !take_escape(&stream->unread, into)
@@ -237,8 +236,7 @@ uint32_t json_index(JsonScan *json) {
     if (value >= 0 && value < NO_ID && value == floor(value))
         return (uint32_t)value;
     if (!isnan(value) && value != -1)
-        error_set(json->stream->error, json->stream->path, json->stream->line,
-                  "%g is not a valid index", value);
+        STREAM_ERROR(json->stream, "%g is not a valid index", value);
     return NO_ID;
 }
 

@@ -185,7 +185,7 @@ static bool find_line(Stream *stream, size_t *length) {
 
 bool stream_line(Stream *stream, Str *line) {
     size_t length;
-    if (!find_line(stream, &length))
+    if (failed(stream->error) || !find_line(stream, &length))
         return false;
     char *start = stream->buffer.items + (stream->unread.data - stream->buffer.items);
     stream->unread = str_from(stream->unread, length + 1);

@@ -48,7 +48,8 @@ bool stream_fill(Stream *stream);
 // long input's head can be incomplete. A failure to read further is not reported yet.
 Str stream_head(Stream *stream, Arena *arena);
 
-// The next line without its end or colour codes, valid until the stream is next used.
+// The next line without its end or colour codes, valid until the stream is next used. Any failure
+// in the stream's error ends the lines, so a reader need not pass its own failures up.
 bool stream_line(Stream *stream, Str *line);
 
 // For a reader that parses in the window: consumes the whole lines that precede `rest`.
@@ -69,5 +70,6 @@ bool stream_add_lines(Stream *stream, Text *lines, size_t most_bytes);
 // Copies a whole small text file into the arena, with plain line ends.
 bool read_text_file(Arena *arena, const char *path, Str *text, Error *error);
 
-#define STREAM_FAIL(stream, ...)                                                                   \
-    FAIL_AT((stream)->error, (stream)->path, (stream)->line, __VA_ARGS__)
+// Records a failure at the line last read.
+#define STREAM_ERROR(stream, ...)                                                                  \
+    error_set((stream)->error, (stream)->path, (stream)->line, __VA_ARGS__)

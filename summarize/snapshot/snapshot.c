@@ -76,8 +76,8 @@ static void read_saved_row(Reader *reader, JsonScan *json, Sheet *sheet) {
         if (grid_add_cell(&sheet->cells, json_string(json)))
             row.width++;
         else
-            error_set(reader->stream->error, reader->stream->path, reader->stream->line,
-                      "a CSV is larger than any that profsum saves; the snapshot is damaged");
+            STREAM_ERROR(reader->stream,
+                         "a CSV is larger than any that profsum saves; the snapshot is damaged");
     PUSH(reader->arena, &sheet->rows, row);
 }
 
@@ -107,9 +107,9 @@ static void read_kind(Reader *reader, Str name, Input *input) {
     const Format *format = format_named(name);
     input->kind = format ? &format->kind : &STRANGER;
     if (!format && !str_is(name, STRANGER.name))
-        error_set(reader->stream->error, reader->stream->path, reader->stream->line,
-                  "holds the format " NAME ", which this profsum does not know; upgrade it",
-                  ARG(name));
+        STREAM_ERROR(reader->stream,
+                     "holds the format " NAME ", which this profsum does not know; upgrade it",
+                     ARG(name));
 }
 
 // The analysis trusts that an input holds what its format gives, as it does after any reader.
@@ -150,9 +150,9 @@ static Input read_input(Reader *reader, JsonScan *json) {
         else if (str_is(key, "profile"))
             input.profile = snapshot_read_profile(reader, json);
     if (!input.kind || !is_sound(&input))
-        error_set(reader->stream->error, reader->stream->path, reader->stream->line,
-                  "the input " NAME " is not as profsum saves it; the snapshot is damaged",
-                  ARG(input.path));
+        STREAM_ERROR(reader->stream,
+                     "the input " NAME " is not as profsum saves it; the snapshot is damaged",
+                     ARG(input.path));
     return input;
 }
 
@@ -179,8 +179,7 @@ static Run read_run(Reader *reader, JsonScan *json, Depth depth) {
         if (input->sheet)
             input->sheet->path = run_path_of(reader->arena, &run, input);
     if (!run.key.arm.len)
-        error_set(reader->stream->error, reader->stream->path, reader->stream->line,
-                  "a run lacks its arm; the snapshot is damaged");
+        STREAM_ERROR(reader->stream, "a run lacks its arm; the snapshot is damaged");
     return run;
 }
 

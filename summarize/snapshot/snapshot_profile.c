@@ -164,8 +164,7 @@ Profile *snapshot_read_profile(Reader *reader, JsonScan *json) {
     if (!failed(stream->error) &&
         !(rebuild_frames(profile, &tables) && rebuild_places(profile, &tables) &&
           rebuild_locations(profile, &tables) && columns_fit(profile)))
-        error_set(stream->error, stream->path, stream->line,
-                  "a profile's tables do not fit together; the snapshot is damaged");
+        STREAM_ERROR(stream, "a profile's tables do not fit together; the snapshot is damaged");
     arena_free(&reader->scratch);
     return !failed(stream->error) && profile_validate(profile, stream->path, stream->error)
                ? profile

@@ -15,16 +15,16 @@ static void count_failures(Failures *failures, Str list) {
     }
 }
 
-static bool read_line(Reader *reader, Str line, Failures *failures) {
+static void read_line(Reader *reader, Str line, Failures *failures) {
     Values *values = &reader->input->values;
     Str rest = line, level = take_word(&rest);
     if (take_label(line, "Complete requests:", &rest))
-        return reader_set_once(reader, VALUE_REQUESTS, leading_number(rest));
-    if (take_label(line, "Time taken for tests:", &rest))
-        return reader_set_once(reader, VALUE_DURATION_S, seconds_of(rest));
-    if (take_label(line, "Requests per second:", &rest))
-        return reader_set_once(reader, VALUE_RPS, leading_number(rest));
-    if (take_label(line, "Total transferred:", &rest))
+        reader_set_once(reader, VALUE_REQUESTS, leading_number(rest));
+    else if (take_label(line, "Time taken for tests:", &rest))
+        reader_set_once(reader, VALUE_DURATION_S, seconds_of(rest));
+    else if (take_label(line, "Requests per second:", &rest))
+        reader_set_once(reader, VALUE_RPS, leading_number(rest));
+    else if (take_label(line, "Total transferred:", &rest))
         set_response_bytes(values, leading_number(rest));
     else if (take_label(line, "Non-2xx responses:", &rest) ||
              take_label(line, "Write errors:", &rest))
@@ -37,15 +37,13 @@ static bool read_line(Reader *reader, Str line, Failures *failures) {
         values->of[VALUE_MAX_MS] = leading_number(rest);
     else if (str_last(level) == '%' && cut(line, "%", NULL, &rest))
         set_percentile(values, leading_number(level), leading_number(rest));
-    return true;
 }
 
 static bool read_ab(Reader *reader) {
     Failures failures = {0};
     for (Str line; stream_line(reader->stream, &line);)
-        if ((str_ends(line, "(longest request)") || !reader_line_is_cut(reader)) &&
-            !read_line(reader, line, &failures))
-            return false;
+        if (str_ends(line, "(longest request)") || !reader_line_is_cut(reader))
+            read_line(reader, line, &failures);
     reader->input->values.of[VALUE_ERRORS] = failures.errors;
     if (failures.other_lengths > failures.errors)
         READER_DOUBT(reader, DOUBT_ERRORS, "%.0f responses differ in length from the first",

@@ -140,7 +140,7 @@ static void read_row(Reader *reader, Report *report, Str row) {
     }
 }
 
-static bool read_line(Reader *reader, Report *report, Str line) {
+static void read_line(Reader *reader, Report *report, Str line) {
     Str before, rest;
     if (take_label(line, BAR, &rest)) {
         read_row(reader, report, rest);
@@ -155,7 +155,7 @@ static bool read_line(Reader *reader, Report *report, Str line) {
         report->sent = count_of(before);
         Str duration = take_until(&rest, ',');
         report->totals.bytes = bytes_of(rest);
-        return reader_set_once(reader, VALUE_DURATION_S, seconds_of(duration));
+        reader_set_once(reader, VALUE_DURATION_S, seconds_of(duration));
     } else if (cut(line, " errors (", &before, &rest)) {
         report->failures = count_of(before);
         report->totals.timeouts = count_of(rest).value;
@@ -166,7 +166,6 @@ static bool read_line(Reader *reader, Report *report, Str line) {
     } else if (is_digit(str_first(line)) && str_has(line, " connection")) {
         reader_fact(reader, "load", line);
     }
-    return true;
 }
 
 // The count that is always printed is of requests sent, and is rounded, so it is the last resort.
@@ -213,8 +212,8 @@ static bool read_text(Reader *reader) {
     for (Str line; stream_line(reader->stream, &line);) {
         line = trim(line);
         bool is_whole = str_ends(line, " read") || str_ends(line, " timeouts)");
-        if ((is_whole || !reader_line_is_cut(reader)) && !read_line(reader, &report, line))
-            return false;
+        if (is_whole || !reader_line_is_cut(reader))
+            read_line(reader, &report, line);
     }
     reader->input->values.of[VALUE_REQUESTS] = count_responses(&report);
     count_errors(reader, &report);

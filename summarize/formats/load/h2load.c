@@ -47,35 +47,33 @@ static void read_latencies(Values *values, Str titles, Str cells) {
 }
 
 // `titles` holds the heading of the table of times, whose columns vary with the version.
-static bool read_line(Reader *reader, Str line, Str *titles) {
+static void read_line(Reader *reader, Str line, Str *titles) {
     Values *values = &reader->input->values;
     Str rest;
-    if (take_label(line, "finished in ", &rest))
-        return reader_set_once(reader, VALUE_DURATION_S, seconds_of(take_until(&rest, ','))) &&
-               reader_set_once(reader, VALUE_RPS, leading_number(rest));
-    // "failed" holds both the bad statuses and the requests that got no response.
-    if (take_label(line, "requests:", &rest))
-        return reader_set_once(reader, VALUE_ERRORS, listed_count(rest, "failed"));
-    if (take_label(line, "status codes:", &rest))
-        return reader_set_once(reader, VALUE_REQUESTS,
-                               listed_count(rest, "2xx") + listed_count(rest, "3xx") +
-                                   listed_count(rest, "4xx") + listed_count(rest, "5xx"));
-    if (take_label(line, "traffic:", &rest) && cut(rest, "(", NULL, &rest))
+    if (take_label(line, "finished in ", &rest)) {
+        reader_set_once(reader, VALUE_DURATION_S, seconds_of(take_until(&rest, ',')));
+        reader_set_once(reader, VALUE_RPS, leading_number(rest));
+    } else if (take_label(line, "requests:", &rest))
+        // "failed" holds both the bad statuses and the requests that got no response.
+        reader_set_once(reader, VALUE_ERRORS, listed_count(rest, "failed"));
+    else if (take_label(line, "status codes:", &rest))
+        reader_set_once(reader, VALUE_REQUESTS,
+                        listed_count(rest, "2xx") + listed_count(rest, "3xx") +
+                            listed_count(rest, "4xx") + listed_count(rest, "5xx"));
+    else if (take_label(line, "traffic:", &rest) && cut(rest, "(", NULL, &rest))
         set_response_bytes(values, leading_number(rest));
     else if (take_label(line, "min ", &rest))
         *titles = str_copy(&reader->scratch, line);
     else if (take_label(line, "time for request:", &rest) ||
              (take_label(line, "request ", &rest) && take_prefix(&rest, ":")))
         read_latencies(values, *titles, rest);
-    return true;
 }
 
 static bool read_h2load(Reader *reader) {
     Str titles = S("min max");
     for (Str line; stream_line(reader->stream, &line);)
-        if ((str_ends(line, "%") || !reader_line_is_cut(reader)) &&
-            !read_line(reader, line, &titles))
-            return false;
+        if (str_ends(line, "%") || !reader_line_is_cut(reader))
+            read_line(reader, line, &titles);
     check_warm_up(reader);
     return reader_require(reader, VALUE_REQUESTS, "its status codes") &&
            reader_require(reader, VALUE_RPS, "its request rate");

@@ -79,9 +79,8 @@ static bool read_summary(Reader *reader) {
     Values *values = &reader->input->values;
     Summary summary = {.section = IN_FIGURES, .body_bytes = NAN};
     for (Str line, before, rest; stream_line(reader->stream, &line);) {
-        if (take_label(line, "Total:", &rest) &&
-            !reader_set_once(reader, VALUE_DURATION_S, seconds_of(rest)))
-            return false;
+        if (take_label(line, "Total:", &rest))
+            reader_set_once(reader, VALUE_DURATION_S, seconds_of(rest));
         if (!str_ends(line, "responses") && reader_line_is_cut(reader))
             break;
         if (take_label(line, "Slowest:", &rest) && seconds_of(rest) > 0)

@@ -19,16 +19,14 @@ static bool sniff(Str head) {
 }
 
 // The figures of each script are indented, and so match nothing here.
-static bool read_line(Reader *reader, Pgbench *pgbench, Str line) {
+static void read_line(Reader *reader, Pgbench *pgbench, Str line) {
     if (take_prefix(&line, "number of transactions actually processed:")) {
-        double processed = leading_number(take_until(&line, '/'));
+        reader_set_once(reader, VALUE_REQUESTS, leading_number(take_until(&line, '/')));
         pgbench->planned = leading_number(line);
-        return reader_set_once(reader, VALUE_REQUESTS, processed);
-    }
-    if (take_prefix(&line, "duration:"))
-        return reader_set_once(reader, VALUE_DURATION_S, seconds_of(line));
+    } else if (take_prefix(&line, "duration:"))
+        reader_set_once(reader, VALUE_DURATION_S, seconds_of(line));
     // Before version 14 there are two, of which the second is the one that later versions print.
-    if (take_prefix(&line, "tps ="))
+    else if (take_prefix(&line, "tps ="))
         reader->input->values.of[VALUE_RPS] = leading_number(line);
     else if (take_prefix(&line, "number of failed transactions:"))
         pgbench->failed = leading_number(line);
@@ -44,7 +42,6 @@ static bool read_line(Reader *reader, Pgbench *pgbench, Str line) {
         pgbench->says_aborted = true;
     else if (str_has(line, "client ") && str_has(line, " aborted "))
         pgbench->aborted_clients++;
-    return true;
 }
 
 // pgbench tells of an abort on stderr. Where that was not kept, a run shows it by falling short of
@@ -61,8 +58,8 @@ static bool read_pgbench(Reader *reader) {
     Pgbench pgbench = {.planned = NAN};
     for (Str line; stream_line(reader->stream, &line);) {
         bool is_whole = str_starts(line, "tps =") && str_ends(line, ")");
-        if ((is_whole || !reader_line_is_cut(reader)) && !read_line(reader, &pgbench, line))
-            return false;
+        if (is_whole || !reader_line_is_cut(reader))
+            read_line(reader, &pgbench, line);
     }
     double *of = reader->input->values.of;
     bool is_aborted = was_aborted(&pgbench, of);

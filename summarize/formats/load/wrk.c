@@ -58,22 +58,19 @@ static void read_latency(Wrk *wrk, Values *values, Str line) {
 }
 
 // `rest` is the "3.01s, 33.67MB read" after "31654 requests in".
-static bool read_totals(Reader *reader, Str count, Str rest) {
-    if (!reader_set_once(reader, VALUE_REQUESTS, leading_number(count)) ||
-        !reader_set_once(reader, VALUE_DURATION_S, seconds_of(take_until(&rest, ','))))
-        return false;
+static void read_totals(Reader *reader, Str count, Str rest) {
+    reader_set_once(reader, VALUE_REQUESTS, leading_number(count));
+    reader_set_once(reader, VALUE_DURATION_S, seconds_of(take_until(&rest, ',')));
     set_response_bytes(&reader->input->values, bytes_of(take_word(&rest)));
-    return true;
 }
 
-static bool read_line(Reader *reader, Wrk *wrk, Str line) {
+static void read_line(Reader *reader, Wrk *wrk, Str line) {
     Str count, rest;
     if (cut(line, " requests in ", &count, &rest))
-        return read_totals(reader, count, rest);
-    if (take_label(line, "Requests/sec:", &rest))
-        return !reader_line_is_cut(reader) &&
-               reader_set_once(reader, VALUE_RPS, leading_number(rest));
-    if (take_label(line, "Socket errors:", &rest))
+        read_totals(reader, count, rest);
+    else if (take_label(line, "Requests/sec:", &rest) && !reader_line_is_cut(reader))
+        reader_set_once(reader, VALUE_RPS, leading_number(rest));
+    else if (take_label(line, "Socket errors:", &rest))
         count_socket_errors(wrk, rest);
     else if (take_label(line, "Non-2xx or 3xx responses:", &rest))
         wrk->errors += leading_number(rest);
@@ -87,7 +84,6 @@ static bool read_line(Reader *reader, Wrk *wrk, Str line) {
         reader_fact(reader, "load", line);
     else
         read_latency(wrk, &reader->input->values, line);
-    return true;
 }
 
 // wrk times the load by the wall clock, so its duration wraps or leaps when that clock is set.
@@ -109,8 +105,7 @@ static void check_duration(Reader *reader, double planned_s) {
 static bool read_wrk(Reader *reader) {
     Wrk wrk = {.planned_s = NAN, .last_column_ms = NAN};
     for (Str line; stream_line(reader->stream, &line);)
-        if (!read_line(reader, &wrk, line))
-            break;
+        read_line(reader, &wrk, line);
     if (!reader_require(reader, VALUE_REQUESTS, "its request count") ||
         !reader_require(reader, VALUE_RPS, "its Requests/sec line"))
         return false;

@@ -57,9 +57,8 @@ static void read_frames(Speedscope *file) {
 static uint32_t draft_node(Speedscope *file, uint32_t parent, uint32_t frame) {
     if (frame <= LIMIT_ID)
         return profile_node(file->draft, parent, FIRST_LISTED_FRAME + frame);
-    Stream *stream = file->reader->stream;
-    error_set(stream->error, stream->path, stream->line,
-              "a frame's index is missing, or above the limit of %d", LIMIT_ID);
+    STREAM_ERROR(file->reader->stream, "a frame's index is missing, or above the limit of %d",
+                 LIMIT_ID);
     return parent;
 }
 

@@ -34,16 +34,16 @@ static double clock_seconds(Str text) {
 }
 
 // "1.45user 0.23system 0:01.60elapsed 105%CPU (0avgtext+0avgdata 2996maxresident)k"
-static bool read_brief(Reader *reader, Str line) {
+static void read_brief(Reader *reader, Str line) {
     double cpu_s = leading_number(take_word(&line));
     cpu_s += leading_number(take_word(&line));
     Str elapsed = take_word(&line);
     take_suffix(&elapsed, "elapsed");
     Str memory = take_last_word(&line);
-    return reader_set_once(reader, VALUE_CPU_S, cpu_s) &&
-           reader_set_once(reader, VALUE_DURATION_S, clock_seconds(elapsed)) &&
-           reader_set_once(reader, VALUE_RSS_PEAK_BYTES,
-                           str_has(memory, "maxresident") ? leading_number(memory) * 1024 : NAN);
+    reader_set_once(reader, VALUE_CPU_S, cpu_s);
+    reader_set_once(reader, VALUE_DURATION_S, clock_seconds(elapsed));
+    reader_set_once(reader, VALUE_RSS_PEAK_BYTES,
+                    str_has(memory, "maxresident") ? leading_number(memory) * 1024 : NAN);
 }
 
 // A shell or a JVM that is stopped by a signal exits with 128 more than its number.
@@ -60,10 +60,9 @@ static bool read_time(Reader *reader) {
     Values *values = &reader->input->values;
     double user_s = NAN;
     Str ending = {0};
-    bool ok = true;
-    for (Str line, rest; ok && stream_line(reader->stream, &line);) {
+    for (Str line, rest; stream_line(reader->stream, &line);) {
         if (is_brief(line))
-            ok = read_brief(reader, line);
+            read_brief(reader, line);
         else if (take_ending(line, &rest))
             ending = str_copy(&reader->scratch, trim(rest));
         else if (take_label(line, "Exit status:", &rest) && leading_number(rest) > 0 && !ending.len)
@@ -71,19 +70,19 @@ static bool read_time(Reader *reader) {
         else if (take_label(line, "User time (seconds):", &rest))
             user_s = leading_number(rest);
         else if (take_label(line, "System time (seconds):", &rest))
-            ok = reader_set_once(reader, VALUE_CPU_S, user_s + leading_number(rest));
+            reader_set_once(reader, VALUE_CPU_S, user_s + leading_number(rest));
         else if (take_label(line, "Elapsed (wall clock) time", &rest) &&
                  cut_last(rest, "):", NULL, &rest))
-            ok = reader_set_once(reader, VALUE_DURATION_S, clock_seconds(trim(rest)));
+            reader_set_once(reader, VALUE_DURATION_S, clock_seconds(trim(rest)));
         else if (take_label(line, "Maximum resident set size (kbytes):", &rest) &&
                  !reader_line_is_cut(reader))
-            ok = reader_set_once(reader, VALUE_RSS_PEAK_BYTES, leading_number(rest) * 1024);
+            reader_set_once(reader, VALUE_RSS_PEAK_BYTES, leading_number(rest) * 1024);
     }
     if (ending.len)
         doubt_ending(reader, ending);
     if (values->of[VALUE_DURATION_S] > 0)
         values->of[VALUE_CPU_CORES] = values->of[VALUE_CPU_S] / values->of[VALUE_DURATION_S];
-    return ok && reader_require(reader, VALUE_CPU_S, "its CPU time") &&
+    return reader_require(reader, VALUE_CPU_S, "its CPU time") &&
            reader_require(reader, VALUE_RSS_PEAK_BYTES, "its memory use");
 }
 

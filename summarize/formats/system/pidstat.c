@@ -214,8 +214,7 @@ static bool read_pidstat(Reader *reader) {
     Values *values = &reader->input->values;
     for (Str line, rest; stream_line(reader->stream, &line);) {
         if (is_title(line) && cut_last(line, "(", NULL, &rest)) {
-            if (!reader_set_once(reader, VALUE_CPUS, leading_number(rest)))
-                return false;
+            reader_set_once(reader, VALUE_CPUS, leading_number(rest));
         } else if (is_heading(line)) {
             read_heading(&pidstat, line);
         } else if (!is_average(line) && trim(line).len) {
