@@ -45,6 +45,11 @@ static inline uint32_t map_first(Arena *arena, IdMap *map, uint64_t key, uint32_
     return *slot = *slot == NO_ID ? value : *slot;
 }
 
+// Numbers keys from 0 in order of arrival, in a map that is used for nothing else.
+static inline uint32_t map_number(Arena *arena, IdMap *map, uint64_t key) {
+    return map_first(arena, map, key, (uint32_t)map->len);
+}
+
 // Distinct strings, numbered from 0 in order of arrival.
 typedef struct {
     Strs strings;

@@ -7,12 +7,10 @@ typedef struct {
 } Builder;
 
 static uint32_t child_of(Builder *builder, uint32_t parent, uint32_t function) {
-    uint32_t *id = map_slot(builder->scratch, &builder->ids, id_pair(parent, function));
-    if (*id == NO_ID) {
-        *id = (uint32_t)builder->tree.nodes.len;
-        PUSH(builder->arena, &builder->tree.nodes, (CallNode){parent, function, 0, 0});
-    }
-    return *id;
+    uint32_t id = map_number(builder->scratch, &builder->ids, id_pair(parent, function));
+    EXTEND(builder->arena, &builder->tree.nodes, (size_t)id + 1,
+           (CallNode){parent, function, 0, 0});
+    return id;
 }
 
 static void merge_nodes(Builder *builder, const View *view) {

@@ -38,13 +38,11 @@ static inline uint32_t *shortcut(Profile *profile, Ids *shortcuts, uint32_t inde
 }
 
 uint32_t profile_location_of_ids(Profile *profile, Location location) {
-    uint32_t *id =
-        map_slot(profile->arena, &profile->location_ids, id_pair(location.file, location.line));
-    if (*id == NO_ID) {
-        PUSH(profile->arena, &profile->locations, location);
-        *id = (uint32_t)profile->locations.len;
-    }
-    return *id;
+    uint32_t id =
+        map_number(profile->arena, &profile->location_ids, id_pair(location.file, location.line)) +
+        1;
+    EXTEND(profile->arena, &profile->locations, id, location);
+    return id;
 }
 
 uint32_t profile_location(Profile *profile, Str file, uint32_t line) {
@@ -65,10 +63,8 @@ static uint64_t frame_key(Profile *profile, Frame frame) {
     uint32_t origin = (frame.module * FRAME_KIND_COUNT + frame.kind) * 2 + frame.from_sidecar;
     if (!frame.location)
         return id_pair(frame.symbol, origin * 2);
-    uint32_t *site = map_slot(profile->arena, &profile->site_ids, id_pair(origin, frame.location));
-    if (*site == NO_ID)
-        *site = (uint32_t)profile->site_ids.len;
-    return id_pair(frame.symbol, *site * 2 + 1);
+    uint32_t site = map_number(profile->arena, &profile->site_ids, id_pair(origin, frame.location));
+    return id_pair(frame.symbol, site * 2 + 1);
 }
 
 uint32_t profile_frame_of_ids(Profile *profile, Frame frame) {
@@ -136,21 +132,15 @@ uint32_t profile_row(Profile *profile, uint32_t node, uint32_t thread) {
 }
 
 uint32_t profile_line_row(Profile *profile, uint32_t row, uint32_t location) {
-    uint32_t *id = map_slot(profile->arena, &profile->line_row_ids, id_pair(row, location));
-    if (*id == NO_ID) {
-        *id = (uint32_t)profile->line_rows.len;
-        PUSH(profile->arena, &profile->line_rows, (LineRow){.row = row, .location = location});
-    }
-    return *id;
+    uint32_t id = map_number(profile->arena, &profile->line_row_ids, id_pair(row, location));
+    EXTEND(profile->arena, &profile->line_rows, (size_t)id + 1, (LineRow){row, location});
+    return id;
 }
 
 uint32_t profile_edge(Profile *profile, uint32_t caller, uint32_t callee) {
-    uint32_t *id = map_slot(profile->arena, &profile->edge_ids, id_pair(caller, callee));
-    if (*id == NO_ID) {
-        *id = (uint32_t)profile->edges.len;
-        PUSH(profile->arena, &profile->edges, (Edge){caller, callee});
-    }
-    return *id;
+    uint32_t id = map_number(profile->arena, &profile->edge_ids, id_pair(caller, callee));
+    EXTEND(profile->arena, &profile->edges, (size_t)id + 1, (Edge){caller, callee});
+    return id;
 }
 
 uint32_t profile_stack_row(Profile *profile, Ids leaf_first, uint32_t thread) {

@@ -41,16 +41,6 @@ Str function_key(Text *buffer, FrameName name) {
     return text_str(buffer);
 }
 
-uint32_t function_number(Arena *arena, FunctionNumbers *numbers, uint32_t symbol, FrameName name) {
-    uint32_t module = NO_ID;
-    if (numbers->split_modules || is_told_apart_by_module(name))
-        module = intern(arena, &numbers->modules, path_base(name.module));
-    uint32_t *number = map_slot(arena, &numbers->by_ids, id_pair(symbol, module));
-    if (*number == NO_ID)
-        *number = (uint32_t)numbers->by_ids.len - 1;
-    return *number;
-}
-
 // By node: the innermost frame of its stack that is not skipped, or NO_ID.
 static uint32_t *unskipped_frames(Arena *arena, const View *view) {
     uint32_t *frames = NEW_ARRAY(arena, uint32_t, view->profile->nodes.len);
@@ -93,11 +83,8 @@ static const double *costs_over_lines(Arena *arena, const View *view, const doub
     IdMap first_of_name = {0};
     for (uint32_t i = 0; i < profile->frames.len; i++) {
         Frame frame = profile->frames.items[i];
-        uint32_t *first = map_slot(arena, &first_of_name, id_pair(frame.symbol, frame.module));
-        if (*first == NO_ID)
-            *first = i;
-        firsts[i] = *first;
-        costs[*first] = metric_combine(view->metric, costs[*first], frame_costs[i]);
+        firsts[i] = map_first(arena, &first_of_name, id_pair(frame.symbol, frame.module), i);
+        costs[firsts[i]] = metric_combine(view->metric, costs[firsts[i]], frame_costs[i]);
     }
     for (size_t i = 0; i < profile->frames.len; i++)
         costs[i] = costs[firsts[i]];
@@ -123,14 +110,18 @@ static bool represents_better(FrameName name, double cost, FrameName best, doubl
 static void group_frames(View *view, Arena *scratch, const double *frame_costs) {
     size_t frame_count = view->profile->frames.len;
     const double *weights = costs_over_lines(scratch, view, frame_costs);
-    FunctionNumbers numbers = {.split_modules = view->options.split_modules};
+    Interner modules = {0};
+    IdMap numbers = {0}; // quicker than interning each function_key
     view->function_of_frame = NEW_ARRAY(view->arena, uint32_t, frame_count);
     RESERVE(view->arena, &view->functions, min_size(frame_count, view->profile->names.strings.len));
     for (uint32_t frame = 0; frame < frame_count; frame++) {
         FrameName name = view_frame_name(view, frame);
         uint32_t symbol = view->options.names ? view->options.symbols[frame]
                                               : view->profile->frames.items[frame].symbol;
-        uint32_t id = function_number(scratch, &numbers, symbol, name);
+        uint32_t module = NO_ID;
+        if (view->options.split_modules || is_told_apart_by_module(name))
+            module = intern(scratch, &modules, path_base(name.module));
+        uint32_t id = map_number(scratch, &numbers, id_pair(symbol, module));
         EXTEND(view->arena, &view->functions, (size_t)id + 1, (Function){name, 0, NAN, NAN, frame});
         Function *function = &view->functions.items[id];
         function->self = metric_combine(view->metric, function->self, frame_costs[frame]);

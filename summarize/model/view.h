@@ -73,16 +73,6 @@ Str function_label(Arena *arena, FrameName name);
 // next used.
 Str function_key(Text *buffer, FrameName name);
 
-// Numbers functions from 0 in order of arrival. It is quicker than interning their keys.
-typedef struct {
-    bool split_modules; // as in ViewOptions
-    Interner modules;
-    IdMap by_ids;
-} FunctionNumbers;
-
-// `symbol` is any id that equal symbols share, and no others.
-uint32_t function_number(Arena *arena, FunctionNumbers *numbers, uint32_t symbol, FrameName name);
-
 // The cost of all stacks that hold any of the chosen functions, each stack counted once.
 // Unlisted cost is not included.
 Bounds view_inclusive_union(const View *view, const bool *chosen);

@@ -67,16 +67,11 @@ static bool add_weight(Replay *replay, const RecordedEvent *event, uint32_t thre
 // A counter that threads inherit is read for each of them apart.
 static uint64_t *last_total(Replay *replay, uint64_t id, const Sample *sample) {
     Arena *scratch = &replay->reader->scratch;
-    uint32_t *counter = map_slot(scratch, &replay->counter_ids, id);
-    if (*counter == NO_ID)
-        *counter = (uint32_t)replay->totals.len;
-    uint32_t *total = map_slot(scratch, &replay->total_ids,
-                               id_pair(*counter, sample->event->attr.inherit ? sample->tid : 0));
-    if (*total == NO_ID) {
-        *total = (uint32_t)replay->totals.len;
-        PUSH(scratch, &replay->totals, 0);
-    }
-    return &replay->totals.items[*total];
+    uint32_t counter = map_number(scratch, &replay->counter_ids, id);
+    uint32_t total = map_number(scratch, &replay->total_ids,
+                                id_pair(counter, sample->event->attr.inherit ? sample->tid : 0));
+    EXTEND(scratch, &replay->totals, (size_t)total + 1, 0);
+    return &replay->totals.items[total];
 }
 
 // A sample that read its group's counters weighs, for each, what it has grown by.
@@ -105,12 +100,9 @@ static void add_stack(Replay *replay, Weight weight) {
 }
 
 static Deferrals *deferrals_of(Replay *replay, uint32_t tid) {
-    uint32_t *id = map_slot(&replay->reader->scratch, &replay->deferral_ids, tid);
-    if (*id == NO_ID) {
-        *id = (uint32_t)replay->deferrals.len;
-        PUSH(&replay->reader->scratch, &replay->deferrals, (Deferrals){0});
-    }
-    return &replay->deferrals.items[*id];
+    uint32_t id = map_number(&replay->reader->scratch, &replay->deferral_ids, tid);
+    EXTEND(&replay->reader->scratch, &replay->deferrals, (size_t)id + 1, (Deferrals){0});
+    return &replay->deferrals.items[id];
 }
 
 static void defer(Replay *replay, const Sample *sample, uint64_t cookie, Weight weight) {

@@ -12,6 +12,7 @@ struct Module {
     ModuleKind kind;
     Str path, build_id;
     IdMap place_ids; // by offset in a file, else by address
+    VEC(CodePlace *) places;
     size_t samples;
 
     bool was_sought, was_found;
@@ -174,13 +175,9 @@ CodePlace *modules_place(Modules *modules, const Region *region, uint64_t addres
     uint64_t key = module->kind == MODULE_NAMELESS ? 0 : address;
     if (region && module->kind == MODULE_FILE)
         key = address - region->start + region->file_offset;
-    uint32_t *id = map_slot(scratch, &module->place_ids, key);
-    if (*id == NO_ID) {
-        *id = (uint32_t)modules->places.len;
-        CodePlace *place = new_place(modules, module, key);
-        PUSH(scratch, &modules->places, place);
-    }
-    return modules->places.items[*id];
+    uint32_t id = map_number(scratch, &module->place_ids, key);
+    EXTEND(scratch, &module->places, (size_t)id + 1, new_place(modules, module, key));
+    return module->places.items[id];
 }
 
 Ids place_frames(const CodePlace *place) {

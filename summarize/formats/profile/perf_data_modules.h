@@ -12,15 +12,14 @@
 typedef struct Module Module;
 typedef struct CodePlace CodePlace;
 
-// Start with `Modules modules = {.header = header}`, and close it.
+// Start with `Modules modules = {.header = header}`.
 typedef struct {
     const PerfHeader *header;
     time_t recorded; // when the recording ended; 0 if unknown
     RecordedKernel kernel;
 
     Interner keys;
-    VEC(Module *) modules; // by key
-    VEC(CodePlace *) places;
+    VEC(Module *) modules;                   // by key
     Module *unmapped_user, *unmapped_kernel; // NULL until they are needed
     bool has_read_kallsyms;
     SymbolTable kallsyms;

@@ -19,13 +19,10 @@ void tasks_inherit_name(Tasks *tasks, uint32_t tid, uint32_t parent_tid) {
 }
 
 static AddressSpace *own_space(Tasks *tasks, uint32_t pid) {
-    uint32_t *id = map_slot(tasks->arena, &tasks->space_ids, pid);
-    if (*id == NO_ID) {
-        *id = (uint32_t)tasks->spaces.len;
-        PUSH(tasks->arena, &tasks->spaces, (AddressSpace){0});
-        PUSH(tasks->arena, &tasks->pids, pid);
-    }
-    return &tasks->spaces.items[*id];
+    uint32_t id = map_number(tasks->arena, &tasks->space_ids, pid);
+    EXTEND(tasks->arena, &tasks->spaces, (size_t)id + 1, (AddressSpace){0});
+    EXTEND(tasks->arena, &tasks->pids, (size_t)id + 1, pid);
+    return &tasks->spaces.items[id];
 }
 
 void tasks_fork(Tasks *tasks, uint32_t pid, uint32_t parent_pid) {
