@@ -2,6 +2,5 @@
 #pragma once
 
 #include "summarize/fetch/download_profile.h"
-#include "summarize/symbols/mapping.h"
 
 bool fetch_symbols(const Client *client, Str url, Addresses addresses, Symbols *symbols);

@@ -65,11 +65,11 @@ static Str choose_list(Arena *arena, const SymbolOptions *options, const Recorde
     return kernel->build_id.len && path_kind(cached.data) == PATH_FILE ? cached : S("");
 }
 
-bool kallsyms_read(Arena *arena, const SymbolOptions *options, const RecordedKernel *kernel,
+void kallsyms_read(Arena *arena, const SymbolOptions *options, const RecordedKernel *kernel,
                    SymbolTable *table, Error *error) {
-    Str path = options->is_sealed ? S("") : choose_list(arena, options, kernel);
+    Str path = choose_list(arena, options, kernel);
     if (!path.len)
-        return true;
+        return;
     Stream stream;
     SymbolTable modules = {0};
     uint64_t anchor_address = 0;
@@ -87,5 +87,4 @@ bool kallsyms_read(Arena *arena, const SymbolOptions *options, const RecordedKer
     for (size_t i = 0; !shift && i < modules.len; i++)
         PUSH(arena, table, modules.items[i]);
     symbol_table_finish(table);
-    return !failed(error);
 }

@@ -18,5 +18,5 @@ bool kernel_is_running(Arena *arena, const RecordedKernel *kernel);
 
 // The table has the recording's addresses. It stays empty if no list is known to fit. Fails only if
 // the list in the options cannot be read.
-bool kallsyms_read(Arena *arena, const SymbolOptions *options, const RecordedKernel *kernel,
+void kallsyms_read(Arena *arena, const SymbolOptions *options, const RecordedKernel *kernel,
                    SymbolTable *table, Error *error);

@@ -24,8 +24,6 @@ static void consider(FoundBinary *found, ElfFile file, Str build_id) {
 
 FoundBinary search_binary(Arena *arena, const SymbolOptions *options, Str path, Str build_id) {
     FoundBinary found = {0};
-    if (options->is_sealed)
-        return found;
     Str given = str(options->binary);
     bool is_namesake = given.len && str_equal(path_base(given), path_base(path));
     if (is_namesake || (given.len && build_id.len))

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/map.h"
 
+typedef VEC(uint64_t) Addresses;
+
 typedef struct {
     uint64_t start, size; // relative to the library
     uint32_t name;

@@ -55,11 +55,34 @@ static bool names_an_allocator(Str symbol) {
     return str_among(symbol, names) && (is_alias || !str_starts(symbol, "new"));
 }
 
-static Str module_at(const HeapDump *dump, uint64_t address) {
+// Its path is empty if nothing is mapped there.
+static Mapping mapping_at(const HeapDump *dump, uint64_t address) {
     EACH (const Mapping, mapping, dump->mappings)
         if (address >= mapping->start && address < mapping->end)
+            return *mapping;
+    return (Mapping){0};
+}
+
+// The mapped file of the binary's name; if it was renamed, the first that is no library.
+static Str mapped_program(const HeapDump *dump, Str binary) {
+    Str fallback = S("");
+    EACH (const Mapping, mapping, dump->mappings) {
+        if (str_equal(path_base(mapping->path), path_base(binary)))
             return mapping->path;
-    return S("");
+        if (!fallback.len && str_first(mapping->path) == '/' &&
+            !str_has(path_base(mapping->path), ".so"))
+            fallback = mapping->path;
+    }
+    return fallback;
+}
+
+// From an address in the process to the linker's. False unless it lies in the binary.
+static bool address_in_binary(const Builder *builder, uint64_t *address) {
+    Mapping mapping = mapping_at(&builder->dump, *address);
+    if (!mapping.end || !str_equal(mapping.path, builder->program))
+        return builder->dump.mappings.len == 0; // then only a fixed-address program can be meant
+    return elf_file_address(&builder->binary->file, *address - mapping.start + mapping.file_offset,
+                            address);
 }
 
 // `pprof --raw` keys callers by their address minus one; other sources use it as it is.
@@ -77,7 +100,7 @@ static SourceFrames frames_in_binary(const Builder *builder, uint64_t address) {
     uint64_t call = address - 1; // a return address lies just after its call
     if (!builder->binary || builder->dump.is_go ||
         symbols_find(builder->reader->options.symbols, address).len ||
-        !mapped_address(builder->dump.mappings, builder->program, &builder->binary->file, &call))
+        !address_in_binary(builder, &call))
         return (SourceFrames){0};
     SourceFrames frames = binary_frames(builder->binary, call, true);
     return frames.items[0].function.len ? frames : (SourceFrames){0};
@@ -110,7 +133,7 @@ static void add_frame(Builder *builder, Str module, SourceFrame source) {
 
 static Place make_place(Builder *builder, uint64_t address, bool is_leaf) {
     Arena *scratch = &builder->reader->scratch;
-    Str module = path_base(module_at(&builder->dump, address));
+    Str module = path_base(mapping_at(&builder->dump, address).path);
     uint32_t first = (uint32_t)builder->frames.len;
     SourceFrames frames = frames_in_binary(builder, address);
     EACH (SourceFrame, frame, frames) {
@@ -193,7 +216,7 @@ static bool open_binary(Builder *builder) {
     ElfFile file = elf_file_open(&reader->scratch, path);
     if (!file.elf)
         return FAIL_AT(reader->stream->error, path, 0, "--binary needs an ELF program");
-    builder->program = mapped_program(builder->dump.mappings, path);
+    builder->program = mapped_program(&builder->dump, path);
     builder->binary = binary_open(&reader->scratch, &options, file, builder->program);
     return true;
 }

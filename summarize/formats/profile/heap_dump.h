@@ -2,7 +2,6 @@
 #pragma once
 
 #include "summarize/formats/reading.h"
-#include "summarize/symbols/mapping.h"
 
 typedef enum { INUSE_OBJECTS, INUSE_SPACE, ALLOC_OBJECTS, ALLOC_SPACE, HEAP_FIGURES } HeapFigure;
 
@@ -12,10 +11,15 @@ typedef struct {
 } HeapRow;
 
 typedef struct {
+    uint64_t start, end, file_offset;
+    Str path;
+} Mapping;
+
+typedef struct {
     VEC(HeapRow) rows;
     Ids stacks;          // indexes into `addresses`, innermost first
     Addresses addresses; // distinct
-    Mappings mappings;
+    VEC(Mapping) mappings;
     Symbols embedded; // the names in a `pprof --raw` file, or in Go's remarks
     bool is_go;
     bool is_sampled;
