@@ -14,18 +14,14 @@ bool has_heading(Str line, const char *heading) {
 // Stops soon after `most_bytes`, with a preview.
 static Sheet *read_rows(Reader *reader, Arena *arena, size_t most_bytes) {
     Stream *stream = reader->stream;
-    CsvText text = {.lines.arena = arena, .path = stream->path, .first_line = stream->line + 1};
-    if (!stream_add_lines(stream, &text.lines, most_bytes))
-        return NULL;
-    text.is_preview = text.lines.len > most_bytes;
     CsvRows csv;
-    if (!csv_read(&text, &csv, stream->error))
+    if (!csv_read(stream, arena, most_bytes, &csv))
         return NULL;
     Sheet *sheet = NEW(arena, Sheet);
     *sheet = (Sheet){.path = str_copy(arena, stream->path),
                      .separator = csv.separator,
                      .unterminated = stream->unterminated,
-                     .is_preview = text.is_preview,
+                     .is_preview = csv.is_preview,
                      .cells = csv.cells,
                      .rows = csv.rows};
     sheet_take_header(arena, sheet);

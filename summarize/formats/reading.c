@@ -115,6 +115,15 @@ double leading_number(Str text) {
     return take_double(&text, &value) ? value : NAN;
 }
 
+double localized_number(Str text, bool has_decimals) {
+    size_t comma = str_find_last(text, S(",")), point = str_find_last(text, S("."));
+    bool comma_is_last = comma != NOT_FOUND && (point == NOT_FOUND || comma > point);
+    size_t digits_after = text.len - 1 - (comma_is_last ? comma : point);
+    bool ends_in_group = !has_decimals && digits_after == 3;
+    double value;
+    return parse_localized(text, comma_is_last != ends_in_group ? ',' : '.', &value) ? value : NAN;
+}
+
 double seconds_of(Str text) {
     static const struct {
         const char *unit;

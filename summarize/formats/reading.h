@@ -61,6 +61,9 @@ bool take_extension(Str *path);
 bool take_label(Str line, const char *label, Str *rest);
 // The number after leading blanks; NaN if there is none.
 double leading_number(Str text);
+// A figure in any locale; NaN if it is none. Its last point or comma is the decimal mark, unless
+// three digits follow it and the figure is not known to have decimals.
+double localized_number(Str text, bool has_decimals);
 // A time such as "1.5ms", "3.0042 secs" or "2.00m", in seconds; NaN if it is none.
 double seconds_of(Str text);
 // For "seconds", "milliseconds" and so on; 0 for any other unit.

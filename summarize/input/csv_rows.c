@@ -123,23 +123,29 @@ bool csv_is_likely(Str head) {
     return shape.agreeing > 0 && shape.agreeing * 4 >= shape.rows * 3;
 }
 
-bool csv_read(const CsvText *source, CsvRows *csv, Error *error) {
-    Str text = text_str(&source->lines), path = source->path;
-    size_t first_line = source->first_line;
+bool csv_read(Stream *stream, Arena *arena, size_t most_bytes, CsvRows *csv) {
+    size_t first_line = stream->line + 1;
+    Text lines = {.arena = arena};
+    if (!stream_add_lines(stream, &lines, most_bytes))
+        return false;
+    Str text = text_str(&lines);
     if (str_starts(text, "sep=")) { // Excel's hint
         take_until(&text, '\n');
         first_line++;
     }
     Shape shape;
-    *csv = (CsvRows){.separator = choose_separator(text, &shape), .cells.text = source->lines};
+    *csv = (CsvRows){.separator = choose_separator(text, &shape),
+                     .is_preview = lines.len > most_bytes,
+                     .cells.text = lines};
     // The cells can overwrite the text: a cell and its zero byte are no longer than what libcsv has
     // consumed for it, which includes the separator.
     csv->cells.text.len = 0;
     size_t open_quote = parse_rows(csv, text, first_line, SIZE_MAX);
-    if (open_quote && !source->is_preview)
-        return FAIL_AT(error, path, open_quote, "a quote is never closed; is the file cut off?");
+    if (open_quote && !csv->is_preview)
+        return FAIL_AT(stream->error, stream->path, open_quote,
+                       "a quote is never closed; is the file cut off?");
     if (csv->rows.len == 0)
-        return FAIL_AT(error, path, 0, "the CSV has no header");
+        return FAIL_AT(stream->error, stream->path, 0, "the CSV has no header");
     size_t header = find_header(csv);
     csv->rows.len -= header;
     memmove(csv->rows.items, csv->rows.items + header, csv->rows.len * sizeof(GridRow));

@@ -94,13 +94,7 @@ static double bytes_of(Str text) {
 // A cell follows the user's locale. It has at most two decimals, so three digits are a group.
 static double cell_number(Str cell) {
     take_suffix(&cell, " ms");
-    Str decimals = S("");
-    bool has_comma = cut_last(cell, ",", NULL, &decimals) && !str_has(decimals, ".");
-    if (!has_comma)
-        cut_last(cell, ".", NULL, &decimals);
-    bool is_group = decimals.len == 3;
-    double value;
-    return parse_localized(cell, has_comma != is_group ? ',' : '.', &value) ? value : NAN;
+    return localized_number(cell, false);
 }
 
 static Str take_cell(Str *row) {

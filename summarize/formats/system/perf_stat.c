@@ -41,16 +41,6 @@ static bool sniff(Str head) {
     return style_of(line) != STYLE_NONE;
 }
 
-// A figure with decimals has its mark last; whole counts have only digit groups.
-static double read_figure(Str text, bool has_decimals) {
-    size_t comma = str_find_last(text, S(",")), point = str_find_last(text, S("."));
-    bool comma_is_last = comma != NOT_FOUND && (point == NOT_FOUND || comma > point);
-    size_t digits_after = text.len - 1 - (comma_is_last ? comma : point);
-    bool ends_in_group = !has_decimals && digits_after == 3;
-    double value;
-    return parse_localized(text, comma_is_last != ends_in_group ? ',' : '.', &value) ? value : NAN;
-}
-
 static bool has_one_decimal(Str figure) {
     return figure.len > 2 && !is_digit(figure.data[figure.len - 2]);
 }
@@ -80,7 +70,7 @@ static bool refuse_second_report(const Stat *stat) {
 }
 
 static bool enter_interval(Stat *stat, Str time) {
-    double time_s = read_figure(time, true);
+    double time_s = localized_number(time, true);
     if (time_s < stat->last_interval_s)
         return refuse_second_report(stat);
     if (time.len && time_s != stat->last_interval_s) {
@@ -118,12 +108,13 @@ static bool add_row(Stat *stat, const StatRow *row) {
     event->latest_s = stat->last_interval_s;
     if (stat->events.len > LIMIT_METRICS)
         return LINE_FAIL(stat->reader, "more events than the limit of %d", LIMIT_METRICS);
-    double running_pct = row->running_pct.len ? read_figure(trim(row->running_pct), true) : 100;
+    double running_pct =
+        row->running_pct.len ? localized_number(trim(row->running_pct), true) : 100;
     if (str_starts(row->count, "<not ")) {
         event->rows += running_pct == 0; // else the thread slept, and there was nothing to count
         return true;
     }
-    double count = read_figure(row->count, row->unit.len && !str_is(row->unit, "ns"));
+    double count = localized_number(row->count, row->unit.len && !str_is(row->unit, "ns"));
     if (isnan(count))
         return LINE_FAIL(stat->reader, NAME " is not a count", ARG(row->count));
     bool is_clock = perf_event_is_clock(event->parsed);
@@ -135,7 +126,7 @@ static bool add_row(Stat *stat, const StatRow *row) {
     stat->has_cgroups |= row->cgroup.len > 0;
     stat->has_threads |= row->place.len && !is_part_of_machine(row->place);
     event->count += count;
-    event->cpus_utilized += read_figure(row->cpus_utilized, true);
+    event->cpus_utilized += localized_number(row->cpus_utilized, true);
     event->cpus_rounding += has_one_decimal(row->cpus_utilized) ? 0.05 : 0;
     event->unscaled_count += count * running_pct / 100;
     event->running_pct_sum += running_pct;
@@ -170,10 +161,11 @@ static bool read_text_line(Stat *stat, Str line) {
         return is_first || stat->is_finished || refuse_second_report(stat);
     }
     if (str_has(line, "seconds time elapsed")) {
-        stat->elapsed_s = read_figure(seconds, true);
+        stat->elapsed_s = localized_number(seconds, true);
         stat->is_finished = true;
     } else if (str_has(line, "seconds user") || str_has(line, "seconds sys")) {
-        *(str_has(line, "user") ? &stat->user_s : &stat->system_s) = read_figure(seconds, true);
+        *(str_has(line, "user") ? &stat->user_s : &stat->system_s) =
+            localized_number(seconds, true);
     } else if (!stat->is_finished &&
                stat_row_from_text(line, stat->style == STYLE_TEXT_INTERVALS, &row)) {
         return add_row(stat, &row);
