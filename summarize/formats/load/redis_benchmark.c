@@ -73,11 +73,11 @@ static void read_block_line(Reader *reader, Report *report, Str line) {
     }
 }
 
-static bool read_text(Reader *reader, Report *report, Str text) {
+static void read_text(Reader *reader, Report *report, Str text) {
     Str before, name, rest;
-    if (str_starts(text, SERVER_ERROR))
-        return LINE_FAIL(reader, "redis-benchmark stopped at " NAME, ARG(text));
-    if (is_progress(text)) {
+    if (str_starts(text, SERVER_ERROR)) {
+        STREAM_ERROR(reader->stream, "redis-benchmark stopped at " NAME, ARG(text));
+    } else if (is_progress(text)) {
         report->is_running = true;
     } else if (str_starts(text, "====== ") && take_suffix(&text, " ======")) {
         add_result(reader, report, trim(str_from(text, strlen("======"))));
@@ -91,7 +91,6 @@ static bool read_text(Reader *reader, Report *report, Str text) {
     } else if (report->results.len && report->is_running) {
         read_block_line(reader, report, text);
     }
-    return true;
 }
 
 // Progress is overwritten by way of bare carriage returns, so either kind of line end can come
@@ -102,8 +101,7 @@ static bool read_lines(Reader *reader, Report *report) {
             break;
         while (line.len)
             for (Str part = take_until(&line, '\n'); part.len;)
-                if (!read_text(reader, report, trim(take_until(&part, '\r'))))
-                    return false;
+                read_text(reader, report, trim(take_until(&part, '\r')));
     }
     return !report->is_running ||
            LINE_FAIL(reader, "the redis-benchmark report ends within a test; did the tool finish?");

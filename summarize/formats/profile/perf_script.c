@@ -207,11 +207,11 @@ static void end_stack(Script *script) {
     end_sample(script);
 }
 
-static bool select_event(Script *script, const ScriptHeader *header) {
+static void select_event(Script *script, const ScriptHeader *header) {
     for (script->event = 0; script->event < script->events.len; script->event++)
         if (str_equal(script->events.items[script->event].spelled, header->event))
-            return true;
-    return perf_tally_event(script->reader, &script->events, header->event, !isnan(header->period));
+            return;
+    perf_tally_event(script->reader, &script->events, header->event, !isnan(header->period));
 }
 
 // Every header has the columns of the first, but for the period, which tracepoints lack.
@@ -222,14 +222,14 @@ static bool fits_the_file(const Script *script, const ScriptHeader *header) {
            (header->event.len > 0) == (script->events.items[0].spelled.len > 0);
 }
 
-static bool begin_sample(Script *script, const ScriptHeader *header) {
+static void begin_sample(Script *script, const ScriptHeader *header) {
     end_sample(script);
     if (header->is_record) {
         if (str_has(header->rest, "PERF_RECORD_LOST"))
             READER_DOUBT(script->reader, DOUBT_INCOMPLETE, "perf lost samples")->advice =
                 S("record with a larger -m");
         script->in_record = true;
-        return true;
+        return;
     }
     script->in_sample = true;
     script->thread = profile_thread(script->profile, header->thread);
@@ -238,31 +238,30 @@ static bool begin_sample(Script *script, const ScriptHeader *header) {
     script->last_time_s = fmax(script->last_time_s, header->time_s);
     script->header_frame.len = 0;
     text_add(&script->header_frame, header->rest);
-    return header->period < 0 ? LINE_FAIL(script->reader, "the period is negative")
-                              : select_event(script, header);
+    if (header->period < 0)
+        STREAM_ERROR(script->reader->stream, "the period is negative");
+    select_event(script, header);
 }
 
 // Without call chains, each line is a whole sample.
-static bool begin_bare_sample(Script *script, Str line) {
+static void begin_bare_sample(Script *script, Str line) {
     if (is_lone_address(line))
-        return true;
+        return;
     if (is_source_line(line)) {
         read_source_line(script, line);
-        return true;
-    }
-    if (!is_bare_frame(line)) {
+    } else if (is_bare_frame(line)) {
+        begin_sample(script, &(ScriptHeader){.time_s = NAN, .period = NAN});
+        push_frame(script,
+                   look_up_line(script, line.data[0] == '\t' ? line : script_own_frame(line)));
+        script->is_whole = line.data[0] != '\t';
+    } else {
         reader_strange_line(script->reader);
-        return true;
     }
-    bool ok = begin_sample(script, &(ScriptHeader){.time_s = NAN, .period = NAN});
-    push_frame(script, look_up_line(script, line.data[0] == '\t' ? line : script_own_frame(line)));
-    script->is_whole = line.data[0] != '\t';
-    return ok;
 }
 
 // Any line but a frame led by a tab. Indentation alone does not tell: without call chains, headers
 // are padded on the left.
-static bool read_other_line(Script *script, Str line) {
+static void read_other_line(Script *script, Str line) {
     ScriptHeader header = script_header(line);
     bool is_indented = str_first(line) == ' ';
     bool is_header =
@@ -272,11 +271,11 @@ static bool read_other_line(Script *script, Str line) {
     if (is_comment(line)) {
         perf_header_line(script->reader, str_from(line, 1));
     } else if (!header.is_distinct && perf_chatter(script->reader, line)) {
-        return true;
+        return;
     } else if (may_be_frame && is_unindented_frame(line, is_header || script->header_frame.len)) {
         push_frame(script, look_up_line(script, line));
     } else if (is_header) {
-        return begin_sample(script, &header);
+        begin_sample(script, &header);
     } else if (is_indented && (script->in_sample || script->in_record)) {
         KnownLine known = may_be_frame && is_frame_line(line) ? look_up_line(script, line)
                                                               : (KnownLine){.frame = NO_ID};
@@ -287,7 +286,6 @@ static bool read_other_line(Script *script, Str line) {
     } else {
         reader_strange_line(script->reader);
     }
-    return true;
 }
 
 static void add_tabbed_frame(Script *script, Str line) {
@@ -295,7 +293,7 @@ static void add_tabbed_frame(Script *script, Str line) {
     push_frame(script, look_up_line(script, line));
 }
 
-static bool read_line(Script *script, Str line) {
+static void read_line(Script *script, Str line) {
     if (script->is_whole && !is_source_line(line))
         end_sample(script);
     bool ends_with_module = str_first(line) == '\t' && str_last(line) == ')';
@@ -307,15 +305,15 @@ static bool read_line(Script *script, Str line) {
     else if (line.data[0] != '\t' && script_is_annotation(line))
         end_sample(script);
     else if (script->lacks_headers && (!script->in_sample || line.data[0] != '\t'))
-        return begin_bare_sample(script, line);
+        begin_bare_sample(script, line);
     else if (line.data[0] != '\t')
-        return read_other_line(script, line);
+        read_other_line(script, line);
     else if (script->in_sample)
         add_tabbed_frame(script, line);
     else if (!script->in_record)
         reader_strange_line(script->reader);
-    return script->stack.len <= LIMIT_STACK_DEPTH ||
-           LINE_FAIL(script->reader, "the stack is deeper than the limit of %d frames",
+    if (script->stack.len > LIMIT_STACK_DEPTH)
+        STREAM_ERROR(script->reader->stream, "the stack is deeper than the limit of %d frames",
                      LIMIT_STACK_DEPTH);
 }
 
@@ -326,9 +324,9 @@ static bool read_script(Reader *reader) {
                      .last_time_s = NAN,
                      .header_frame = {.arena = &reader->scratch}};
     script.lacks_headers = has_only_frames(stream_head(reader->stream, &reader->scratch));
-    bool ok = true;
-    for (Str line; ok && stream_line(reader->stream, &line);)
-        ok = read_line(&script, line);
+    for (Str line; stream_line(reader->stream, &line);)
+        read_line(&script, line);
+    bool ok = !failed(reader->stream->error);
     if (ok && script.stack.len && !script.is_whole && script.has_blank_after_stack)
         READER_DOUBT(reader, DOUBT_ASSUMPTION,
                      "the last stack lacks its blank line, so the file may be cut off");

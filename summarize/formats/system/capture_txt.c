@@ -114,7 +114,7 @@ static void doubt_near_misses(Reader *reader, const NearMiss *misses) {
                 format(reader->arena, "to set the value, write " CODE("%s=NUMBER"), value_name(id));
 }
 
-static bool read_setting(Reader *reader, RecordSetting *recorded, Str key, Str text) {
+static void read_setting(Reader *reader, RecordSetting *recorded, Str key, Str text) {
     if (str_is(key, "commit") || str_is(key, "host"))
         reader_fact(reader, str_is(key, "host") ? "host" : "commit", text);
     // People also write how long a run took under this name.
@@ -127,15 +127,14 @@ static bool read_setting(Reader *reader, RecordSetting *recorded, Str key, Str t
     if (record_key < KEY_COUNT)
         keep_record_setting(reader, &recorded[record_key], text);
     if (id == VALUE_COUNT)
-        return true;
+        return;
     double value, *slot = &reader->input->values.of[id];
     if (!parse_double(text, &value) || value < 0 || (id == VALUE_CPUS && value == 0))
-        return LINE_FAIL(reader, "%.*s needs a plain number, such as 12, not " NAME, ARG(key),
-                         ARG(text));
-    if (!isnan(*slot) && *slot != value)
-        return LINE_FAIL(reader, "%.*s is set twice, to different values", ARG(key));
+        STREAM_ERROR(reader->stream, "%.*s needs a plain number, such as 12, not " NAME, ARG(key),
+                     ARG(text));
+    else if (!isnan(*slot) && *slot != value)
+        STREAM_ERROR(reader->stream, "%.*s is set twice, to different values", ARG(key));
     *slot = value;
-    return true;
 }
 
 // The offset of the quote that closes the one at the start; 0 if there is none. It ends a word, and
@@ -198,8 +197,7 @@ static bool read_capture(Reader *reader) {
     size_t settings = 0;
     for (Str line, key, value; stream_line(reader->stream, &line);)
         for (; take_setting(reader, misses, &line, &key, &value); settings++)
-            if (!read_setting(reader, recorded, key, value))
-                return false;
+            read_setting(reader, recorded, key, value);
     if (!settings)
         return FILE_FAIL(reader, "holds no setting of the form key=value");
     doubt_near_misses(reader, misses);
