@@ -41,11 +41,13 @@ Repeat *input_add_repeat(Arena *arena, Input *input, Str benchmark) {
     return LAST(owner->repeats);
 }
 
-static double mean_value(const Benchmark *benchmark, ValueId id) {
+// Of a counter if one is named, else of the value. Errors add up.
+static double mean_figure(const Benchmark *benchmark, ValueId id, const char *counter) {
     double sum = 0, count = 0;
     EACH (const Repeat, repeat, benchmark->repeats) {
-        if (!isnan(repeat->values.of[id])) {
-            sum += repeat->values.of[id];
+        double figure = counter ? counter_count(repeat->counters, counter) : repeat->values.of[id];
+        if (!isnan(figure)) {
+            sum += figure;
             count++;
         }
     }
@@ -54,28 +56,18 @@ static double mean_value(const Benchmark *benchmark, ValueId id) {
     return id == VALUE_ERRORS ? sum : sum / count;
 }
 
-static Counter mean_counter(const Benchmark *benchmark, Counter counter) {
-    double sum = 0, count = 0;
-    EACH (const Repeat, repeat, benchmark->repeats) {
-        double value = counter_count(repeat->counters, counter.name.data);
-        if (!isnan(value)) {
-            sum += value;
-            count++;
-        }
-    }
-    counter.count = count > 0 ? sum / count : NAN;
-    return counter;
-}
-
 Repeat benchmark_mean(Arena *arena, const Benchmark *benchmark) {
     Repeat mean = {0};
     for (ValueId id = 0; id < VALUE_COUNT; id++)
-        mean.values.of[id] = mean_value(benchmark, id);
+        mean.values.of[id] = mean_figure(benchmark, id, NULL);
     EACH (const Repeat, repeat, benchmark->repeats) {
         doubts_adopt(arena, &mean.doubts, repeat->doubts, (RunKey){0}, S(""));
         EACH (const Counter, counter, repeat->counters)
             if (isnan(counter_count(mean.counters, counter->name.data)))
-                PUSH(arena, &mean.counters, mean_counter(benchmark, *counter));
+                PUSH(arena, &mean.counters,
+                     (Counter){counter->name,
+                               mean_figure(benchmark, VALUE_COUNT, counter->name.data),
+                               counter->window_s});
     }
     return mean;
 }
