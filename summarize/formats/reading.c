@@ -46,6 +46,12 @@ Symbols *reader_symbols(Reader *reader) {
     return reader->symbols;
 }
 
+Metric *reader_metric(Reader *reader, MetricKind kind) {
+    Metric *metric = profile_metric(reader->input->profile, str(kind.name), kind.unit, kind.traits);
+    metric->meaning = str(kind.meaning);
+    return metric;
+}
+
 void reader_fact(Reader *reader, const char *key, Str value) {
     input_add_fact(reader->arena, reader->input, key, value);
 }

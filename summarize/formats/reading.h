@@ -31,6 +31,17 @@ bool reader_json_tree(Reader *reader, bool (*read)(Reader *reader, const cJSON *
 // Start the input's profile, or a sidecar's symbols.
 Profile *reader_profile(Reader *reader, bool has_stacks);
 Symbols *reader_symbols(Reader *reader);
+
+// What a format knows of one of its metrics.
+typedef struct {
+    const char *name, *meaning;
+    Unit unit;
+    unsigned traits;
+} MetricKind;
+
+// Finds the metric in the input's profile, or adds it.
+Metric *reader_metric(Reader *reader, MetricKind kind);
+
 void reader_fact(Reader *reader, const char *key, Str value);
 
 // Narrows a doubt to this value, and any others that it is narrowed to.

@@ -173,23 +173,17 @@ static uint32_t stack_row(Builder *builder, Place *places, Ids stack) {
 }
 
 static void open_metrics(Builder *builder) {
-    static const struct {
-        const char *name, *meaning;
-        Unit unit;
-        unsigned traits;
-        HeapFigure figure;
-    } metrics[] = {
-        {"inuse_space", "bytes not yet freed", UNIT_BYTES, METRIC_LEVEL, INUSE_SPACE},
-        {"inuse_objects", "blocks not yet freed", UNIT_COUNT, METRIC_LEVEL, INUSE_OBJECTS},
-        {"alloc_space", "bytes allocated", UNIT_BYTES, 0, ALLOC_SPACE},
-        {"alloc_objects", "blocks allocated", UNIT_COUNT, 0, ALLOC_OBJECTS},
+    static const MetricKind kinds[HEAP_FIGURES] = {
+        [INUSE_SPACE] = {"inuse_space", "bytes not yet freed", UNIT_BYTES, METRIC_LEVEL},
+        [INUSE_OBJECTS] = {"inuse_objects", "blocks not yet freed", UNIT_COUNT, METRIC_LEVEL},
+        [ALLOC_SPACE] = {"alloc_space", "bytes allocated", UNIT_BYTES},
+        [ALLOC_OBJECTS] = {"alloc_objects", "blocks allocated", UNIT_COUNT},
     };
+    static const HeapFigure order[] = {INUSE_SPACE, INUSE_OBJECTS, ALLOC_SPACE, ALLOC_OBJECTS};
     for (size_t i = 0; i < (builder->dump.has_allocated ? 4U : 2U); i++) {
-        unsigned traits = metrics[i].traits | (builder->dump.is_sampled ? 0 : METRIC_EXACT);
-        Metric *metric = profile_metric(builder->reader->input->profile, str(metrics[i].name),
-                                        metrics[i].unit, traits);
-        metric->meaning = str(metrics[i].meaning);
-        builder->metrics[metrics[i].figure] = metric;
+        Metric *metric = builder->metrics[order[i]] =
+            reader_metric(builder->reader, kinds[order[i]]);
+        metric->traits |= builder->dump.is_sampled ? 0 : METRIC_EXACT;
     }
 }
 

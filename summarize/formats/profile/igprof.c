@@ -21,11 +21,7 @@ typedef struct {
     Ids path; // by depth: the node that cost there is charged to
 } Dump;
 
-static const struct {
-    const char *name, *meaning;
-    Unit unit;
-    unsigned traits;
-} COUNTERS[] = {
+static const MetricKind COUNTERS[] = {
     {"MEM_TOTAL", "bytes allocated over the whole run", UNIT_BYTES, METRIC_EXACT},
     {"MEM_LIVE", "bytes not yet freed at the time of the dump", UNIT_BYTES,
      METRIC_EXACT | METRIC_LEVEL},
@@ -101,21 +97,18 @@ static bool define_site(Dump *dump, Str *line, uint64_t id) {
     return true;
 }
 
-static Metric *counter_metric(Profile *profile, Str name) {
-    for (size_t i = 0; i < COUNT_OF(COUNTERS); i++) {
-        if (!str_is(name, COUNTERS[i].name))
-            continue;
-        Metric *metric = profile_metric(profile, name, COUNTERS[i].unit, COUNTERS[i].traits);
-        metric->meaning = str(COUNTERS[i].meaning);
-        return metric;
-    }
-    return profile_metric(profile, name, UNIT_COUNT, str_ends(name, "_MAX") ? METRIC_MAXIMUM : 0);
+static Metric *counter_metric(Dump *dump, Str name) {
+    for (size_t i = 0; i < COUNT_OF(COUNTERS); i++)
+        if (str_is(name, COUNTERS[i].name))
+            return reader_metric(dump->reader, COUNTERS[i]);
+    return profile_metric(dump->profile, name, UNIT_COUNT,
+                          str_ends(name, "_MAX") ? METRIC_MAXIMUM : 0);
 }
 
 // Each live thread defines the counters again under new ids, so they are matched by name.
 static bool define_counter(Dump *dump, Str *line, uint64_t id) {
     Str name = take_until(line, ')');
-    Metric *metric = counter_metric(dump->profile, name);
+    Metric *metric = counter_metric(dump, name);
     EXTEND(&dump->reader->scratch, &dump->counters, id + 1, NULL);
     dump->counters.items[id] = metric;
     return dump->profile->metrics.len <= LIMIT_METRICS ||

@@ -7,10 +7,7 @@
 // In the order of preference for the default.
 typedef enum { CPU, SAMPLES, WALL_SAMPLES, ALLOC_SPACE, NATIVE_SAMPLES, METRIC_COUNT } MetricId;
 
-static const struct {
-    const char *name, *meaning;
-    Unit unit;
-} METRICS[METRIC_COUNT] = {
+static const MetricKind METRICS[METRIC_COUNT] = {
     [CPU] = {"cpu", "sampled CPU time", UNIT_NANOSECONDS},
     [SAMPLES] = {"samples", "execution samples", UNIT_COUNT},
     [WALL_SAMPLES] = {"wall_samples", "samples of threads, running or waiting", UNIT_COUNT},
@@ -131,23 +128,15 @@ static void survey_chunk(Recording *recording) {
     }
 }
 
-static Tally *tally_of(Recording *recording, MetricId id) {
-    Tally *tally = &recording->tallies[id];
-    if (!tally->metric) {
-        tally->metric =
-            profile_metric(recording->profile, str(METRICS[id].name), METRICS[id].unit, 0);
-        tally->metric->meaning = str(METRICS[id].meaning);
-    }
-    return tally;
-}
-
 typedef struct {
     uint32_t row;
     bool is_truncated;
 } Sample;
 
 static void add_cost(Recording *recording, MetricId id, Sample sample, double cost) {
-    Tally *tally = tally_of(recording, id);
+    Tally *tally = &recording->tallies[id];
+    if (!tally->metric)
+        tally->metric = reader_metric(recording->reader, METRICS[id]);
     profile_add(recording->profile, tally->metric, sample.row, cost);
     tally->events++;
     tally->total += cost;

@@ -15,7 +15,7 @@ static Str counter_name(Arena *arena, Str event) {
             text_add_char(&name, event.data[i]);
         else if (i + 1 < event.len && is_word(event.data[i + 1]))
             text_add_char(&name, '_');
-    return text_str(&name);
+    return str_copy(arena, text_str(&name));
 }
 
 // The counter's name without the PMU: "cpu_core/cycles/u" gives cycles_u.
@@ -56,13 +56,6 @@ static Sum sum_over_cores(EventTotals events, const EventTotal *event, bool is_s
     return sum;
 }
 
-static bool has_counter(const Input *input, Str name) {
-    EACH (const Counter, counter, input->counters)
-        if (str_equal(counter->name, name))
-            return true;
-    return false;
-}
-
 static bool is_time(PerfEvent event) {
     return perf_event_is_clock(event) || str_ends(event.name, "_time");
 }
@@ -83,7 +76,7 @@ void stat_add_counters(Reader *reader, EventTotals events, double window_s, bool
         if (sum.first != event)
             continue;
         Str name = common_name(arena, event);
-        if (!is_time(event->parsed) && !has_counter(input, name))
+        if (!is_time(event->parsed) && isnan(counter_count(input->counters, name.data)))
             PUSH(arena, &input->counters, (Counter){name, sum.count, window_s});
         if (sum.running_pct < least_whole_pct) {
             text_add_item(&scaled, ", ", format(&reader->scratch, NAME, ARG(name)));
