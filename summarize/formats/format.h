@@ -32,7 +32,8 @@ typedef struct Format Format;
 struct Format {
     InputKind kind;
     // Text is of this format, be it whole or broken, if it begins with one of the `openings`, if it
-    // is a JSON object with all the keys of one of the `json_keys`, or if `sniff` says so.
+    // is a JSON object with all the keys of one of the `json_keys`, or if `sniff` says so. Both
+    // lists end with NULL, so their last places stay empty.
     const char *openings[3];
     const char *json_keys[7]; // each a list, separated by spaces
     bool (*sniff)(Str head);

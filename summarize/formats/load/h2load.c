@@ -53,20 +53,21 @@ static void read_line(Reader *reader, Str line, Str *titles) {
     if (take_label(line, "finished in ", &rest)) {
         reader_set_once(reader, VALUE_DURATION_S, seconds_of(take_until(&rest, ',')));
         reader_set_once(reader, VALUE_RPS, leading_number(rest));
-    } else if (take_label(line, "requests:", &rest))
+    } else if (take_label(line, "requests:", &rest)) {
         // "failed" holds both the bad statuses and the requests that got no response.
         reader_set_once(reader, VALUE_ERRORS, listed_count(rest, "failed"));
-    else if (take_label(line, "status codes:", &rest))
+    } else if (take_label(line, "status codes:", &rest)) {
         reader_set_once(reader, VALUE_REQUESTS,
                         listed_count(rest, "2xx") + listed_count(rest, "3xx") +
                             listed_count(rest, "4xx") + listed_count(rest, "5xx"));
-    else if (take_label(line, "traffic:", &rest) && cut(rest, "(", NULL, &rest))
+    } else if (take_label(line, "traffic:", &rest) && cut(rest, "(", NULL, &rest)) {
         set_response_bytes(values, leading_number(rest));
-    else if (take_label(line, "min ", &rest))
+    } else if (take_label(line, "min ", &rest)) {
         *titles = str_copy(&reader->scratch, line);
-    else if (take_label(line, "time for request:", &rest) ||
-             (take_label(line, "request ", &rest) && take_prefix(&rest, ":")))
+    } else if (take_label(line, "time for request:", &rest) ||
+               (take_label(line, "request ", &rest) && take_prefix(&rest, ":"))) {
         read_latencies(values, *titles, rest);
+    }
 }
 
 static bool read_h2load(Reader *reader) {

@@ -23,25 +23,26 @@ static void read_line(Reader *reader, Pgbench *pgbench, Str line) {
     if (take_prefix(&line, "number of transactions actually processed:")) {
         reader_set_once(reader, VALUE_REQUESTS, leading_number(take_until(&line, '/')));
         pgbench->planned = leading_number(line);
-    } else if (take_prefix(&line, "duration:"))
+    } else if (take_prefix(&line, "duration:")) {
         reader_set_once(reader, VALUE_DURATION_S, seconds_of(line));
-    // Before version 14 there are two, of which the second is the one that later versions print.
-    else if (take_prefix(&line, "tps ="))
+    } else if (take_prefix(&line, "tps =")) {
+        // Before version 14 there are two; the second is the one that later versions print.
         reader->input->values.of[VALUE_RPS] = leading_number(line);
-    else if (take_prefix(&line, "number of failed transactions:"))
+    } else if (take_prefix(&line, "number of failed transactions:")) {
         pgbench->failed = leading_number(line);
-    else if (take_prefix(&line, "number of transactions skipped:"))
+    } else if (take_prefix(&line, "number of transactions skipped:")) {
         pgbench->skipped = leading_number(line);
-    else if (take_prefix(&line, "initial connection time ="))
+    } else if (take_prefix(&line, "initial connection time =")) {
         pgbench->connecting_s = seconds_of(line);
-    else if (take_prefix(&line, "number of clients:"))
+    } else if (take_prefix(&line, "number of clients:")) {
         reader_fact(reader, "load", format(&reader->scratch, "%.*s clients", ARG(trim(line))));
-    else if (str_starts(line, "rate limit schedule lag:"))
+    } else if (str_starts(line, "rate limit schedule lag:")) {
         pgbench->is_rate_limited = true;
-    else if (str_has(line, "Run was aborted"))
+    } else if (str_has(line, "Run was aborted")) {
         pgbench->says_aborted = true;
-    else if (str_has(line, "client ") && str_has(line, " aborted "))
+    } else if (str_has(line, "client ") && str_has(line, " aborted ")) {
         pgbench->aborted_clients++;
+    }
 }
 
 // pgbench tells of an abort on stderr. Where that was not kept, a run shows it by falling short of
