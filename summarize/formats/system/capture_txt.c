@@ -106,7 +106,7 @@ static void keep_near_miss(Reader *reader, NearMiss *misses, Str key, const char
 }
 
 static void doubt_near_misses(Reader *reader, const NearMiss *misses) {
-    for (size_t id = 0; id < VALUE_COUNT; id++)
+    for (ValueId id = 0; id < VALUE_COUNT; id++)
         if (misses[id].line && isnan(reader->input->values.of[id]))
             READER_DOUBT(reader, DOUBT_ASSUMPTION, NAME " on line %zu is ignored",
                          ARG(misses[id].words), misses[id].line)
