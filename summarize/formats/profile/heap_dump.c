@@ -75,9 +75,13 @@ static bool read_header(Parser *parser, Str line) {
 
 static uint32_t address_id(Parser *parser, uint64_t address) {
     Arena *scratch = &parser->reader->scratch;
-    uint32_t id = map_number(scratch, &parser->address_ids, address);
-    EXTEND(scratch, &parser->dump->addresses, (size_t)id + 1, address);
-    return id;
+    HeapDump *dump = parser->dump;
+    uint32_t *id = map_slot(scratch, &parser->address_ids, address);
+    if (*id == NO_ID) {
+        *id = (uint32_t)dump->addresses.len;
+        PUSH(scratch, &dump->addresses, address);
+    }
+    return *id;
 }
 
 // The number of bytes that both begin with, rounded down to whole words.
