@@ -34,11 +34,6 @@ double *shares_of_stacks(Arena *arena, const CostTable *table, const bool *stack
     return shares;
 }
 
-static void add_means(Means *sum, Means more) {
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        sum->of[side] += more.of[side];
-}
-
 StackCosts weigh_stacks(Arena *arena, const CostTable *table, const bool *stacks) {
     StackCosts costs = {.node_self = NEW_ARRAY(arena, Means, table->nodes.len),
                         .node_total = NEW_ARRAY(arena, Means, table->nodes.len),

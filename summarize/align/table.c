@@ -30,12 +30,9 @@ static void add_portions(Arena *arena, CostTable *table) {
     EACH (const Column, column, table->columns) {
         EACH (const PortionShare, own, column->breakdown->portions) {
             uint32_t function = column->function_of[own->function];
-            uint32_t *id = map_slot(&scratch, &ids, id_pair(function, own->bucket));
-            if (*id == NO_ID) {
-                *id = (uint32_t)table->portions.len;
-                PUSH(arena, &table->portions, (TablePortion){function, own->bucket});
-            }
-            TablePortion *portion = &table->portions.items[*id];
+            uint32_t id = map_number(&scratch, &ids, id_pair(function, own->bucket));
+            EXTEND(arena, &table->portions, (size_t)id + 1, (TablePortion){function, own->bucket});
+            TablePortion *portion = &table->portions.items[id];
             portion->share_pct.of[column->side] +=
                 100 * own->share / (double)table->runs[column->side];
             portion->cost.of[column->side] += own->share * column_weight(table, column);
@@ -65,19 +62,16 @@ typedef struct {
 } Aligner;
 
 static uint32_t call_between(Aligner *aligner, uint32_t caller, uint32_t callee) {
-    uint32_t *id = map_slot(&aligner->scratch, &aligner->call_ids, id_pair(caller, callee));
-    if (*id == NO_ID) {
-        *id = (uint32_t)aligner->table->calls.len;
-        PUSH(aligner->arena, &aligner->table->calls, (TableCall){caller, callee});
-    }
-    return *id;
+    uint32_t id = map_number(&aligner->scratch, &aligner->call_ids, id_pair(caller, callee));
+    EXTEND(aligner->arena, &aligner->table->calls, (size_t)id + 1, (TableCall){caller, callee});
+    return id;
 }
 
 static uint32_t child_of(Aligner *aligner, uint32_t parent, uint32_t function, uint32_t bucket) {
     CostTable *table = aligner->table;
-    uint32_t *id = map_slot(&aligner->scratch, &aligner->node_ids, id_pair(parent, function));
-    if (*id != NO_ID)
-        return *id;
+    uint32_t id = 1 + map_number(&aligner->scratch, &aligner->node_ids, id_pair(parent, function));
+    if (id < table->nodes.len)
+        return id;
     TableNode above = table->nodes.items[parent];
     bool is_head =
         above.head == NO_ID && !symbol_is_unresolved(table->functions.items[function].name.symbol);
@@ -86,9 +80,8 @@ static uint32_t child_of(Aligner *aligner, uint32_t parent, uint32_t function, u
                       .bucket = bucket,
                       .call = parent ? call_between(aligner, above.function, function) : NO_ID,
                       .head = is_head ? function : above.head};
-    *id = (uint32_t)table->nodes.len;
     PUSH(aligner->arena, &table->nodes, node);
-    return *id;
+    return id;
 }
 
 static void add_stacks(Aligner *aligner, Column *column) {

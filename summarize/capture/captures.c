@@ -245,8 +245,9 @@ static bool check_names(Runs runs, Error *error) {
                         ARG(previous->origin), ARG(run->origin));
         previous = run;
     }
+    Str place = runs.len ? runs.items[0].origin : S("");
     return previous ||
-           FAIL_AT(error, runs.len ? path_parent(runs.items[0].origin) : S(""), 0,
+           FAIL_AT(error, runs.len > 1 ? path_parent(place) : place, 0,
                    "no file here is a profile or a measurement; `profsum inspect` says why");
 }
 

@@ -22,15 +22,6 @@ enum { DEFAULT_LIMIT = 20 };
 
 extern const Flag PROFILE_FLAGS[];
 
-// The flag groups for options that have the members `profile` and `output` (see output.h).
-// clang-format off
-#define PROFILE_AND_OUTPUT_FLAGS(Options) \
-    {PROFILE_FLAGS, offsetof(Options, profile)}, \
-    {SYMBOL_FLAGS, offsetof(Options, profile.search)}, \
-    {FORMAT_FLAGS, offsetof(Options, output)}, \
-    {OUTPUT_FLAGS, offsetof(Options, output)}
-// clang-format on
-
 // Loads and finishes the invocation's rules.
 bool load_rules(Invocation *invocation, Strs names, RuleUse use);
 

@@ -1,5 +1,6 @@
 #include "summarize/cli/operands.h"
 
+#include "base/parallel.h"
 #include "base/process.h"
 #include "summarize/capture/arm_choice.h"
 
@@ -22,7 +23,7 @@ typedef struct {
 static bool find_operand(Invocation *invocation, Str operand, LoadOptions options, Found *found) {
     Arena *arena = &invocation->arena;
     Error *error = &invocation->error;
-    *found = (Found){.captures = {.arena = arena, .options = options}};
+    *found = (Found){.captures = {.arena = arena, .options = options, .jobs = processor_count()}};
     bool selects = cut_arm_operand(arena, operand, &found->root, &found->selector);
     if (!selects) {
         found->root = operand;
@@ -56,10 +57,9 @@ static bool find_operand(Invocation *invocation, Str operand, LoadOptions option
 // operand, and another as the second. A diff of a root alone gets both.
 static Str command_to_type(Arena *arena, const char *command, Strs given, size_t index,
                            const Found *found, Strs arms) {
-    static const char *const baselines[] = {"baseline", "base", "main", NULL};
     size_t first = 0;
     for (size_t i = 0; i < arms.len; i++)
-        if (str_among(arms.items[i], baselines))
+        if (is_usual_baseline(arms.items[i]))
             first = i;
     const char *separator = path_kind(found->root.data) == PATH_DIRECTORY ? "/" : ":";
     Str root = without_last_slashes(found->root);

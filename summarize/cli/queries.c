@@ -34,35 +34,6 @@ static bool require_callers(Invocation *invocation, const OpenProfile *opened) {
                    "the profile has neither stacks nor calls; with perf, use `perf script`");
 }
 
-static bool refuse_choice(Invocation *invocation, Str path, const Pattern *pattern, size_t rank,
-                          size_t ranks) {
-    if (pattern)
-        return FAIL_AT(&invocation->error, path, 0, "no function with any cost matches " NAME,
-                       ARG(pattern->spelled));
-    return FAIL_AT(&invocation->error, path, 0, "there is no rank %zu; the ranks run from 1 to %zu",
-                   rank, ranks);
-}
-
-bool show_function(Invocation *invocation, const OpenProfile *opened, const char *symbol,
-                   size_t rank, size_t limit, Document *document) {
-    const View *view = opened->ruled.view;
-    Str path = opened->input->path;
-    const Pattern *pattern;
-    if (!require_callers(invocation, opened) ||
-        !pattern_from_flag(&invocation->arena, "--symbol", symbol, &pattern, &invocation->error))
-        return false;
-    Ids ranked = rank_functions(&invocation->arena, view, BY_INCLUSIVE, false), matches = {0};
-    for (size_t i = 0; i < ranked.len; i++)
-        if (pattern ? pattern_matches(pattern, &opened->ruled.matcher->searcher,
-                                      view->functions.items[ranked.items[i]].name.symbol)
-                    : i + 1 == rank)
-            PUSH(&invocation->arena, &matches, ranked.items[i]);
-    if (!matches.len)
-        return refuse_choice(invocation, path, pattern, rank, ranked.len);
-    report_show(document, opened, matches, limit);
-    return true;
-}
-
 // As `top --sort inclusive` ranks the second profile, and then what only the first one has.
 static int compare_by_later_cost(const void *a, const void *b) {
     const FunctionDiff *x = a, *y = b;
@@ -73,10 +44,10 @@ static int compare_by_later_cost(const void *a, const void *b) {
     return order ? order : compare_frame_names(x->name, y->name);
 }
 
-bool show_change(Invocation *invocation, const OpenProfile pair[2], const char *symbol, size_t rank,
-                 size_t limit, Document *document) {
+bool show_function(Invocation *invocation, const OpenProfile *opened, size_t count,
+                   const char *symbol, size_t rank, size_t limit, Document *document) {
     Arena *arena = &invocation->arena;
-    const OpenProfile *from = &pair[0], *to = &pair[1];
+    const OpenProfile *from = opened, *to = &opened[count - 1];
     const Pattern *pattern;
     if (!require_callers(invocation, from) || !require_callers(invocation, to) ||
         !pattern_from_flag(arena, "--symbol", symbol, &pattern, &invocation->error))
@@ -92,8 +63,16 @@ bool show_change(Invocation *invocation, const OpenProfile pair[2], const char *
                                       ranked.items[i].name.symbol)
                     : i + 1 == rank)
             PUSH(arena, &matches, ranked.items[i]);
+    Str path = count == 1 ? opened->input->path : S("");
+    if (!matches.len && pattern)
+        return FAIL_AT(&invocation->error, path, 0, "no function with any cost matches " NAME,
+                       ARG(pattern->spelled));
     if (!matches.len)
-        return refuse_choice(invocation, S(""), pattern, rank, ranked.len);
-    report_show_change(document, from, to, matches, limit);
+        return FAIL_AT(&invocation->error, path, 0,
+                       "there is no rank %zu; the ranks run from 1 to %zu", rank, ranked.len);
+    if (count == 1)
+        report_show(document, opened, matches, limit);
+    else
+        report_show_change(document, from, to, matches, limit);
     return true;
 }

@@ -1,20 +1,14 @@
 // profsum classify
-#include "summarize/cli/operands.h"
-
-typedef struct {
-    ProfileOptions profile;
-    OutputOptions output;
-    bool explains;
-} Options;
+#include "summarize/cli/queries.h"
 
 static const Flag FLAGS[] = {
-    {"--explain", FLAG_SWITCH, offsetof(Options, explains), NULL,
+    {"--explain", FLAG_SWITCH, offsetof(QueryOptions, explains), NULL,
      "show winning rules, idle rules and unclassified frames"},
     {0},
 };
 
 static bool run(Invocation *invocation, const void *given, Strs operands) {
-    const Options *options = given;
+    const QueryOptions *options = given;
     OpenProfile opened;
     if (!open_operands(invocation, "classify", operands, &options->profile, RULES_WITH_BUCKETS,
                        &opened))
@@ -34,8 +28,6 @@ const Command CLASSIFY_COMMAND = {
     .summary = "Sort one profile into buckets, and explain why",
     .examples = "profsum classify perf-script.txt.gz\n"
                 "profsum classify perf-self.txt --rules my.rules --explain",
-    .groups = {{FLAGS, 0}, PROFILE_AND_OUTPUT_FLAGS(Options)},
-    .defaults = &(Options){PROFILE_DEFAULTS, OUTPUT_DEFAULTS},
-    .options_size = sizeof(Options),
+    QUERY_COMMAND({FLAGS, 0}),
     .run = run,
 };

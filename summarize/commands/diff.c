@@ -1,20 +1,14 @@
 // profsum diff
 #include "summarize/cli/queries.h"
 
-typedef struct {
-    ProfileOptions profile;
-    OutputOptions output;
-    const char *sort;
-} Options;
-
 static const Flag FLAGS[] = {
-    {"--sort", FLAG_TEXT, offsetof(Options, sort), "change|share",
+    {"--sort", FLAG_TEXT, offsetof(QueryOptions, sort), "change|share",
      "rank by change in self cost (default) or in its share"},
     {0},
 };
 
 static bool run(Invocation *invocation, const void *given, Strs operands) {
-    const Options *options = given;
+    const QueryOptions *options = given;
     OpenProfile pair[2];
     if (!open_operands(invocation, "diff", operands, &options->profile, RULES_WITH_NAMES, pair))
         return false;
@@ -33,10 +27,6 @@ const Command DIFF_COMMAND = {
                 "profsum diff main.json.gz:baseline captures/candidate\n"
                 "profsum diff old/callgrind.out new/callgrind.out\n"
                 "profsum diff old.mp.gz new.mp.gz --metric MEM_LIVE --sort share",
-    .groups = {{FLAGS, 0},
-               {AFTER_FLAGS, offsetof(Options, profile)},
-               PROFILE_AND_OUTPUT_FLAGS(Options)},
-    .defaults = &(Options){PROFILE_DEFAULTS, OUTPUT_DEFAULTS},
-    .options_size = sizeof(Options),
+    QUERY_COMMAND({FLAGS, 0}, {AFTER_FLAGS, offsetof(QueryOptions, profile)}),
     .run = run,
 };

@@ -29,7 +29,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
         return FAIL(&invocation->error, "--min-change must be above 0");
     Experiment *experiment = &invocation->experiment;
     History *history = NEW(&invocation->arena, History);
-    HistoryRequest request = {.settings = &experiment->settings,
+    HistoryRequest request = {.measurer = &experiment->measurer,
                               .roots = operands,
                               .arm = str(options->arm),
                               .least_pct = options->least_pct};

@@ -1,5 +1,6 @@
 // profsum record. Unlike most commands it writes as it goes, since it may take minutes.
 #include "summarize/record/record.h"
+#include "summarize/report/story.h"
 
 #include "base/progress.h"
 #include "summarize/cli/summary.h"
@@ -64,25 +65,13 @@ static void show_remark(void *context, Str lines) {
     show(console, format(console->arena, "profsum: %.*s", ARG(lines)));
 }
 
-// The comparison whose cost rose most, in the worst scenario; NULL if there is none.
-static const Comparison *costliest_comparison(const Analysis *analysis) {
-    const Comparison *costliest = NULL;
-    for (size_t i = 0; i < analysis->comparisons.len; i++) {
-        const Comparison *comparison = analysis->comparisons.items[i];
-        if (comparison->cost && (!costliest || comparison->cost->relative.interval.value >
-                                                   costliest->cost->relative.interval.value))
-            costliest = comparison;
-    }
-    return costliest;
-}
-
 static void show_round(void *context, const Progress *progress) {
     enum { FEWEST_ROUNDS_FOR_INTERVAL = 3 }; // that of two is too wide to tell anything
     const Console *console = context;
-    const Comparison *comparison = costliest_comparison(progress->analysis);
+    const Comparison *comparison = story_of(console->arena, progress->analysis).leading;
     Text line = {.arena = console->arena};
     text_printf(&line, "profsum: round %zu", progress->rounds);
-    if (comparison) {
+    if (comparison && comparison->cost) {
         Interval change = comparison->cost->relative.interval;
         Str label = run_key_label(line.arena, arm_key(comparison->arm));
         text_printf(&line, ": %.*s %+.1f%%", ARG(printable(line.arena, label)), change.value);

@@ -1,24 +1,18 @@
 // profsum samply
-#include "summarize/cli/open_profile.h"
-
-typedef struct {
-    ProfileOptions profile;
-    OutputOptions output;
-    const char *path;
-} Options;
+#include "summarize/cli/queries.h"
 
 static const Flag FLAGS[] = {
-    {"--profile", FLAG_TEXT, offsetof(Options, path), "FILE",
+    {"--profile", FLAG_TEXT, offsetof(QueryOptions, path), "FILE",
      "the samply or Firefox profile, plain or compressed"},
-    {"--symbols", FLAG_TEXT, offsetof(Options, profile.symbols), "FILE",
+    {"--symbols", FLAG_TEXT, offsetof(QueryOptions, profile.symbols), "FILE",
      "its .syms.json sidecar, if not beside it"},
-    {"--limit", FLAG_COUNT, offsetof(Options, profile.limit), "N",
+    {"--limit", FLAG_COUNT, offsetof(QueryOptions, profile.limit), "N",
      "functions in each section (default: 20; 0: all)"},
-    {"--thread", FLAG_TEXT, offsetof(Options, profile.thread), "REGEX",
+    {"--thread", FLAG_TEXT, offsetof(QueryOptions, profile.thread), "REGEX",
      "only the threads whose name matches"},
-    {"--format", FLAG_TEXT, offsetof(Options, output.format), "terminal|markdown|json",
+    {"--format", FLAG_TEXT, offsetof(QueryOptions, output.format), "terminal|markdown|json",
      "what to print (default: terminal, or markdown if piped)"},
-    {"--max-name-len", FLAG_COUNT, offsetof(Options, output.longest_name), "N",
+    {"--max-name-len", FLAG_COUNT, offsetof(QueryOptions, output.longest_name), "N",
      "shorten names in Markdown (default: 160; 0: never)"},
     {0},
 };
@@ -37,7 +31,7 @@ static void note_sleep(Arena *arena, OpenProfile *opened) {
 
 static bool run(Invocation *invocation, const void *given, Strs operands) {
     (void)operands;
-    const Options *options = given;
+    const QueryOptions *options = given;
     if (!options->path)
         return FAIL(&invocation->error, "samply needs --profile FILE");
     if (path_kind(options->path) == PATH_DIRECTORY)
@@ -65,7 +59,8 @@ const Command SAMPLY_COMMAND = {
     .examples =
         "profsum samply --profile profile.json.gz --symbols profile.json.syms.json --limit 10",
     .groups = {{FLAGS, 0}},
-    .defaults = &(Options){{.metric = "samples", .limit = DEFAULT_LIMIT}, {.longest_name = 160}},
-    .options_size = sizeof(Options),
+    .defaults =
+        &(QueryOptions){{.metric = "samples", .limit = DEFAULT_LIMIT}, {.longest_name = 160}},
+    .options_size = sizeof(QueryOptions),
     .run = run,
 };

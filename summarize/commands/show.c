@@ -1,22 +1,15 @@
 // profsum show
 #include "summarize/cli/queries.h"
 
-typedef struct {
-    ProfileOptions profile;
-    OutputOptions output;
-    const char *symbol;
-    size_t rank;
-} Options;
-
 static const Flag FLAGS[] = {
-    {"--symbol", FLAG_TEXT, offsetof(Options, symbol), "REGEX",
+    {"--symbol", FLAG_TEXT, offsetof(QueryOptions, symbol), "REGEX",
      "the heaviest function whose name matches"},
-    {"--rank", FLAG_COUNT, offsetof(Options, rank), "N", "the Nth function by inclusive cost"},
+    {"--rank", FLAG_COUNT, offsetof(QueryOptions, rank), "N", "the Nth function by inclusive cost"},
     {0},
 };
 
 static bool run(Invocation *invocation, const void *given, Strs operands) {
-    const Options *options = given;
+    const QueryOptions *options = given;
     if (!options->symbol == !options->rank)
         return FAIL(&invocation->error, "show needs either --symbol REGEX or --rank N, from 1");
     const ProfileOptions *profile = &options->profile;
@@ -27,8 +20,8 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     OpenProfile opened[2];
     bool ok = open_operands(invocation, "show", operands, profile,
                             is_pair ? RULES_WITH_NAMES : RULES_AS_GIVEN, opened) &&
-              (is_pair ? show_change : show_function)(invocation, opened, options->symbol,
-                                                      options->rank, profile->limit, document);
+              show_function(invocation, opened, operands.len, options->symbol, options->rank,
+                            profile->limit, document);
     return ok && output_deliver(invocation, &options->output, document, NULL);
 }
 
@@ -39,10 +32,6 @@ const Command SHOW_COMMAND = {
     .examples = "profsum show perf-script.txt.gz --symbol '^memcpy'\n"
                 "profsum show callgrind.out --rank 3\n"
                 "profsum show captures/baseline captures/candidate --symbol '^malloc$'",
-    .groups = {{FLAGS, 0},
-               {AFTER_FLAGS, offsetof(Options, profile)},
-               PROFILE_AND_OUTPUT_FLAGS(Options)},
-    .defaults = &(Options){PROFILE_DEFAULTS, OUTPUT_DEFAULTS},
-    .options_size = sizeof(Options),
+    QUERY_COMMAND({FLAGS, 0}, {AFTER_FLAGS, offsetof(QueryOptions, profile)}),
     .run = run,
 };

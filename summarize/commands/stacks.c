@@ -4,17 +4,11 @@
 // Unless told otherwise, a table shows a few stacks and folded output has them all.
 #define LIMIT_NOT_GIVEN SIZE_MAX
 
-typedef struct {
-    ProfileOptions profile;
-    OutputOptions output;
-    size_t depth;
-} Options;
-
 static const Flag FLAGS[] = {
-    {"--depth", FLAG_COUNT, offsetof(Options, depth), "N",
+    {"--depth", FLAG_COUNT, offsetof(QueryOptions, depth), "N",
      "frames to show of each stack (default: 6; 0: all)"},
-    {"--format", FLAG_TEXT, offsetof(Options, output.format), "terminal|markdown|json|html|folded",
-     "what to print; folded has every stack"},
+    {"--format", FLAG_TEXT, offsetof(QueryOptions, output.format),
+     "terminal|markdown|json|html|folded", "what to print; folded has every stack"},
     {0},
 };
 
@@ -34,7 +28,7 @@ static bool print_folded(Invocation *invocation, const OpenProfile *opened, size
 }
 
 static bool run(Invocation *invocation, const void *given, Strs operands) {
-    const Options *options = given;
+    const QueryOptions *options = given;
     size_t limit = options->profile.limit;
     OpenProfile opened;
     if (!open_operands(invocation, "stacks", operands, &options->profile, RULES_AS_GIVEN, &opened))
@@ -57,10 +51,10 @@ const Command STACKS_COMMAND = {
     .examples = "profsum stacks app.heap --depth 0\n"
                 "profsum stacks profile.json.gz --format folded > profile.folded",
     .groups = {{FLAGS, 0},
-               {PROFILE_FLAGS, offsetof(Options, profile)},
-               {SYMBOL_FLAGS, offsetof(Options, profile.search)},
-               {OUTPUT_FLAGS, offsetof(Options, output)}},
-    .defaults = &(Options){{.limit = LIMIT_NOT_GIVEN}, OUTPUT_DEFAULTS, .depth = 6},
-    .options_size = sizeof(Options),
+               {PROFILE_FLAGS, offsetof(QueryOptions, profile)},
+               {SYMBOL_FLAGS, offsetof(QueryOptions, profile.search)},
+               {OUTPUT_FLAGS, offsetof(QueryOptions, output)}},
+    .defaults = &(QueryOptions){{.limit = LIMIT_NOT_GIVEN}, OUTPUT_DEFAULTS, .depth = 6},
+    .options_size = sizeof(QueryOptions),
     .run = run,
 };

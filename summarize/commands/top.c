@@ -2,23 +2,16 @@
 #include "summarize/cli/queries.h"
 #include "summarize/measure/hot_lines.h"
 
-typedef struct {
-    ProfileOptions profile;
-    OutputOptions output;
-    const char *sort;
-    bool lists_lines;
-} Options;
-
 static const Flag FLAGS[] = {
-    {"--sort", FLAG_TEXT, offsetof(Options, sort), "self|inclusive",
+    {"--sort", FLAG_TEXT, offsetof(QueryOptions, sort), "self|inclusive",
      "the order of the rows (default: self)"},
-    {"--lines", FLAG_SWITCH, offsetof(Options, lists_lines), NULL,
+    {"--lines", FLAG_SWITCH, offsetof(QueryOptions, lists_lines), NULL,
      "list source lines by self cost"},
     {0},
 };
 
 static bool run(Invocation *invocation, const void *given, Strs operands) {
-    const Options *options = given;
+    const QueryOptions *options = given;
     RankOrder order = str_is(str(options->sort), "inclusive") ? BY_INCLUSIVE : BY_SELF;
     if (options->lists_lines && order == BY_INCLUSIVE)
         return FAIL(&invocation->error,
@@ -53,8 +46,6 @@ const Command TOP_COMMAND = {
                 "profsum top captures/candidate\n"
                 "perf script | profsum top - --thread worker --sort inclusive\n"
                 "profsum top app.heap --metric alloc_space --binary app",
-    .groups = {{FLAGS, 0}, PROFILE_AND_OUTPUT_FLAGS(Options)},
-    .defaults = &(Options){PROFILE_DEFAULTS, OUTPUT_DEFAULTS},
-    .options_size = sizeof(Options),
+    QUERY_COMMAND({FLAGS, 0}),
     .run = run,
 };

@@ -4,7 +4,6 @@
 #include "base/parallel.h"
 #include "summarize/experiment/rule_set.h"
 #include "summarize/history/recent_past.h"
-#include "summarize/measure/measure.h"
 
 #define USUAL_CONFIDENCE_PCT 95
 
@@ -20,6 +19,7 @@ bool experiment_open(Experiment *experiment, const ExperimentOptions *options, E
                    .confidence = options->confidence_pct / 100,
                    .is_paired = options->is_paired,
                    .repository = options->asks_git ? &experiment->repository : NULL};
+    experiment->measurer = (Measurer){&experiment->arena, &experiment->settings};
     experiment->repository.url_pattern = options->url_pattern;
     if (options->cpus == 0)
         return FAIL(error, "--cpus must be above 0");
@@ -34,67 +34,13 @@ bool experiment_open(Experiment *experiment, const ExperimentOptions *options, E
                              &experiment->settings.thread, error);
 }
 
-// What one source gave: one run, or each of a harness's.
-typedef struct {
-    Arena arena;
-    Measured summaries;
-} SourceResult;
-
-typedef struct {
-    Experiment *experiment;
-    SourceResult *results; // by source
-} Work;
-
-static bool measure_one(void *context, const Run *run, size_t index, size_t worker, Error *error) {
-    const Work *work = context;
-    SourceResult *result = &work->results[index];
-    Matcher *matcher = &work->experiment->matchers.items[worker];
-    matcher->searcher.error = error;
-    RunSummary *summary = NEW(&result->arena, RunSummary);
-    PUSH(&result->arena, &result->summaries, summary);
-    // A harness's thousands of small summaries borrow one arena, since each of their own would be
-    // half empty.
-    summary->arena = result->arena;
-    bool ok = measure_run(&work->experiment->settings, matcher, run, summary, error);
-    result->arena = summary->arena;
-    summary->arena = (Arena){0};
-    return ok;
-}
-
-// Runs that were divided get their keys only now, and may meet their own copies in a snapshot.
-static bool check_keys(Measured runs, Error *error) {
-    for (size_t i = 1; i < runs.len; i++) {
-        const RunSummary *previous = runs.items[i - 1], *run = runs.items[i];
-        if (previous->has_data && run->has_data && run_key_compare(previous->key, run->key) == 0)
-            return FAIL(error, NAME " is there twice; give each run its own name",
-                        ARG(run_key_label(&error->arena, run->key)));
-    }
-    return true;
-}
-
 static bool measure_all(Experiment *experiment, const Captures *captures, Measured *runs,
                         Error *error) {
-    Arena *arena = &experiment->arena;
-    size_t count = captures->runs.len;
-    size_t jobs = min_size(captures->jobs, count);
-    EXTEND(arena, &experiment->matchers, jobs, matcher_new(&experiment->rules, error));
-    Work work = {experiment, NEW_ARRAY(captures->arena, SourceResult, count)};
-    bool ok = captures_visit(captures, jobs, measure_one, &work, error);
-    for (size_t i = 0; i < count; i++) {
-        SourceResult *result = &work.results[i];
-        Str arm_path = str_copy(arena, captures->runs.items[i].arm_path);
-
-        for (size_t k = 0; k < result->summaries.len; k++) {
-            RunSummary *summary = result->summaries.items[k];
-            summary->arm_path = arm_path;
-            PUSH(arena, runs, summary);
-            EACH (const Str, path, summary->paths_read)
-                intern(arena, &experiment->paths_read, *path);
-        }
-        arena_adopt(arena, &result->arena);
-    }
-    SORT(*runs, compare_summaries);
-    return ok && check_keys(*runs, error);
+    bool ok = measure_captures(&experiment->measurer, &experiment->arena, captures, runs, error);
+    for (size_t i = 0; i < runs->len; i++)
+        EACH (const Str, path, runs->items[i]->paths_read)
+            intern(&experiment->arena, &experiment->paths_read, *path);
+    return ok;
 }
 
 // An arm's name wins over a file's. A mistyped arm is left for the gates to report.
@@ -119,7 +65,7 @@ static bool measure_recent_past(Experiment *experiment, const Captures *model, M
                                 Error *error) {
     Arena *arena = &experiment->arena;
     History *history = NEW(arena, History);
-    HistoryRequest request = {.settings = &experiment->settings,
+    HistoryRequest request = {.measurer = &experiment->measurer,
                               .roots = {&experiment->settings.baseline, 1, 0},
                               .load = model->options,
                               .least_pct = USUAL_LEAST_CHANGE_PCT};
@@ -213,8 +159,7 @@ void experiment_free(Experiment *experiment) {
     arena_free(&experiment->analysis_arena);
     arena_free(&experiment->visited.arena);
     arena_free(&experiment->repository.arena);
-    EACH (Matcher, matcher, experiment->matchers)
-        matcher_free(matcher);
+    measurer_free(&experiment->measurer);
     rules_free(&experiment->rules);
     arena_free(&experiment->arena);
 }

@@ -1,8 +1,8 @@
 // The whole pipeline, from capture directories and snapshots to a verdict.
 #pragma once
 
-#include "summarize/capture/captures.h"
 #include "summarize/judge/suite.h"
+#include "summarize/measure/measure.h"
 #include "summarize/symbols/search.h"
 
 // Texts are C strings, and NULL where they are not given.
@@ -25,8 +25,6 @@ typedef struct {
 #define EXPERIMENT_DEFAULTS                                                                        \
     { .cpus = NAN, .gate_pct = NAN, .confidence_pct = NAN }
 
-typedef VEC(RunSummary *) Measured;
-
 // Owns all that the analysis points to. It starts zeroed, and must not move.
 typedef struct {
     Arena arena;
@@ -34,7 +32,7 @@ typedef struct {
     Rules rules;
     Settings settings;
     Repository repository;
-    VEC(Matcher) matchers; // by worker
+    Measurer measurer;
     VisitedRuns visited;
     Measured runs, saved; // the latter are those of a saved baseline
     Interner paths_read;  // the files that the analysis rests on

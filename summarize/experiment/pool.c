@@ -7,87 +7,16 @@
 #include "summarize/measure/measure.h"
 #include "summarize/measure/profile_choice.h"
 
-// What is kept of a run. All of it lives in the summary's arena.
-typedef struct {
-    RunSummary summary; // first, so that an arm's pointer to it also points to the member
-    Profile *profile;   // NULL if the run has none
-    const Metric *metric;
-    const InputKind *kind;
-    Str file;
-} Member;
-
-typedef VEC(const Member *) Members;
-
 typedef struct {
     Arena *arena; // of the result
     Arena scratch;
     Settings settings;
-    VEC(Matcher) matchers; // by worker
-    VEC(Member *) members;
-    size_t first_member; // of the arm that is being read
     Doubts doubts;
 } Pool;
-
-// profile_merge shares these texts with a part, which here does not last as long.
-static void own_metric_texts(Profile *profile) {
-    for (size_t i = 0; i < profile->metrics.len; i++) {
-        Metric *metric = profile->metrics.items[i];
-        metric->meaning = str_copy(profile->arena, metric->meaning);
-        metric->alias = str_copy(profile->arena, metric->alias);
-    }
-}
-
-static void keep_profile(Member *member, const Run *run, Str metric) {
-    Arena scratch = {0}, *arena = &member->summary.arena;
-    Candidates candidates = rank_profiles(&scratch, run);
-    const Candidate *chosen = candidate_with(candidates, metric);
-    if (chosen) {
-        member->profile = profile_new(arena, chosen->profile->has_stacks);
-        profile_merge(member->profile, chosen->profile);
-        own_metric_texts(member->profile);
-        member->metric =
-            profile_find_metric(member->profile, metric.len ? metric : chosen->metric->name);
-        member->kind = chosen->input->kind;
-        member->file = str_copy(arena, chosen->input->path);
-        const Candidate *companion = inclusive_companion(candidates, chosen, member->metric->name);
-        if (companion != chosen)
-            RUN_DOUBT(&member->summary, DOUBT_READING, member->file, "it has only self cost")
-                ->advice = format(&member->summary.arena, "for inclusive cost, name the file " NAME,
-                                  ARG(companion->input->path));
-    }
-    arena_free(&scratch);
-}
 
 static bool refuse_arm(Str name, Error *error) {
     return FAIL_AT(error, name, 0,
                    "no run here has a profile; `profsum inspect` says what it holds");
-}
-
-static bool read_member(void *context, const Run *run, size_t index, size_t worker, Error *error) {
-    const Pool *pool = context;
-    Member *member = pool->members.items[pool->first_member + index];
-    Matcher *matcher = &pool->matchers.items[worker];
-    matcher->searcher.error = error;
-    if (pool->members.len - pool->first_member == 1 && !run_has_data(run))
-        return refuse_arm(run->key.arm, error);
-    if (!measure_run(&pool->settings, matcher, run, &member->summary, error))
-        return false;
-    keep_profile(member, run, pool->settings.metric);
-    return check_refusals(member->summary.doubts, member->summary.origin, error);
-}
-
-static bool read_arm(Pool *pool, const Captures *captures, Error *error) {
-    size_t jobs = min_size(processor_count(), captures->runs.len);
-    while (pool->matchers.len < jobs)
-        PUSH(&pool->scratch, &pool->matchers, matcher_new(pool->settings.rules, error));
-    pool->first_member = pool->members.len;
-    for (size_t i = 0; i < captures->runs.len; i++)
-        PUSH(&pool->scratch, &pool->members, NEW(&pool->scratch, Member));
-    return captures_visit(captures, jobs, read_member, pool, error);
-}
-
-static const Member *member_of(const RunSummary *run) {
-    return (const Member *)run;
 }
 
 // Elapsed time is left per run, since threads that wait all at once add up to more than it.
@@ -98,17 +27,17 @@ static bool has_cost_per_request(const Arm *arm) {
 
 // The runs that the report splits. A run that counted nothing joins a mean per run, but a sampler
 // that caught nothing has failed.
-static bool is_eligible(const Arm *arm, const Member *member, bool is_per_request) {
-    const Breakdown *split = member->summary.split;
-    if (!member->profile || !arm->split)
-        return member->profile != NULL;
+static bool is_eligible(const Arm *arm, const RunSummary *run, bool is_per_request) {
+    const Breakdown *split = run->split;
+    if (!run->kept || !arm->split)
+        return run->kept != NULL;
     if (split)
         return breakdowns_are_alike(split, arm->split);
-    return !is_per_request && metric_has_own_total(member->metric) &&
-           str_equal(member->metric->name, arm->split->metric);
+    return !is_per_request && metric_has_own_total(run->kept->metric) &&
+           str_equal(run->kept->metric->name, arm->split->metric);
 }
 
-static bool can_be_added(const Member *a, const Member *b, bool is_per_request) {
+static bool can_be_added(const KeptProfile *a, const KeptProfile *b, bool is_per_request) {
     return a->profile->has_stacks == b->profile->has_stacks &&
            a->profile->has_inclusive_rows == b->profile->has_inclusive_rows &&
            (is_per_request || str_equal(a->metric->name, b->metric->name) ||
@@ -116,24 +45,24 @@ static bool can_be_added(const Member *a, const Member *b, bool is_per_request) 
 }
 
 // Those that can be added to the first profile with stacks or, without one, to the first.
-static Members choose_members(Pool *pool, const Arm *arm, bool is_per_request) {
-    Members eligible = {0}, chosen = {0};
-    const Member *lead = NULL;
+static RunSummaries choose_runs(Pool *pool, const Arm *arm, bool is_per_request) {
+    RunSummaries eligible = {0}, chosen = {0};
+    const KeptProfile *lead = NULL;
     for (size_t i = 0; i < arm->runs.len; i++) {
-        const Member *member = member_of(arm->runs.items[i]);
-        if (!is_eligible(arm, member, is_per_request))
+        const RunSummary *run = arm->runs.items[i];
+        if (!is_eligible(arm, run, is_per_request))
             continue;
-        PUSH(&pool->scratch, &eligible, member);
-        if (!lead || (member->profile->has_stacks && !lead->profile->has_stacks))
-            lead = member;
+        PUSH(&pool->scratch, &eligible, run);
+        if (!lead || (run->kept->profile->has_stacks && !lead->profile->has_stacks))
+            lead = run->kept;
     }
     for (size_t i = 0; i < eligible.len; i++) {
-        const Member *member = eligible.items[i];
-        if (can_be_added(lead, member, is_per_request))
-            PUSH(&pool->scratch, &chosen, member);
+        const RunSummary *run = eligible.items[i];
+        if (can_be_added(lead, run->kept, is_per_request))
+            PUSH(&pool->scratch, &chosen, run);
         else
-            doubt_add(&pool->scratch, &pool->doubts, DOUBT_INCOMPLETE, member->summary.key,
-                      member->file, "left out, as it cannot be added to the other runs' profiles");
+            doubt_add(&pool->scratch, &pool->doubts, DOUBT_INCOMPLETE, run->key, run->kept->file,
+                      "left out, as it cannot be added to the other runs' profiles");
     }
     return chosen;
 }
@@ -174,9 +103,9 @@ static void weigh_as_cpu_time(Profile *profile, Metric *metric, Weight weight) {
     profile->metrics.len = 1;
 }
 
-static bool is_in_all(Members members, const Metric *metric) {
-    for (size_t i = 0; i < members.len; i++) {
-        const Metric *other = profile_find_metric(members.items[i]->profile, metric->name);
+static bool is_in_all(RunSummaries runs, const Metric *metric) {
+    for (size_t i = 0; i < runs.len; i++) {
+        const Metric *other = profile_find_metric(runs.items[i]->kept->profile, metric->name);
         if (!other || other->unit != metric->unit)
             return false;
     }
@@ -184,16 +113,17 @@ static bool is_in_all(Members members, const Metric *metric) {
 }
 
 // Keeps the other metrics too, for a heap's columns, unless a run lacks one and would dilute it.
-static void weigh_metrics(Members members, const Member *member, Weight weight) {
-    Profile *profile = member->profile;
+static void weigh_metrics(RunSummaries runs, const RunSummary *run, Weight weight) {
+    Profile *profile = run->kept->profile;
     bool is_per_request = !isnan(weight.per_request);
-    Str name = members.items[0]->metric->name; // CPU clocks have several, and are pooled under one
+    Str name =
+        runs.items[0]->kept->metric->name; // CPU clocks have several, and are pooled under one
     size_t kept = 0;
     for (size_t i = 0; i < profile->metrics.len; i++) {
         Metric *metric = profile->metrics.items[i];
-        if (metric == member->metric)
+        if (metric == run->kept->metric)
             metric->name = name;
-        else if (str_equal(metric->name, name) || !is_in_all(members, metric))
+        else if (str_equal(metric->name, name) || !is_in_all(runs, metric))
             continue;
         metric->traits &= ~(unsigned)METRIC_DEFAULT;
         if (is_per_request && !(metric->traits & (METRIC_LEVEL | METRIC_MAXIMUM))) {
@@ -201,7 +131,7 @@ static void weigh_metrics(Members members, const Member *member, Weight weight) 
             metric->traits |= METRIC_PER_REQUEST;
         } else {
             scale_metric(metric, weight.per_run);
-            if (members.len > 1 && !(metric->traits & METRIC_MAXIMUM))
+            if (runs.len > 1 && !(metric->traits & METRIC_MAXIMUM))
                 metric->traits |= METRIC_PER_RUN;
         }
         profile->metrics.items[kept++] = metric;
@@ -210,13 +140,9 @@ static void weigh_metrics(Members members, const Member *member, Weight weight) 
     scale_column(profile->edge_calls, is_per_request ? weight.per_request : weight.per_run);
 }
 
-static Metric *own_metric(Profile *profile, const Metric *like) {
-    return profile_metric(profile, like->name, like->unit, like->traits);
-}
-
 // A run weighs as in the report: by its own cost, adjusted for the runs that are not pooled.
-static PooledArm merge_members(Arena *arena, const Arm *arm, Members members, bool is_per_request) {
-    const Member *first = members.items[0];
+static PooledArm merge_runs(Arena *arena, const Arm *arm, RunSummaries runs, bool is_per_request) {
+    const KeptProfile *first = runs.items[0]->kept;
     Profile *merged = profile_new(arena, first->profile->has_stacks);
     PooledArm pooled = {.input = {.path = str_copy(arena, arm->name),
                                   .kind = first->kind,
@@ -226,25 +152,25 @@ static PooledArm merge_members(Arena *arena, const Arm *arm, Members members, bo
     if (is_cpu_time)
         pooled.split_by = str_copy(arena, first->metric->name);
     double pooled_cost = 0;
-    for (size_t i = 0; is_per_request && i < members.len; i++)
-        pooled_cost += measured(members.items[i]->summary.measurements, arm->cost_of);
-    for (size_t i = 0; i < members.len; i++) {
-        const Member *member = members.items[i];
-        Weight weight = {.per_run = 1 / (double)members.len, .per_request = NAN};
+    for (size_t i = 0; is_per_request && i < runs.len; i++)
+        pooled_cost += measured(runs.items[i]->measurements, arm->cost_of);
+    for (size_t i = 0; i < runs.len; i++) {
+        const RunSummary *run = runs.items[i];
+        Weight weight = {.per_run = 1 / (double)runs.len, .per_request = NAN};
         if (is_per_request)
-            weight.per_request = measured(member->summary.measurements, arm->cost_of) /
-                                 member->summary.split->whole * (arm->cost / pooled_cost);
+            weight.per_request = measured(run->measurements, arm->cost_of) / run->split->whole *
+                                 (arm->cost / pooled_cost);
         if (is_cpu_time)
-            weigh_as_cpu_time(member->profile, own_metric(member->profile, member->metric), weight);
+            weigh_as_cpu_time(run->kept->profile, run->kept->metric, weight);
         else
-            weigh_metrics(members, member, weight);
-        profile_merge(merged, member->profile);
-        PUSH(arena, &pooled.rounds, str_copy(arena, member->summary.key.round));
-        if (!strs_contain(pooled.files, member->file))
-            PUSH(arena, &pooled.files, str_copy(arena, member->file));
+            weigh_metrics(runs, run, weight);
+        profile_merge(merged, run->kept->profile);
+        PUSH(arena, &pooled.rounds, str_copy(arena, run->key.round));
+        if (!strs_contain(pooled.files, run->kept->file))
+            PUSH(arena, &pooled.files, str_copy(arena, run->kept->file));
     }
-    own_metric_texts(merged);
-    own_metric(merged, first->metric)->traits |= METRIC_DEFAULT;
+    profile_metric(merged, first->metric->name, first->metric->unit, first->metric->traits)
+        ->traits |= METRIC_DEFAULT;
     return pooled;
 }
 
@@ -272,11 +198,9 @@ static Doubts copy_gravest_first(Arena *arena, Doubts doubts) {
     return copies;
 }
 
-static bool pool_members(Pool *pool, const PoolRequest *request, PooledArm *pooled, Error *error) {
+static bool pool_runs(Pool *pool, const PoolRequest *request, RunSummaries runs, PooledArm *pooled,
+                      Error *error) {
     Arena *scratch = &pool->scratch;
-    RunSummaries runs = {0};
-    for (size_t i = 0; i < pool->members.len; i++)
-        PUSH(scratch, &runs, &pool->members.items[i]->summary);
     Arms arms = line_up_arms(scratch, &pool->settings, runs, (RunSummaries){0});
     for (size_t i = 0; i < request->count; i++) {
         Str name = request->arms[i]->runs.items[0].place.key.arm;
@@ -289,10 +213,10 @@ static bool pool_members(Pool *pool, const PoolRequest *request, PooledArm *pool
                          compare_arms(scratch, &pool->settings, &arms.items[1], &arms.items[0]));
     bool is_per_request = settle_per_request(pool, request, arms);
     for (size_t i = 0; i < arms.len; i++) {
-        Members members = choose_members(pool, &arms.items[i], is_per_request);
-        if (!members.len)
+        RunSummaries chosen = choose_runs(pool, &arms.items[i], is_per_request);
+        if (!chosen.len)
             return refuse_arm(arms.items[i].name, error);
-        pooled[i] = merge_members(pool->arena, &arms.items[i], members, is_per_request);
+        pooled[i] = merge_runs(pool->arena, &arms.items[i], chosen, is_per_request);
     }
     Doubts doubts = copy_gravest_first(pool->arena, pool->doubts);
     for (size_t i = 0; i < arms.len; i++)
@@ -308,19 +232,23 @@ bool pool_arms(Arena *arena, const PoolRequest *request, PooledArm *pooled, Strs
                               .cpus = NAN,
                               .host_cpus = (double)processor_count(),
                               .gate_pct = NAN,
-                              .confidence = 0.95}};
+                              .confidence = 0.95,
+                              .keeps_profiles = true}};
+    Measurer measurer = {&pool.scratch, &pool.settings};
+    RunSummaries runs = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < request->count; i++)
-        ok = read_arm(&pool, request->arms[i], error);
-    ok = ok && pool_members(&pool, request, pooled, error);
-    for (size_t i = 0; i < pool.members.len; i++) {
-        RunSummary *summary = &pool.members.items[i]->summary;
-        EACH (const Str, path, summary->paths_read)
-            PUSH(arena, paths_read, str_copy(arena, *path));
-        arena_free(&summary->arena);
+    for (size_t i = 0; ok && i < request->count; i++) {
+        Measured own = {0};
+        ok = measure_captures(&measurer, &pool.scratch, request->arms[i], &own, error);
+        for (size_t k = 0; ok && k < own.len; k++) {
+            ok = check_refusals(own.items[k]->doubts, own.items[k]->origin, error);
+            PUSH(&pool.scratch, &runs, own.items[k]);
+            EACH (const Str, path, own.items[k]->paths_read)
+                PUSH(arena, paths_read, str_copy(arena, *path));
+        }
     }
-    EACH (Matcher, matcher, pool.matchers)
-        matcher_free(matcher);
+    ok = ok && pool_runs(&pool, request, runs, pooled, error);
+    measurer_free(&measurer);
     arena_free(&pool.scratch);
     return ok;
 }

@@ -19,12 +19,10 @@ static LineCosts gather_lines(Arena *arena, const CostTable *table, uint32_t fun
             if (column->function_of[line->function] != function || own_callee != callee)
                 continue;
             // The arms may have been built in different directories.
-            uint32_t *id = map_slot(
+            uint32_t id = map_number(
                 arena, &ids, id_pair(intern(arena, &files, path_base(line->file)), line->line));
-            if (*id == NO_ID)
-                *id = (uint32_t)costs.len;
-            EXTEND(arena, &costs, (size_t)*id + 1, (LineCost){line->file, line->line});
-            costs.items[*id].cost.of[column->side] += line->share * column_weight(table, column);
+            EXTEND(arena, &costs, (size_t)id + 1, (LineCost){line->file, line->line});
+            costs.items[id].cost.of[column->side] += line->share * column_weight(table, column);
         }
     }
     return costs;

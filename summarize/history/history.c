@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "summarize/history/point.h"
-#include "summarize/measure/measure.h"
 
 typedef struct {
     Str path;
@@ -17,13 +16,11 @@ typedef struct {
     const HistoryRequest *request;
     History *history;
     Error *error;
-    Settings settings;
-    Matcher matcher;
+    const Settings *settings;
     VEC(Snapshot) snapshots;
-    Arena scratch;               // for the snapshot being read
-    VEC(RunSummary *) summaries; // likewise
-    bool has_several_arms;       // in some snapshot
-    Interner arms;               // that were not wanted
+    Arena scratch;         // for the snapshot being read
+    bool has_several_arms; // in some snapshot
+    Interner arms;         // that were not wanted
 } Historian;
 
 bool is_history_directory(const char *path) {
@@ -59,22 +56,9 @@ static bool add_root(Historian *historian, Str root) {
                    "holds no snapshots; save one for each commit with `profsum snapshot`");
 }
 
-static bool measure_one(void *context, const Run *run, size_t index, size_t worker, Error *error) {
-    (void)index;
-    (void)worker;
-    Historian *historian = context;
-    historian->matcher.searcher.error = error;
-    RunSummary *summary = NEW(&historian->scratch, RunSummary);
-    PUSH(&historian->scratch, &historian->summaries, summary);
-    bool ok = measure_run(&historian->settings, &historian->matcher, run, summary, error);
-    arena_adopt(&historian->scratch, &summary->arena);
-    return ok;
-}
-
-static void draft_points(Historian *historian, Snapshot *snapshot) {
-    SORT(historian->summaries, compare_summaries);
-    RunSummary *const *summaries = historian->summaries.items;
-    size_t count = historian->summaries.len;
+static void draft_points(Historian *historian, Snapshot *snapshot, Measured measured) {
+    RunSummary *const *summaries = measured.items;
+    size_t count = measured.len;
     Arena *arena = historian->arena;
     Str wanted = historian->request->arm;
     snapshot->time = NAN;
@@ -90,7 +74,7 @@ static void draft_points(Historian *historian, Snapshot *snapshot) {
             intern(arena, &historian->arms, key.arm);
         } else if (has_data) {
             PointDraft draft =
-                draft_point(arena, &historian->history->names, historian->settings.rules, runs);
+                draft_point(arena, &historian->history->names, historian->settings->rules, runs);
             draft.point.path = snapshot->path;
             snapshot->time = fmax(snapshot->time, draft.point.time);
             PUSH(arena, &snapshot->drafts, draft);
@@ -103,13 +87,14 @@ static bool read_snapshot(Historian *historian, Snapshot *snapshot) {
     Captures captures = {.arena = &historian->scratch,
                          .options = historian->request->load,
                          .divides_runs = true,
-                         .rules = historian->settings.rules};
+                         .rules = historian->settings->rules};
+    Measured runs = {0};
     bool ok = captures_find(&captures, (Strs){&snapshot->path, 1, 0}, historian->error) &&
-              captures_visit(&captures, 1, measure_one, historian, historian->error);
+              measure_captures(historian->request->measurer, &historian->scratch, &captures, &runs,
+                               historian->error);
     if (ok)
-        draft_points(historian, snapshot);
+        draft_points(historian, snapshot, runs);
     arena_free(&historian->scratch);
-    memset(&historian->summaries, 0, sizeof historian->summaries);
     return ok;
 }
 
@@ -180,7 +165,7 @@ static void doubt_draft(Historian *historian, const PointDraft *draft, const His
 }
 
 static Timeline assemble(Historian *historian, Drafts drafts) {
-    Followed followed = choose_followed(drafts, historian->settings.metric.len > 0);
+    Followed followed = choose_followed(drafts, historian->settings->metric.len > 0);
     Timeline timeline = {.names = &historian->history->names};
     size_t shared = 0;
     for (size_t i = 0; i < drafts.len; i++) {
@@ -242,14 +227,12 @@ bool read_history(Arena *arena, const HistoryRequest *request, History *history,
                            .request = request,
                            .history = history,
                            .error = error,
-                           .settings = *request->settings,
-                           .matcher = matcher_new(request->settings->rules, error)};
+                           .settings = request->measurer->settings};
     bool ok = true;
     EACH (const Str, root, request->roots)
         ok = ok && add_root(&historian, *root);
     EACH (Snapshot, snapshot, historian.snapshots)
         ok = ok && read_snapshot(&historian, snapshot);
-    matcher_free(&historian.matcher);
     if (!ok)
         return false;
     put_in_order(&historian);

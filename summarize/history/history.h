@@ -1,12 +1,11 @@
 // Reads snapshots, one for each commit and one at a time, into timelines with their changes.
 #pragma once
 
-#include "summarize/capture/captures.h"
 #include "summarize/history/changes.h"
-#include "summarize/measure/run_summary.h"
+#include "summarize/measure/measure.h"
 
 typedef struct {
-    const Settings *settings;
+    Measurer *measurer;
     Strs roots; // snapshots, and directories of them
     LoadOptions load;
     Str arm; // the only one to follow; empty for all

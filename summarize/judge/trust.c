@@ -4,57 +4,12 @@
 
 const char *const EFFECT_NAMES[EFFECT_COUNT] = {"note", "warn", "block", "refuse"};
 
-// docs/doubts.md has the same table, and a test compares the two.
-static const struct {
-    Effect effect;
-    unsigned topics;
-} TRUST[DOUBT_KIND_COUNT] = {
-    [DOUBT_CONFLICT] = {EFFECT_REFUSE},
-    [DOUBT_OVERWRITE] = {EFFECT_REFUSE},
-
-    [DOUBT_DAMAGE] = {EFFECT_BLOCK, ALL_TOPICS},
-    [DOUBT_CRASH] = {EFFECT_BLOCK, ALL_TOPICS},
-    [DOUBT_EMPTY_RUN] = {EFFECT_BLOCK, ALL_TOPICS},
-    [DOUBT_MISSING_ARM] = {EFFECT_BLOCK, ALL_TOPICS},
-    [DOUBT_NOTHING_SERVED] = {EFFECT_BLOCK, ALL_TOPICS},
-    [DOUBT_FAILED_REQUESTS] = {EFFECT_BLOCK, ALL_TOPICS & ~(TOPIC_ERRORS | TOPIC_SETUP)},
-    [DOUBT_IMPOSSIBLE] = {EFFECT_BLOCK, ALL_TOPICS},
-    [DOUBT_HIDDEN_LATENCY] = {EFFECT_BLOCK, TOPIC_LATENCY},
-    [DOUBT_CPU_SOURCES] = {EFFECT_BLOCK, TOPIC_CPU},
-    [DOUBT_CPU_MISMATCH] = {EFFECT_BLOCK, TOPIC_CPU},
-    [DOUBT_RIVAL_PROFILES] = {EFFECT_BLOCK, TOPIC_PROFILE},
-    [DOUBT_NO_SYMBOLS] = {EFFECT_BLOCK, TOPIC_SYMBOLS},
-    [DOUBT_BROKEN_STACKS] = {EFFECT_BLOCK, TOPIC_STACKS},
-    [DOUBT_SHARED_CPU] = {EFFECT_BLOCK, TOPIC_CPU},
-
-    [DOUBT_ERRORS] = {EFFECT_WARN},
-    [DOUBT_FAILED_CHECKS] = {EFFECT_WARN},
-    [DOUBT_DROPPED_ITERATIONS] = {EFFECT_WARN},
-    [DOUBT_RESPONSE_SIZE] = {EFFECT_WARN},
-    [DOUBT_MIXED_COMMITS] = {EFFECT_WARN},
-    [DOUBT_SETUP] = {EFFECT_WARN},
-    [DOUBT_MULTIPLEXED] = {EFFECT_WARN},
-    [DOUBT_WINDOW] = {EFFECT_WARN},
-    [DOUBT_INCOMPLETE] = {EFFECT_WARN},
-    [DOUBT_NOT_COMPARED] = {EFFECT_WARN},
-    [DOUBT_ASSUMPTION] = {EFFECT_WARN},
-
-    [DOUBT_PASSED_OVER] = {EFFECT_NOTE},
-    [DOUBT_OUTLIER] = {EFFECT_NOTE},
-    [DOUBT_ROUGH] = {EFFECT_NOTE},
-    [DOUBT_READING] = {EFFECT_NOTE},
-};
-
 Effect doubt_effect(DoubtKind kind, const Rules *rules) {
-    if (rules && TRUST[kind].effect == EFFECT_BLOCK)
+    if (rules && DOUBT_KINDS[kind].effect == EFFECT_BLOCK)
         EACH (const Allowance, allowance, rules->allowances)
-            if (str_is(allowance->kind, DOUBT_NAMES[kind]))
+            if (str_is(allowance->kind, DOUBT_KINDS[kind].name))
                 return EFFECT_WARN;
-    return TRUST[kind].effect;
-}
-
-unsigned doubt_topics(DoubtKind kind) {
-    return TRUST[kind].topics;
+    return DOUBT_KINDS[kind].effect;
 }
 
 void sort_doubts(Doubts doubts, const Rules *rules) {
@@ -70,7 +25,7 @@ void sort_doubts(Doubts doubts, const Rules *rules) {
 
 bool doubt_blocks(const Doubt *doubt, const Rules *rules, Grounds grounds) {
     if (doubt_effect(doubt->kind, rules) != EFFECT_BLOCK ||
-        !(doubt_topics(doubt->kind) & grounds.topics))
+        !(DOUBT_KINDS[doubt->kind].topics & grounds.topics))
         return false;
     return !doubt->quantities.len || strs_contain(doubt->quantities, grounds.subject) ||
            strs_contain(doubt->quantities, grounds.metric);
@@ -86,7 +41,7 @@ bool check_refusals(Doubts doubts, Str place, Error *error) {
 bool check_allowances(const Rules *rules, Error *error) {
     Strs names = {0};
     for (size_t kind = 0; kind < DOUBT_KIND_COUNT; kind++)
-        PUSH(&error->arena, &names, str(DOUBT_NAMES[kind]));
+        PUSH(&error->arena, &names, str(DOUBT_KINDS[kind].name));
     EACH (const Allowance, allowance, rules->allowances) {
         DoubtKind kind = doubt_kind_named(allowance->kind);
         Origin origin = allowance->origin;

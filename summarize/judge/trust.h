@@ -1,24 +1,13 @@
-// The rule of trust: a pass is a claim, and needs evidence. One table gives each doubt its effect.
+// The rule of trust: a pass is a claim, and needs evidence.
 #pragma once
 
 #include "classify/rules.h"
 #include "summarize/model/doubt.h"
 
-// From mildest to gravest.
-typedef enum {
-    EFFECT_NOTE,   // folded away
-    EFFECT_WARN,   // shown above the fold
-    EFFECT_BLOCK,  // a gate on what it touches can fail, but cannot pass
-    EFFECT_REFUSE, // there is no report
-    EFFECT_COUNT,
-} Effect;
-
 extern const char *const EFFECT_NAMES[EFFECT_COUNT];
 
 // `rules` may be NULL. Their `allow` statements lower a block to a warning.
 Effect doubt_effect(DoubtKind kind, const Rules *rules);
-// The topics that a kind of doubt can falsify, as bits.
-unsigned doubt_topics(DoubtKind kind);
 // Gravest first, and otherwise in their order.
 void sort_doubts(Doubts doubts, const Rules *rules);
 

@@ -25,7 +25,7 @@ static bool run(const Call *call) {
         !open_operands(invocation, "diff", (Strs){given, 2, 0}, &options, RULES_WITH_NAMES, pair))
         return false;
     if (symbol)
-        return show_change(invocation, pair, symbol, 0, options.limit, call->answer);
+        return show_function(invocation, pair, 2, symbol, 0, options.limit, call->answer);
     report_diff(call->answer, &pair[0], &pair[1], false, options.limit);
     return true;
 }

@@ -133,7 +133,7 @@ static bool top(const Call *call) {
 static bool show(const Call *call) {
     OpenProfile opened;
     return open_named(call, &opened) &&
-           show_function(call->invocation, &opened, call_text(call, "symbol"),
+           show_function(call->invocation, &opened, 1, call_text(call, "symbol"),
                          (size_t)call_number(call, "rank", 0), row_limit(call), call->answer);
 }
 

@@ -100,20 +100,17 @@ static void add_line_at(Builder *builder, uint32_t frame, uint32_t location, uin
     if (!location || cost <= 0)
         return;
     uint32_t callee = callee_frame == NO_ID ? NO_ID : view->function_of_frame[callee_frame];
-    uint32_t *site = map_slot(&builder->scratch, &builder->site_ids, id_pair(frame, location));
-    if (*site == NO_ID)
-        *site = (uint32_t)builder->site_ids.len;
-    uint32_t *id = map_slot(&builder->scratch, &builder->line_ids, id_pair(*site, callee));
-    if (*id == NO_ID) {
+    uint32_t site = map_number(&builder->scratch, &builder->site_ids, id_pair(frame, location));
+    uint32_t id = map_number(&builder->scratch, &builder->line_ids, id_pair(site, callee));
+    if (id == builder->breakdown->lines.len) {
         Location place = view->profile->locations.items[location - 1];
-        *id = (uint32_t)builder->breakdown->lines.len;
         PUSH(builder->arena, &builder->breakdown->lines,
              (LineShare){.function = view->function_of_frame[frame],
                          .callee = callee,
                          .file = lasting_text(builder, interned(&view->profile->names, place.file)),
                          .line = place.line});
     }
-    builder->breakdown->lines.items[*id].share += share_of(builder, cost);
+    builder->breakdown->lines.items[id].share += share_of(builder, cost);
 }
 
 static void add_line(Builder *builder, uint32_t frame, uint32_t callee_frame, double cost) {

@@ -25,15 +25,12 @@ static void add_cost(Tally *tally, uint32_t frame, uint32_t location, double cos
     Location place = profile->locations.items[location - 1];
     if (!place.line)
         return;
-    uint32_t *index = map_slot(tally->arena, &tally->indexes, id_pair(function, location));
-    if (*index == NO_ID) {
-        *index = (uint32_t)tally->lines.len;
-        PUSH(tally->arena, &tally->lines,
-             (HotLine){.function = function,
-                       .file = interned(&profile->names, place.file),
-                       .line = place.line});
-    }
-    HotLine *line = &tally->lines.items[*index];
+    uint32_t id = map_number(tally->arena, &tally->indexes, id_pair(function, location));
+    EXTEND(tally->arena, &tally->lines, (size_t)id + 1,
+           (HotLine){.function = function,
+                     .file = interned(&profile->names, place.file),
+                     .line = place.line});
+    HotLine *line = &tally->lines.items[id];
     line->self = metric_combine(tally->view->metric, line->self, cost);
 }
 

@@ -88,7 +88,7 @@ static void read_provenance(RunSummary *summary, const Run *run) {
     summary->key = run_key_copy(arena, run->key);
     summary->origin = str_copy(arena, run->origin);
     summary->recording = read_recording(arena, run);
-summary->paths_read = (Strs){NEW_ARRAY(arena, Str, run->inputs.len), 0, run->inputs.len};
+    summary->paths_read = (Strs){NEW_ARRAY(arena, Str, run->inputs.len), 0, run->inputs.len};
     doubts_adopt(arena, &summary->doubts, run->doubts, summary->key, S(""));
     EACH (const Input, input, run->inputs) {
         summary->has_data |= shows_run_happened(input);
@@ -122,4 +122,67 @@ bool measure_run(const Settings *settings, Matcher *matcher, const Run *run, Run
     arena_free(&scratch);
     const Error *regex_error = matcher->searcher.error;
     return ok && (!failed(regex_error) || FAIL(error, "%.*s", ARG(regex_error->message)));
+}
+
+// What one source gave: one run, or each of a harness's.
+typedef struct {
+    Arena arena;
+    Measured summaries;
+} SourceResult;
+
+typedef struct {
+    Measurer *measurer;
+    SourceResult *results; // by source
+} Work;
+
+static bool measure_one(void *context, const Run *run, size_t index, size_t worker, Error *error) {
+    const Work *work = context;
+    SourceResult *result = &work->results[index];
+    Matcher *matcher = &work->measurer->matchers.items[worker];
+    matcher->searcher.error = error;
+    RunSummary *summary = NEW(&result->arena, RunSummary);
+    PUSH(&result->arena, &result->summaries, summary);
+    // A harness's thousands of small summaries borrow one arena, since each of their own would be
+    // half empty.
+    summary->arena = result->arena;
+    bool ok = measure_run(work->measurer->settings, matcher, run, summary, error);
+    result->arena = summary->arena;
+    summary->arena = (Arena){0};
+    return ok;
+}
+
+// Runs that were divided get their keys only now, and may meet their own copies in a snapshot.
+static bool check_keys(Measured runs, Error *error) {
+    for (size_t i = 1; i < runs.len; i++) {
+        const RunSummary *previous = runs.items[i - 1], *run = runs.items[i];
+        if (previous->has_data && run->has_data && run_key_compare(previous->key, run->key) == 0)
+            return FAIL(error, NAME " is there twice; give each run its own name",
+                        ARG(run_key_label(&error->arena, run->key)));
+    }
+    return true;
+}
+
+bool measure_captures(Measurer *measurer, Arena *arena, const Captures *captures, Measured *runs,
+                      Error *error) {
+    size_t count = captures->runs.len, jobs = min_size(max_size(captures->jobs, 1), count);
+    EXTEND(measurer->arena, &measurer->matchers, jobs,
+           matcher_new(measurer->settings->rules, error));
+    Work work = {measurer, NEW_ARRAY(captures->arena, SourceResult, count)};
+    bool ok = captures_visit(captures, jobs, measure_one, &work, error);
+    for (size_t i = 0; i < count; i++) {
+        SourceResult *result = &work.results[i];
+        Str arm_path = str_copy(arena, captures->runs.items[i].arm_path);
+        for (size_t k = 0; k < result->summaries.len; k++) {
+            result->summaries.items[k]->arm_path = arm_path;
+            PUSH(arena, runs, result->summaries.items[k]);
+        }
+        arena_adopt(arena, &result->arena);
+    }
+    SORT(*runs, compare_summaries);
+    return ok && check_keys(*runs, error);
+}
+
+void measurer_free(Measurer *measurer) {
+    EACH (Matcher, matcher, measurer->matchers)
+        matcher_free(matcher);
 }

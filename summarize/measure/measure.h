@@ -1,6 +1,7 @@
-// Measures one run under the rules: its values, its split and what its gates ask about.
+// Measures runs under the rules: their values, their splits and what the gates ask about.
 #pragma once
 
+#include "summarize/capture/captures.h"
 #include "summarize/measure/run_summary.h"
 
 // Fails on a rule that no run could satisfy, such as a limit in the wrong unit.
@@ -10,3 +11,18 @@ bool check_rules(const Rules *rules, Error *error);
 // the matcher.
 bool measure_run(const Settings *settings, Matcher *matcher, const Run *run, RunSummary *summary,
                  Error *error);
+
+// Start one with its arena and settings. Summaries live no longer than either.
+typedef struct {
+    Arena *arena;
+    const Settings *settings;
+    VEC(Matcher) matchers; // by worker
+} Measurer;
+
+typedef VEC(RunSummary *) Measured;
+
+// Adds the summaries of the captures' runs to `runs`, in the arena, and sorts all by key.
+bool measure_captures(Measurer *measurer, Arena *arena, const Captures *captures, Measured *runs,
+                      Error *error);
+
+void measurer_free(Measurer *measurer);

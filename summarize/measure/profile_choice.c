@@ -2,6 +2,7 @@
 
 #include "summarize/capture/file_names.h"
 #include "summarize/input/source.h"
+#include "summarize/model/cost.h"
 
 #include <math.h>
 
@@ -10,14 +11,12 @@ bool metric_has_own_total(const Metric *metric) {
            metric->unit != UNIT_PERCENT && !str_is(metric->name, "samples");
 }
 
-// From most to least preferred.
-typedef enum { CLASS_CPU_TIME, CLASS_WALL_TIME, CLASS_OTHER } MetricClass;
-
-static MetricClass metric_class(const Metric *metric) {
-    if (metric->traits & METRIC_ON_CPU)
-        return CLASS_CPU_TIME;
-    return metric->unit == UNIT_NANOSECONDS || str_is(metric->name, "samples") ? CLASS_WALL_TIME
-                                                                               : CLASS_OTHER;
+// CPU time is preferred, and then other time.
+static int metric_rank(const Metric *metric) {
+    Resource resource = metric_resource(metric);
+    return resource == RESOURCE_CPU_TIME                           ? 0
+           : is_time(resource) || metric->unit == UNIT_NANOSECONDS ? 1
+                                                                   : 2;
 }
 
 static int detail(const Profile *profile) {
@@ -33,7 +32,7 @@ static int detail(const Profile *profile) {
 
 static int compare_candidates(const void *a, const void *b) {
     const Candidate *x = a, *y = b;
-    int order = ORDER(metric_class(x->metric), metric_class(y->metric));
+    int order = ORDER(metric_rank(x->metric), metric_rank(y->metric));
     order = order ? order : ORDER(has_backup_mark(x->input->path), has_backup_mark(y->input->path));
     order = order ? order : ORDER(detail(y->profile) >= 4, detail(x->profile) >= 4);
     order = order ? order : ORDER(x->input->kind->rank, y->input->kind->rank);

@@ -50,24 +50,6 @@ double cost_per_call(const View *view, const Function *function) {
     return (view->metric->events.len ? function->self : function->inclusive) / function->calls;
 }
 
-static int compare_links(const void *a, const void *b, void *context) {
-    const RankedLink *x = a, *y = b;
-    const Function *functions = context;
-    int order = compare_costs(x->link.cost, y->link.cost);
-    return order ? order
-                 : compare_frame_names(functions[x->function].name, functions[y->function].name);
-}
-
-RankedLinks rank_links(Arena *arena, const View *view, uint32_t function, Direction direction) {
-    const Link *links = view_links(view, function, direction);
-    RankedLinks ranked = {0};
-    for (uint32_t i = 0; i < view->functions.len; i++)
-        if (links[i].cost != 0 || links[i].calls > 0)
-            PUSH(arena, &ranked, (RankedLink){i, links[i]});
-    SORT_WITH(ranked, compare_links, view->functions.items);
-    return ranked;
-}
-
 static int compare_stacks(const void *a, const void *b, void *context) {
     const Ranking *ranking = context;
     const CallNode *nodes = ranking->tree->nodes.items;
@@ -120,6 +102,7 @@ FunctionDiffs diff_functions(Arena *arena, const View *before, const View *after
     Interner keys = {0};
     Text buffer = {.arena = arena};
     FunctionDiff blank = {
+        .functions = {NO_ID, NO_ID},
         .inclusive = {view_has_inclusive(before) ? 0 : NAN, view_has_inclusive(after) ? 0 : NAN}};
     for (size_t side = 0; side < COUNT_OF(views); side++) {
         EACH (const Function, function, views[side]->functions) {
@@ -128,6 +111,7 @@ FunctionDiffs diff_functions(Arena *arena, const View *before, const View *after
             uint32_t id = intern(arena, &keys, function_key(&buffer, function->name));
             EXTEND(arena, &diffs, (size_t)id + 1, blank);
             diffs.items[id].name = function->name;
+            diffs.items[id].functions[side] = (uint32_t)(function - views[side]->functions.items);
             diffs.items[id].self[side] = function->self;
             diffs.items[id].inclusive[side] = function->inclusive;
         }
@@ -135,7 +119,7 @@ FunctionDiffs diff_functions(Arena *arena, const View *before, const View *after
     if (before->unlisted > 0 || after->unlisted > 0)
         PUSH(arena, &diffs,
              (FunctionDiff){{.symbol = S("(unlisted)")},
-                            {before->unlisted, after->unlisted},
+                            .self = {before->unlisted, after->unlisted},
                             .inclusive = {NAN, NAN}});
     EACH (FunctionDiff, diff, diffs) {
         for (size_t side = 0; side < COUNT_OF(views); side++)
@@ -145,5 +129,38 @@ FunctionDiffs diff_functions(Arena *arena, const View *before, const View *after
         diff->change_pp = diff->self_pct[1] - diff->self_pct[0];
     }
     SORT_WITH(diffs, compare_diffs, &by_share);
+    return diffs;
+}
+
+static int compare_links(const void *a, const void *b) {
+    const LinkDiff *x = a, *y = b;
+    int order = compare_costs(fabs(x->change), fabs(y->change));
+    order = order ? order : compare_costs(x->sides[1].cost, y->sides[1].cost);
+    return order ? order : compare_frame_names(x->name, y->name);
+}
+
+LinkDiffs diff_links(Arena *arena, const View *const views[2], const FunctionDiff *function,
+                     Direction direction) {
+    LinkDiffs diffs = {0};
+    Interner keys = {0};
+    Text buffer = {.arena = arena};
+    LinkDiff blank = {.sides = {{0, views[0]->profile->has_stacks ? NAN : 0},
+                                {0, views[1]->profile->has_stacks ? NAN : 0}}};
+    for (size_t side = 0; side < 2; side++) {
+        uint32_t own = function->functions[side];
+        const Link *links = own == NO_ID ? NULL : view_links(views[side], own, direction);
+        for (size_t i = 0; links && i < views[side]->functions.len; i++) {
+            if (links[i].cost == 0 && !(links[i].calls > 0))
+                continue;
+            FrameName other = views[side]->functions.items[i].name;
+            uint32_t id = intern(arena, &keys, function_key(&buffer, other));
+            EXTEND(arena, &diffs, (size_t)id + 1, blank);
+            diffs.items[id].name = other;
+            diffs.items[id].sides[side] = links[i];
+        }
+    }
+    EACH (LinkDiff, diff, diffs)
+        diff->change = cost_difference(diff->sides[0].cost, diff->sides[1].cost);
+    SORT(diffs, compare_links);
     return diffs;
 }

@@ -20,15 +20,6 @@ static inline bool reaches_flag(double share_pct, double flag_pct) {
 // Cost per call; NaN without calls. Where calls are allocations they belong to the self cost.
 double cost_per_call(const View *view, const Function *function);
 
-typedef struct {
-    uint32_t function;
-    Link link;
-} RankedLink;
-
-typedef VEC(RankedLink) RankedLinks;
-
-RankedLinks rank_links(Arena *arena, const View *view, uint32_t function, Direction direction);
-
 // The nodes with self cost, heaviest first.
 Ids rank_stacks(Arena *arena, const View *view, const CallTree *tree);
 // A node's functions, innermost first.
@@ -36,6 +27,7 @@ Strs stack_names(Arena *arena, const View *view, const CallTree *tree, uint32_t 
 
 typedef struct {
     FrameName name;
+    uint32_t functions[2];        // in each view, or NO_ID
     double self[2], inclusive[2]; // before and after; 0 on a side that lacks the function
     double self_pct[2];
     double change, change_pp, inclusive_change;
@@ -48,3 +40,16 @@ double cost_difference(double before, double after);
 
 // Largest change first: in self cost, or in its share.
 FunctionDiffs diff_functions(Arena *arena, const View *before, const View *after, bool by_share);
+
+// What passes between a function and another. A side that lacks the call has a cost of 0.
+typedef struct {
+    FrameName name;
+    Link sides[2];
+    double change;
+} LinkDiff;
+
+typedef VEC(LinkDiff) LinkDiffs;
+
+// Largest change first, and then the heaviest. Both views may be the same one.
+LinkDiffs diff_links(Arena *arena, const View *const views[2], const FunctionDiff *function,
+                     Direction direction);

@@ -113,6 +113,21 @@ const Breakdown *breakdown_for_gate(RunStudy *study, const Gate *gate) {
     return views ? add_cost(study, views) : NULL;
 }
 
+static void keep_profile(RunSummary *summary, const MetricViews *views) {
+    Arena *arena = &summary->arena;
+    const View *view = views->self.view;
+    const Input *input = views->candidate->input;
+    Profile *copy = profile_new(arena, view->profile->has_stacks);
+    profile_merge(copy, view->profile);
+    summary->kept = NEW(arena, KeptProfile);
+    *summary->kept = (KeptProfile){
+        copy, profile_metric(copy, view->metric->name, view->metric->unit, view->metric->traits),
+        input->kind, str_copy(arena, input->path)};
+    if (views->companion)
+        RUN_DOUBT(summary, DOUBT_READING, input->path, "it has only self cost")->advice =
+            format(arena, "for inclusive cost, name the file " NAME, ARG(views->companion->path));
+}
+
 static bool split_if_possible(RunStudy *study) {
     RunSummary *summary = study->summary;
     const MetricViews *views = study_metric(study, S(""));
@@ -123,6 +138,8 @@ static bool split_if_possible(RunStudy *study) {
                        ARG(study->settings->metric));
     const Metric *metric = views->self.view->metric;
     summary->split = add_cost(study, views);
+    if (study->settings->keeps_profiles)
+        keep_profile(summary, views);
     if (!summary->split)
         RUN_DOUBT(summary, DOUBT_INCOMPLETE, views->candidate->input->path,
                   NAME " %s, so there is nothing to split", ARG(metric->name),

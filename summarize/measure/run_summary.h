@@ -18,6 +18,7 @@ typedef struct {
     Str baseline;          // an arm's name; empty for the rules' or the conventional one
     double confidence;     // of intervals, such as 0.95
     bool is_paired;
+    bool keeps_profiles;    // each summary has the whole profile of its split
     Repository *repository; // that places causes in the source; NULL for none
 } Settings;
 
@@ -58,6 +59,13 @@ typedef enum { FACT_COMMIT, FACT_HOST, FACT_CPUS, FACT_LOAD, FACT_CPU_SOURCE, FA
 bool facts_agree(RunFact fact, Str a, Str b);
 
 typedef struct {
+    Profile *profile;
+    Metric *metric;
+    const InputKind *kind;
+    Str file;
+} KeptProfile;
+
+typedef struct {
     Arena arena;
     RunKey key;
     Str origin;
@@ -74,6 +82,7 @@ typedef struct {
     Strs paths_read;
     VEC(const Breakdown *) costs; // the split, and those that gates are on
     const Breakdown *split;       // the cost that tables show; NULL without a profile
+    KeptProfile *kept;            // NULL unless the settings ask for it, and there is one
     VEC(TypeShare) types;
     Reading *readings; // by gate
     Doubts doubts;

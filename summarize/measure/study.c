@@ -15,8 +15,9 @@ const MetricViews *study_metric(RunStudy *study, Str metric) {
     views->candidate = candidate;
     views->self = views->inclusive =
         ruled_view(study->scratch, study->matcher, candidate->profile, found, thread, false);
-    const Profile *companion =
-        inclusive_companion(study->candidates, candidate, found->name)->profile;
+    const Candidate *other = inclusive_companion(study->candidates, candidate, found->name);
+    const Profile *companion = other->profile;
+    views->companion = other == candidate ? NULL : other->input;
     bool can_filter = !thread || interned(&companion->threads, 0).len;
     if (companion != candidate->profile && can_filter)
         views->inclusive = ruled_view(study->scratch, study->matcher, companion,

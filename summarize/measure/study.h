@@ -7,6 +7,7 @@
 // One metric of a run. Self and inclusive cost can come from two reports of the same recording.
 typedef struct {
     const Candidate *candidate;
+    const Input *companion; // that has the inclusive cost, if another file does
     RuledView self, inclusive;
 } MetricViews;
 

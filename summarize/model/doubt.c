@@ -1,37 +1,41 @@
 #include "summarize/model/doubt.h"
 
-const char *const DOUBT_NAMES[DOUBT_KIND_COUNT] = {
-    [DOUBT_CONFLICT] = "conflict",
-    [DOUBT_OVERWRITE] = "overwrite",
-    [DOUBT_DAMAGE] = "damage",
-    [DOUBT_CRASH] = "crash",
-    [DOUBT_EMPTY_RUN] = "empty_run",
-    [DOUBT_MISSING_ARM] = "missing_arm",
-    [DOUBT_NOTHING_SERVED] = "nothing_served",
-    [DOUBT_FAILED_REQUESTS] = "failed_requests",
-    [DOUBT_IMPOSSIBLE] = "impossible",
-    [DOUBT_HIDDEN_LATENCY] = "hidden_latency",
-    [DOUBT_CPU_SOURCES] = "cpu_sources",
-    [DOUBT_CPU_MISMATCH] = "cpu_mismatch",
-    [DOUBT_RIVAL_PROFILES] = "rival_profiles",
-    [DOUBT_NO_SYMBOLS] = "no_symbols",
-    [DOUBT_BROKEN_STACKS] = "broken_stacks",
-    [DOUBT_SHARED_CPU] = "shared_cpu",
-    [DOUBT_ERRORS] = "errors",
-    [DOUBT_FAILED_CHECKS] = "failed_checks",
-    [DOUBT_DROPPED_ITERATIONS] = "dropped_iterations",
-    [DOUBT_RESPONSE_SIZE] = "response_size",
-    [DOUBT_MIXED_COMMITS] = "mixed_commits",
-    [DOUBT_SETUP] = "setup",
-    [DOUBT_MULTIPLEXED] = "multiplexed",
-    [DOUBT_WINDOW] = "window",
-    [DOUBT_INCOMPLETE] = "incomplete",
-    [DOUBT_NOT_COMPARED] = "not_compared",
-    [DOUBT_ASSUMPTION] = "assumption",
-    [DOUBT_PASSED_OVER] = "passed_over",
-    [DOUBT_OUTLIER] = "outlier",
-    [DOUBT_ROUGH] = "rough",
-    [DOUBT_READING] = "reading",
+#include "summarize/model/quantity.h"
+
+// docs/doubts.md has the same table, and a test compares the two.
+const DoubtTraits DOUBT_KINDS[DOUBT_KIND_COUNT] = {
+    [DOUBT_CONFLICT] = {"conflict", EFFECT_REFUSE},
+    [DOUBT_OVERWRITE] = {"overwrite", EFFECT_REFUSE},
+    [DOUBT_DAMAGE] = {"damage", EFFECT_BLOCK, ALL_TOPICS},
+    [DOUBT_CRASH] = {"crash", EFFECT_BLOCK, ALL_TOPICS},
+    [DOUBT_EMPTY_RUN] = {"empty_run", EFFECT_BLOCK, ALL_TOPICS},
+    [DOUBT_MISSING_ARM] = {"missing_arm", EFFECT_BLOCK, ALL_TOPICS},
+    [DOUBT_NOTHING_SERVED] = {"nothing_served", EFFECT_BLOCK, ALL_TOPICS},
+    [DOUBT_FAILED_REQUESTS] = {"failed_requests", EFFECT_BLOCK,
+                               ALL_TOPICS & ~(TOPIC_ERRORS | TOPIC_SETUP)},
+    [DOUBT_IMPOSSIBLE] = {"impossible", EFFECT_BLOCK, ALL_TOPICS},
+    [DOUBT_HIDDEN_LATENCY] = {"hidden_latency", EFFECT_BLOCK, TOPIC_LATENCY},
+    [DOUBT_CPU_SOURCES] = {"cpu_sources", EFFECT_BLOCK, TOPIC_CPU},
+    [DOUBT_CPU_MISMATCH] = {"cpu_mismatch", EFFECT_BLOCK, TOPIC_CPU},
+    [DOUBT_RIVAL_PROFILES] = {"rival_profiles", EFFECT_BLOCK, TOPIC_PROFILE},
+    [DOUBT_NO_SYMBOLS] = {"no_symbols", EFFECT_BLOCK, TOPIC_SYMBOLS},
+    [DOUBT_BROKEN_STACKS] = {"broken_stacks", EFFECT_BLOCK, TOPIC_STACKS},
+    [DOUBT_SHARED_CPU] = {"shared_cpu", EFFECT_BLOCK, TOPIC_CPU},
+    [DOUBT_ERRORS] = {"errors", EFFECT_WARN},
+    [DOUBT_FAILED_CHECKS] = {"failed_checks", EFFECT_WARN},
+    [DOUBT_DROPPED_ITERATIONS] = {"dropped_iterations", EFFECT_WARN},
+    [DOUBT_RESPONSE_SIZE] = {"response_size", EFFECT_WARN},
+    [DOUBT_MIXED_COMMITS] = {"mixed_commits", EFFECT_WARN},
+    [DOUBT_SETUP] = {"setup", EFFECT_WARN},
+    [DOUBT_MULTIPLEXED] = {"multiplexed", EFFECT_WARN},
+    [DOUBT_WINDOW] = {"window", EFFECT_WARN},
+    [DOUBT_INCOMPLETE] = {"incomplete", EFFECT_WARN},
+    [DOUBT_NOT_COMPARED] = {"not_compared", EFFECT_WARN},
+    [DOUBT_ASSUMPTION] = {"assumption", EFFECT_WARN},
+    [DOUBT_PASSED_OVER] = {"passed_over", EFFECT_NOTE},
+    [DOUBT_OUTLIER] = {"outlier", EFFECT_NOTE},
+    [DOUBT_ROUGH] = {"rough", EFFECT_NOTE},
+    [DOUBT_READING] = {"reading", EFFECT_NOTE},
 };
 
 Doubt *doubt_add(Arena *arena, Doubts *doubts, DoubtKind kind, RunKey key, Str file,
@@ -84,5 +88,8 @@ Str doubt_sentence(Arena *arena, const Doubt *doubt) {
 }
 
 DoubtKind doubt_kind_named(Str name) {
-    return (DoubtKind)str_index(name, DOUBT_NAMES, DOUBT_KIND_COUNT);
+    DoubtKind kind = 0;
+    while (kind < DOUBT_KIND_COUNT && !str_is(name, DOUBT_KINDS[kind].name))
+        kind++;
+    return kind;
 }

@@ -1,5 +1,5 @@
-// Whatever makes a measurement suspect. Any stage may raise a doubt; judge/trust.c alone says what
-// each kind does to a gate.
+// Whatever makes a measurement suspect. Any stage may raise a doubt; one table says what each
+// kind does to a gate.
 #pragma once
 
 #include "summarize/model/run_key.h"
@@ -42,8 +42,22 @@ typedef enum {
     DOUBT_KIND_COUNT,
 } DoubtKind;
 
-// As `allow`, JSON and snapshots spell them.
-extern const char *const DOUBT_NAMES[DOUBT_KIND_COUNT];
+// From mildest to gravest.
+typedef enum {
+    EFFECT_NOTE,   // folded away
+    EFFECT_WARN,   // shown above the fold
+    EFFECT_BLOCK,  // a gate on what it touches can fail, but cannot pass
+    EFFECT_REFUSE, // there is no report
+    EFFECT_COUNT,
+} Effect;
+
+typedef struct {
+    const char *name; // as `allow`, JSON and snapshots spell it
+    Effect effect;
+    unsigned topics; // that it can falsify, as bits
+} DoubtTraits;
+
+extern const DoubtTraits DOUBT_KINDS[DOUBT_KIND_COUNT];
 
 typedef struct {
     DoubtKind kind;

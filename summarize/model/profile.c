@@ -166,8 +166,8 @@ static void merge_column(Profile *whole, Doubles *into, Doubles from, const uint
 static void merge_metric(Profile *whole, const Metric *part, const uint32_t *rows,
                          const uint32_t *line_rows, const uint32_t *edges) {
     Metric *metric = profile_metric(whole, part->name, part->unit, part->traits);
-    metric->meaning = part->meaning;
-    metric->alias = part->alias;
+    metric->meaning = str_copy(whole->arena, part->meaning);
+    metric->alias = str_copy(whole->arena, part->alias);
     metric->unlisted += part->unlisted;
     for (size_t i = 0; i < part->self.len; i++)
         profile_add(whole, metric, rows[i], part->self.items[i]);

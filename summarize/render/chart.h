@@ -1,6 +1,7 @@
 // The figures behind a document's charts. Only the page draws them. Missing numbers are NaN.
 #pragma once
 
+#include "summarize/align/table.h"
 #include "summarize/render/document.h"
 
 // A part of the cost that has one colour throughout the page.
@@ -32,40 +33,28 @@ typedef struct {
     VEC(Dot) dots;
 } DotRow;
 
-typedef struct {
-    Str name;
-    uint32_t parent, series; // both NO_ID for the root
-    double total, self;
-    double total_before, self_before; // in a differential graph
-    double width_pct;
-} FlameFrame;
-
-// A function of the whole profile, whether or not its frames are drawn.
-typedef struct {
-    Str name;
-    double total, self, total_before, self_before;
-    double width_pct;
-} FlameFunction;
+// A frame; or a function or a call of the whole profile, whether or not its frames are drawn.
+typedef enum { FLAME_FRAME, FLAME_FUNCTION, FLAME_CALL, FLAME_KIND_COUNT } FlameKind;
 
 typedef struct {
-    Str caller, callee;
-    double cost, cost_before;
+    Str name, callee;               // a call's name is its caller's
+    uint32_t parent, series, depth; // of a frame; the first two are NO_ID for the root
+    Means total, self;              // only a differential graph has a side before
     double width_pct;
-} FlameCall;
+} FlameCost;
+
+// Widest first, and parents before their children, so that every prefix of frames is a tree.
+typedef VEC(FlameCost) FlameCosts;
 
 // What a browser opens without delay.
 enum { MOST_FRAMES_IN_GRAPH = 30000, MOST_FRAMES_IN_PAGE = 120000 };
 
 typedef struct {
-    // Widest first, and parents before their children, so that every prefix is a tree.
-    VEC(FlameFrame) frames;
-    double left_out_pct;          // the width of the widest frame that is not among them; 0 if none
-    Str before, after;            // the sides of a differential graph; empty in any other
-    VEC(FlameFunction) functions; // widest first
-    VEC(FlameCall) calls;         // widest first
-    double costs_left_out_pct;    // the width of the widest function or call that is not among them
-    bool has_stacks;              // if not, the frames are buckets and their functions
-    bool has_totals, has_calls;   // whether the profile tells these
+    FlameCosts costs[FLAME_KIND_COUNT];
+    double left_out_pct[FLAME_KIND_COUNT]; // the width of the widest that is not among them, or 0
+    Str before, after;                     // the sides of a differential graph; empty in any other
+    bool has_stacks;                       // if not, the frames are buckets and their functions
+    bool has_totals, has_calls;            // whether the profile tells these
 } FlameGraph;
 
 typedef struct {

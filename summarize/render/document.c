@@ -69,7 +69,7 @@ const Block *document_find(const Document *document, Str name) {
 static bool cell_is_empty(const Cell *cell) {
     if (cell->kind == CELL_NUMBER || cell->kind == CELL_BAR)
         return isnan(cell->number);
-    return !cell->text.len && !cell->names.len;
+    return !cell->text.len;
 }
 
 bool block_is_empty(const Block *block) {
@@ -153,6 +153,15 @@ Str number_text(Arena *arena, Cell cell) {
     text_add(&text, digits);
     text_add(&text, str(cell.unit));
     return text_str(&text);
+}
+
+Str take_cell_span(Cell *cell, bool *is_name) {
+    Str whole = cell->text;
+    if (cell->kind != CELL_NAME)
+        return take_span(&cell->text, is_name);
+    cell->text.len = 0;
+    *is_name = true;
+    return whole;
 }
 
 Str link_url(const NameLink *links, Str name) {

@@ -11,7 +11,7 @@ typedef enum { TONE_PLAIN, TONE_GOOD, TONE_DOUBTFUL, TONE_BAD } Tone;
 typedef enum {
     CELL_TEXT,   // marked text
     CELL_NAME,   // a name from input
-    CELL_STACK,  // several, innermost first
+    CELL_STACK,  // marked text that holds several, innermost first
     CELL_NUMBER, // NaN shows as missing
     CELL_BAR,    // `number` is a percentage
 } CellKind;
@@ -27,7 +27,6 @@ typedef struct NameLink {
 typedef struct {
     CellKind kind;
     Str text;
-    Strs names;
     double number;
     int decimals;
     bool is_signed;
@@ -132,6 +131,9 @@ Cell name_cell(Str name);
 Cell number_cell(double number, int decimals, const char *unit);
 Cell change_cell(double number, int decimals, const char *unit);
 Cell bar_cell(double percent);
+
+// Removes the next piece of a cell's text: plain text, or one name.
+Str take_cell_span(Cell *cell, bool *is_name);
 
 // Empty if the name is no link.
 Str link_url(const NameLink *links, Str name);

@@ -29,38 +29,21 @@ static uint32_t name_id(Page *page, Str name) {
     return intern(page->out.arena, &page->frame_names, name);
 }
 
-static void add_frame(Page *page, const Chart *chart, const FlameFrame *frame) {
-    bool is_root = frame->parent == NO_ID;
-    text_printf(&page->out, "%s[%d,%u,%d", is_root ? "" : ",", is_root ? -1 : (int)frame->parent,
-                name_id(page, frame->name), is_root || !chart->legend ? -1 : (int)frame->series);
-    add_cost(page, frame->total, chart->style.decimals);
-    add_cost(page, frame->self, chart->style.decimals);
-    if (chart->flame.before.len) {
-        add_cost(page, frame->total_before, chart->style.decimals);
-        add_cost(page, frame->self_before, chart->style.decimals);
+static void add_entry(Page *page, const Chart *chart, FlameKind kind, const FlameCost *cost) {
+    uint32_t name = name_id(page, cost->name);
+    if (kind == FLAME_FRAME)
+        text_printf(&page->out, "[%d,%u,%d", cost->depth ? (int)cost->parent : -1, name,
+                    cost->depth && chart->legend ? (int)cost->series : -1);
+    else if (kind == FLAME_CALL)
+        text_printf(&page->out, "[%u,%u", name, name_id(page, cost->callee));
+    else
+        text_printf(&page->out, "[%u", name);
+    const Side sides[] = {SIDE_AFTER, SIDE_BEFORE};
+    for (size_t i = 0; i < (chart->flame.before.len ? 2 : 1); i++) {
+        add_cost(page, cost->total.of[sides[i]], chart->style.decimals);
+        if (kind != FLAME_CALL)
+            add_cost(page, cost->self.of[sides[i]], chart->style.decimals);
     }
-    page_add(page, "]");
-}
-
-static void add_function(Page *page, const Chart *chart, const FlameFunction *function) {
-    text_printf(&page->out, "%s[%u", function == chart->flame.functions.items ? "" : ",",
-                name_id(page, function->name));
-    add_cost(page, function->total, chart->style.decimals);
-    add_cost(page, function->self, chart->style.decimals);
-    if (chart->flame.before.len) {
-        add_cost(page, function->total_before, chart->style.decimals);
-        add_cost(page, function->self_before, chart->style.decimals);
-    }
-    page_add(page, "]");
-}
-
-static void add_call(Page *page, const Chart *chart, const FlameCall *call) {
-    uint32_t caller = name_id(page, call->caller), callee = name_id(page, call->callee);
-    text_printf(&page->out, "%s[%u,%u", call == chart->flame.calls.items ? "" : ",", caller,
-                callee);
-    add_cost(page, call->cost, chart->style.decimals);
-    if (chart->flame.before.len)
-        add_cost(page, call->cost_before, chart->style.decimals);
     page_add(page, "]");
 }
 
@@ -80,39 +63,19 @@ static Str width_bound(Arena *arena, double width_pct) {
     return format_grouped(arena, ceil(width_pct * pow(10, decimals)) / pow(10, decimals), decimals);
 }
 
-static size_t kept_count(size_t count, size_t divisor) {
-    return min_size(count, max_size(count / divisor, FEWEST_KEPT));
-}
-
 // Returns the width of the widest that is left out; 0 if none is.
-static double add_frames(Page *page, const Chart *chart) {
-    const FlameGraph *flame = &chart->flame;
-    size_t count = kept_count(flame->frames.len, page->limits.frame_divisor);
-    page_add(page, ",\"frames\":[");
-    for (size_t i = 0; i < count; i++)
-        add_frame(page, chart, &flame->frames.items[i]);
+static double add_entries(Page *page, const Chart *chart, FlameKind kind) {
+    static const char *const keys[FLAME_KIND_COUNT] = {"frames", "functions", "calls"};
+    FlameCosts costs = chart->flame.costs[kind];
+    size_t divisor = kind == FLAME_FRAME ? page->limits.frame_divisor : page->limits.cost_divisor,
+           count = min_size(costs.len, max_size(costs.len / divisor, FEWEST_KEPT));
+    text_printf(&page->out, ",\"%s\":[", keys[kind]);
+    for (size_t i = 0; i < count; i++) {
+        page_add(page, i ? "," : "");
+        add_entry(page, chart, kind, &costs.items[i]);
+    }
     page_add(page, "]");
-    return count < flame->frames.len ? flame->frames.items[count].width_pct : flame->left_out_pct;
-}
-
-// Returns the width of the widest that is left out; 0 if none is.
-static double add_functions_and_calls(Page *page, const Chart *chart) {
-    const FlameGraph *flame = &chart->flame;
-    size_t functions = kept_count(flame->functions.len, page->limits.cost_divisor),
-           calls = kept_count(flame->calls.len, page->limits.cost_divisor);
-    page_add(page, ",\"functions\":[");
-    for (size_t i = 0; i < functions; i++)
-        add_function(page, chart, &flame->functions.items[i]);
-    page_add(page, "],\"calls\":[");
-    for (size_t i = 0; i < calls; i++)
-        add_call(page, chart, &flame->calls.items[i]);
-    page_add(page, "]");
-    double left_out_pct = flame->costs_left_out_pct;
-    if (functions < flame->functions.len)
-        left_out_pct = fmax(left_out_pct, flame->functions.items[functions].width_pct);
-    if (calls < flame->calls.len)
-        left_out_pct = fmax(left_out_pct, flame->calls.items[calls].width_pct);
-    return left_out_pct;
+    return count < costs.len ? costs.items[count].width_pct : chart->flame.left_out_pct[kind];
 }
 
 static void add_flag(Page *page, const char *name, bool is_set) {
@@ -134,7 +97,9 @@ Str page_add_flame(Page *page, const Chart *chart) {
     if (chart->legend)
         add_series(page, chart->legend);
     page_add(page, "]");
-    double frames_pct = add_frames(page, chart), costs_pct = add_functions_and_calls(page, chart);
+    double frames_pct = add_entries(page, chart, FLAME_FRAME);
+    double costs_pct = add_entries(page, chart, FLAME_FUNCTION);
+    costs_pct = fmax(costs_pct, add_entries(page, chart, FLAME_CALL));
     add_flag(page, "hasStacks", flame->has_stacks);
     add_flag(page, "hasTotals", flame->has_totals);
     add_flag(page, "hasCalls", flame->has_calls);

@@ -60,15 +60,11 @@ static void add_linked_name(Page *page, const NameLink *links, Str name) {
 }
 
 void page_add_words(Page *page, Cell cell) {
-    if (cell.kind == CELL_NAME) {
-        add_linked_name(page, cell.links, cell.text);
-        return;
-    }
     for (bool is_name; cell.text.len;) {
-        Str span = take_span(&cell.text, &is_name);
+        Str span = take_cell_span(&cell, &is_name);
         if (is_name)
             add_linked_name(page, cell.links, span);
-        else
+        else if (cell.kind != CELL_STACK) // whose arrows the style draws
             page_add_text(page, typeset(page->out.arena, span));
     }
 }

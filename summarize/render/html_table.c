@@ -6,9 +6,9 @@
 typedef struct {
     size_t index;
     const char *class_name;
-} Column;
+} ShownColumn;
 
-typedef VEC(Column) Columns;
+typedef VEC(ShownColumn) ShownColumns;
 
 // Only a column with something long in it may wrap.
 static const char *column_class(const Table *table, size_t column) {
@@ -34,31 +34,25 @@ static void add_content(Page *page, const Cell *cell) {
         page_add_number(page, cell->number, *cell);
     if (cell->kind == CELL_BAR && cell->number > 0)
         text_printf(&page->out, "<i style=\"width:%.1f%%\"></i>", fmin(cell->number, 100));
-    if (cell->kind == CELL_NAME)
-        page_add_words(page, *cell);
-    EACH (const Str, name, cell->names)
-        page_add_name(page, *name);
-    if (cell->kind != CELL_TEXT)
-        return;
     bool is_tag = cell->tone != TONE_PLAIN && cell->text.len;
     if (is_tag)
         text_printf(&page->out, "<b class=\"tag %s\">", tone_class(cell->tone));
-    page_add_marked(page, cell->text);
+    page_add_words(page, *cell);
     if (is_tag)
         page_add(page, "</b>");
 }
 
 void page_add_table(Page *page, const Block *block, size_t most_rows) {
     const Table *table = block->table;
-    Columns columns = {0};
+    ShownColumns columns = {0};
     for (size_t i = 0; i < table->headings.len; i++)
         if (table_column_is_used(table, i))
-            PUSH(page->out.arena, &columns, (Column){i, column_class(table, i)});
+            PUSH(page->out.arena, &columns, (ShownColumn){i, column_class(table, i)});
     // The keyboard can scroll only what it can focus.
     text_printf(&page->out,
                 "<div class=\"table\" tabindex=\"0\" data-block=\"%s\"><table><thead><tr>",
                 block->name);
-    EACH (const Column, column, columns) {
+    EACH (const ShownColumn, column, columns) {
         Str heading = table->headings.items[column->index];
         text_printf(&page->out, "<%s class=\"%s\">", heading.len ? "th" : "td", column->class_name);
         page_add_marked(page, heading);
@@ -67,7 +61,7 @@ void page_add_table(Page *page, const Block *block, size_t most_rows) {
     size_t rows = table_rows(table), shown = min_size(rows, most_rows);
     for (size_t row = 0; row < shown; row++) {
         page_add(page, "<tr>");
-        EACH (const Column, column, columns) {
+        EACH (const ShownColumn, column, columns) {
             text_printf(&page->out, "<td class=\"%s\">", column->class_name);
             add_content(page, &table->cells.items[row * table->headings.len + column->index]);
         }

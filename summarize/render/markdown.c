@@ -107,15 +107,8 @@ static Str cell_text(Arena *arena, Cell cell, size_t longest_name, bool in_table
         return number_text(arena, cell);
     if (cell.kind == CELL_BAR)
         return bar_text(arena, cell, BAR_CHARACTERS);
-    if (cell.kind == CELL_NAME)
-        add_name(&line, cell.links, cell.text);
-    EACH (const Str, name, cell.names) {
-        if (line.text.len > 0)
-            text_add(&line.text, S(" \u2190 "));
-        add_code(&line, *name);
-    }
-    for (bool is_name; cell.kind == CELL_TEXT && cell.text.len;) {
-        Str span = take_span(&cell.text, &is_name);
+    for (bool is_name; cell.text.len;) {
+        Str span = take_cell_span(&cell, &is_name);
         if (is_name)
             add_name(&line, cell.links, span);
         else

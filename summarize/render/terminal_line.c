@@ -79,16 +79,8 @@ Line line_of_cell(const Screen *screen, Cell cell, Weight weight, NameStyle name
         add_text(screen, &line, number_text(screen->arena, cell), style);
     if (cell.kind == CELL_BAR)
         add_text(screen, &line, bar_text(screen->arena, cell, BAR_COLUMNS), (Glyph){0});
-    if (cell.kind == CELL_NAME)
-        add_name(screen, &line, cell.text, style, names);
-    EACH (const Str, name, cell.names) {
-        if (line.len)
-            add_text(screen, &line, S(" \u2190 "), style);
-        add_name(screen, &line, *name, style, names);
-    }
-    while (cell.kind == CELL_TEXT && cell.text.len) {
-        bool is_name;
-        Str span = take_span(&cell.text, &is_name);
+    for (bool is_name; cell.text.len;) {
+        Str span = take_cell_span(&cell, &is_name);
         if (is_name)
             add_name(screen, &line, span, style, names);
         else

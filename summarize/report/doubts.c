@@ -51,7 +51,7 @@ static Cell note_cell(Arena *arena, const Note *note, const Rules *rules, size_t
     anywhere.key = (RunKey){0};
     text_add_item(&place, doubt->file.len ? ", " : ": ", doubt_sentence(arena, &anywhere));
     if (effect != doubt_effect(doubt->kind, NULL))
-        text_printf(&place, " (" CODE("%s") " is allowed)", DOUBT_NAMES[doubt->kind]);
+        text_printf(&place, " (" CODE("%s") " is allowed)", DOUBT_KINDS[doubt->kind].name);
     const char *label = doubt->kind == DOUBT_DAMAGE ? "Damaged input: " : "";
     return toned_cell(format(arena, "%s%.*s", label, ARG(text_str(&place))), TONES[effect]);
 }
@@ -63,7 +63,7 @@ void add_doubts_json(Document *document, Doubts doubts, const Rules *rules) {
         return;
     EACH (const Doubt, doubt, doubts) {
         Json *object = json_add_object(list, NULL);
-        json_add_text(object, "kind", str(DOUBT_NAMES[doubt->kind]));
+        json_add_text(object, "kind", str(DOUBT_KINDS[doubt->kind].name));
         json_add_text(object, "effect", str(EFFECT_NAMES[doubt_effect(doubt->kind, rules)]));
         json_add_optional_text(object, "scenario", doubt->key.scenario);
         json_add_optional_text(object, "arm", run_key_arm_label(arena, doubt->key));

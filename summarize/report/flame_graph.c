@@ -11,9 +11,9 @@ typedef struct {
     const CostTable *table;
     const Rules *rules;
     StackCosts costs;
-    Strs labels;      // by function
-    FlameGraph whole; // in the scratch arena, and in no order
-    IdMap frame_ids;  // by parent and by function, or bucket after all functions
+    Strs labels;                      // by function
+    FlameCosts all[FLAME_KIND_COUNT]; // in the scratch arena, and in no order
+    IdMap frame_ids;                  // by parent and by function, or bucket after all functions
 } Painter;
 
 // Functions of one name in several files are told apart by the file.
@@ -37,16 +37,16 @@ static Strs distinct_labels(Arena *arena, const CostTable *table) {
 static uint32_t add_frame(Painter *painter, uint32_t parent, uint32_t function, uint32_t bucket,
                           Means self) {
     uint32_t key = function == NO_ID ? (uint32_t)painter->labels.len + bucket : function;
-    uint32_t *id = map_slot(&painter->scratch, &painter->frame_ids, id_pair(parent, key));
-    if (*id == NO_ID) {
-        Str name = function == NO_ID ? bucket_name(painter->rules, bucket)
-                                     : painter->labels.items[function];
-        *id = (uint32_t)painter->whole.frames.len;
-        PUSH(&painter->scratch, &painter->whole.frames, (FlameFrame){name, parent, bucket});
-    }
-    painter->whole.frames.items[*id].self += self.of[SIDE_AFTER];
-    painter->whole.frames.items[*id].self_before += self.of[SIDE_BEFORE];
-    return *id;
+    uint32_t id = 1 + map_number(&painter->scratch, &painter->frame_ids, id_pair(parent, key));
+    FlameCosts *frames = &painter->all[FLAME_FRAME];
+    FlameCost frame = {.name = function == NO_ID ? bucket_name(painter->rules, bucket)
+                                                 : painter->labels.items[function],
+                       .parent = parent,
+                       .series = bucket,
+                       .depth = frames->items[parent].depth + 1};
+    EXTEND(&painter->scratch, frames, (size_t)id + 1, frame);
+    add_means(&frames->items[id].self, self);
+    return id;
 }
 
 static void add_stacks(Painter *painter) {
@@ -61,15 +61,6 @@ static void add_stacks(Painter *painter) {
     }
 }
 
-static void add_function(Painter *painter, Str name, Means total, Means self) {
-    PUSH(&painter->scratch, &painter->whole.functions,
-         (FlameFunction){.name = name,
-                         .total = total.of[SIDE_AFTER],
-                         .self = self.of[SIDE_AFTER],
-                         .total_before = total.of[SIDE_BEFORE],
-                         .self_before = self.of[SIDE_BEFORE]});
-}
-
 // The cost that no function holds, such as "(unlisted)".
 static void add_remainders(Painter *painter) {
     for (size_t bucket = painter->rules->buckets.len; bucket < bucket_count(painter->rules);
@@ -79,14 +70,16 @@ static void add_remainders(Painter *painter) {
             cost.of[column->side] +=
                 column->breakdown->buckets[bucket] * column_weight(painter->table, column);
         add_frame(painter, 0, NO_ID, (uint32_t)bucket, cost);
-        add_function(painter, bucket_name(painter->rules, bucket), cost, cost);
+        PUSH(&painter->scratch, &painter->all[FLAME_FUNCTION],
+             (FlameCost){.name = bucket_name(painter->rules, bucket), .total = cost, .self = cost});
     }
 }
 
 static void paint(Painter *painter) {
     const CostTable *table = painter->table;
     Means *const *parts = painter->costs.parts;
-    PUSH(&painter->scratch, &painter->whole.frames, (FlameFrame){S("all"), NO_ID, NO_ID});
+    PUSH(&painter->scratch, &painter->all[FLAME_FRAME],
+         (FlameCost){.name = S("all"), .parent = NO_ID, .series = NO_ID});
     if (table->has_stacks)
         add_stacks(painter);
     for (size_t i = 0; !table->has_stacks && i < table->portions.len; i++) {
@@ -96,60 +89,40 @@ static void paint(Painter *painter) {
     }
     add_remainders(painter);
     for (size_t i = 0; i < table->functions.len; i++)
-        add_function(painter, painter->labels.items[i], parts[PART_INCLUSIVE][i],
-                     parts[PART_SELF][i]);
+        PUSH(&painter->scratch, &painter->all[FLAME_FUNCTION],
+             (FlameCost){.name = painter->labels.items[i],
+                         .total = parts[PART_INCLUSIVE][i],
+                         .self = parts[PART_SELF][i]});
     for (size_t i = 0; i < table->calls.len; i++)
-        PUSH(&painter->scratch, &painter->whole.calls,
-             (FlameCall){.caller = painter->labels.items[table->calls.items[i].caller],
+        PUSH(&painter->scratch, &painter->all[FLAME_CALL],
+             (FlameCost){.name = painter->labels.items[table->calls.items[i].caller],
                          .callee = painter->labels.items[table->calls.items[i].callee],
-                         .cost = parts[PART_CALL][i].of[SIDE_AFTER],
-                         .cost_before = parts[PART_CALL][i].of[SIDE_BEFORE]});
+                         .total = parts[PART_CALL][i]});
 }
 
-// A share of the root, on the side where that is larger.
-static double width_pct(const FlameGraph *graph, double cost, double cost_before) {
-    const FlameFrame *root = graph->frames.items;
-    return fmax(fmax(percent_of(cost, root->total), percent_of(cost_before, root->total_before)),
-                0);
-}
-
-static void measure_widths(FlameGraph *graph) {
-    for (size_t i = graph->frames.len; i-- > 0;) {
-        FlameFrame *frame = &graph->frames.items[i];
-        frame->total += frame->self;
-        frame->total_before += frame->self_before;
-        if (frame->parent != NO_ID) {
-            graph->frames.items[frame->parent].total += frame->total;
-            graph->frames.items[frame->parent].total_before += frame->total_before;
-        }
+// A width is a share of the root, on the side where that is larger.
+static void measure_widths(FlameCosts *all) {
+    FlameCost *frames = all[FLAME_FRAME].items;
+    for (size_t i = all[FLAME_FRAME].len; i-- > 0;) {
+        add_means(&frames[i].total, frames[i].self);
+        if (i > 0)
+            add_means(&frames[frames[i].parent].total, frames[i].total);
     }
-    EACH (FlameFrame, frame, graph->frames)
-        frame->width_pct = width_pct(graph, frame->total, frame->total_before);
-    EACH (FlameFunction, function, graph->functions)
-        function->width_pct = width_pct(graph, function->total, function->total_before);
-    EACH (FlameCall, call, graph->calls)
-        call->width_pct = width_pct(graph, call->cost, call->cost_before);
+    for (FlameKind kind = 0; kind < FLAME_KIND_COUNT; kind++)
+        EACH (FlameCost, cost, all[kind])
+            for (Side side = 0; side < SIDE_COUNT; side++)
+                cost->width_pct =
+                    fmax(cost->width_pct, percent_of(cost->total.of[side], frames->total.of[side]));
 }
 
-// No child is wider than its parent, whose id is lower.
-static int compare_frames(const void *a, const void *b, void *context) {
-    const FlameFrame *frames = context;
-    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    int order = ORDER(frames[y].width_pct, frames[x].width_pct);
+static int compare_widths(const void *a, const void *b, void *context) {
+    const FlameCost *costs = context, *x = &costs[*(const uint32_t *)a],
+                    *y = &costs[*(const uint32_t *)b];
+    int order = ORDER(y->width_pct, x->width_pct);
+    order = order ? order : ORDER(x->depth, y->depth);
+    order = order ? order : str_compare(x->name, y->name);
+    order = order ? order : str_compare(x->callee, y->callee);
     return order ? order : ORDER(x, y);
-}
-
-static int compare_functions(const void *a, const void *b) {
-    const FlameFunction *x = a, *y = b;
-    int order = ORDER(y->width_pct, x->width_pct);
-    return order ? order : str_compare(x->name, y->name);
-}
-
-static int compare_calls(const void *a, const void *b) {
-    const FlameCall *x = a, *y = b;
-    int order = ORDER(y->width_pct, x->width_pct);
-    order = order ? order : str_compare(x->caller, y->caller);
-    return order ? order : str_compare(x->callee, y->callee);
 }
 
 // One copy of each name outlives the table.
@@ -158,46 +131,27 @@ static Str keep_name(Arena *arena, Interner *names, Str name) {
     return interned(names, id);
 }
 
-static void keep_frames(Arena *arena, Painter *painter, Interner *names, size_t most,
-                        FlameGraph *graph) {
-    FlameGraph *whole = &painter->whole;
+// Gives the width of the widest that it leaves out.
+static double keep_widest(Arena *arena, FlameCosts all, Interner *names, size_t most,
+                          FlameCosts *kept) {
+    Arena scratch = {0};
     Ids ranked = {0};
-    for (uint32_t i = 0; i < whole->frames.len; i++)
-        if (whole->frames.items[i].width_pct > 0)
-            PUSH(&painter->scratch, &ranked, i);
-    SORT_WITH(ranked, compare_frames, whole->frames.items);
-    uint32_t *kept = NEW_ARRAY(&painter->scratch, uint32_t, whole->frames.len);
+    for (uint32_t i = 0; i < all.len; i++)
+        if (all.items[i].width_pct > 0)
+            PUSH(&scratch, &ranked, i);
+    SORT_WITH(ranked, compare_widths, all.items);
+    uint32_t *places = NEW_ARRAY(&scratch, uint32_t, all.len);
     for (uint32_t i = 0; i < min_size(ranked.len, most); i++) {
-        FlameFrame frame = whole->frames.items[ranked.items[i]];
-        kept[ranked.items[i]] = i;
-        frame.parent = frame.parent == NO_ID ? NO_ID : kept[frame.parent];
-        frame.name = keep_name(arena, names, frame.name);
-        PUSH(arena, &graph->frames, frame);
+        FlameCost cost = all.items[ranked.items[i]];
+        places[ranked.items[i]] = i;
+        cost.parent = cost.depth ? places[cost.parent] : NO_ID;
+        cost.name = keep_name(arena, names, cost.name);
+        cost.callee = keep_name(arena, names, cost.callee);
+        PUSH(arena, kept, cost);
     }
-    graph->left_out_pct = ranked.len > most ? whole->frames.items[ranked.items[most]].width_pct : 0;
-}
-
-static void keep_costs(Arena *arena, FlameGraph *whole, Interner *names, size_t most,
-                       FlameGraph *graph) {
-    SORT(whole->functions, compare_functions);
-    SORT(whole->calls, compare_calls);
-    EACH (FlameFunction, function, whole->functions) {
-        if (graph->functions.len == most || function->width_pct == 0) {
-            graph->costs_left_out_pct = function->width_pct;
-            break;
-        }
-        function->name = keep_name(arena, names, function->name);
-        PUSH(arena, &graph->functions, *function);
-    }
-    EACH (FlameCall, call, whole->calls) {
-        if (graph->calls.len == most || call->width_pct == 0) {
-            graph->costs_left_out_pct = fmax(graph->costs_left_out_pct, call->width_pct);
-            break;
-        }
-        call->caller = keep_name(arena, names, call->caller);
-        call->callee = keep_name(arena, names, call->callee);
-        PUSH(arena, &graph->calls, *call);
-    }
+    double left_out_pct = ranked.len > most ? all.items[ranked.items[most]].width_pct : 0;
+    arena_free(&scratch);
+    return left_out_pct;
 }
 
 FlameGraph flame_graph(Arena *arena, const CostTable *table, const Rules *rules, size_t most) {
@@ -205,15 +159,17 @@ FlameGraph flame_graph(Arena *arena, const CostTable *table, const Rules *rules,
     painter.costs = weigh_table(&painter.scratch, table);
     painter.labels = distinct_labels(&painter.scratch, table);
     paint(&painter);
-    measure_widths(&painter.whole);
+    measure_widths(painter.all);
     FlameGraph graph = {.has_stacks = table->has_stacks,
                         .has_totals = true,
                         .has_calls = table->has_stacks || table->counts_calls};
     EACH (const Column, column, table->columns)
         graph.has_totals &= column->breakdown->has_inclusive;
     Interner names = {0};
-    keep_frames(arena, &painter, &names, most, &graph);
-    keep_costs(arena, &painter.whole, &names, most * COSTS_PER_FRAME, &graph);
+    for (FlameKind kind = 0; kind < FLAME_KIND_COUNT; kind++)
+        graph.left_out_pct[kind] =
+            keep_widest(arena, painter.all[kind], &names,
+                        kind == FLAME_FRAME ? most : most * COSTS_PER_FRAME, &graph.costs[kind]);
     arena_free(&painter.scratch);
     return graph;
 }

@@ -93,7 +93,7 @@ void report_profile_flame(Document *document, const View *view, const RuledView 
                              format(arena, "Width is " NAME ".", ARG(view->metric->name)),
                              metric_style(view->metric));
     double *widths = NEW_ARRAY(arena, double, bucket_count(rules));
-    EACH (const FlameFrame, frame, chart->flame.frames)
+    EACH (const FlameCost, frame, chart->flame.costs[FLAME_FRAME])
         if (frame->series != NO_ID)
             widths[frame->series] = fmax(widths[frame->series], frame->width_pct);
     chart->legend = bucket_legend(arena, rules, widths);

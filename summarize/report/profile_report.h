@@ -19,7 +19,8 @@ typedef struct {
 void report_top(Document *document, const OpenProfile *opened, RankOrder order, size_t limit);
 void report_top_lines(Document *document, const OpenProfile *opened, size_t limit);
 // `matches` is heaviest first: the first is shown, and the rest are listed.
-void report_show(Document *document, const OpenProfile *opened, Ids matches, size_t limit);
+void report_show(Document *document, const OpenProfile *opened, FunctionDiffs matches,
+                 size_t limit);
 // The same for two profiles, with each cost's change.
 void report_show_change(Document *document, const OpenProfile *before, const OpenProfile *after,
                         FunctionDiffs matches, size_t limit);

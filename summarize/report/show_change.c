@@ -4,60 +4,6 @@
 
 enum { BEFORE, AFTER, SIDES };
 
-// What passes between the function and another. A side that lacks the call has a cost of 0.
-typedef struct {
-    FrameName name;
-    Link sides[SIDES];
-} LinkChange;
-
-typedef VEC(LinkChange) LinkChanges;
-
-static double link_change(const LinkChange *link) {
-    return cost_difference(link->sides[BEFORE].cost, link->sides[AFTER].cost);
-}
-
-static int compare_link_changes(const void *a, const void *b) {
-    const LinkChange *x = a, *y = b;
-    int order = ORDER(fabs(link_change(y)), fabs(link_change(x)));
-    order = order ? order : ORDER(y->sides[AFTER].cost, x->sides[AFTER].cost);
-    return order ? order : compare_frame_names(x->name, y->name);
-}
-
-// NO_ID if the view has none.
-static uint32_t find_function(Arena *arena, const View *view, FrameName name) {
-    Text wanted = {.arena = arena}, buffer = {.arena = arena};
-    Str key = function_key(&wanted, name);
-    for (uint32_t i = 0; i < view->functions.len; i++)
-        if (str_equal(function_key(&buffer, view->functions.items[i].name), key))
-            return i;
-    return NO_ID;
-}
-
-static LinkChanges change_links(Arena *arena, const View *const *views, FrameName name,
-                                Direction direction) {
-    LinkChanges changes = {0};
-    Interner keys = {0};
-    Text buffer = {.arena = arena};
-    LinkChange blank = {0};
-    for (size_t side = 0; side < SIDES; side++)
-        blank.sides[side].calls = views[side]->profile->has_stacks ? NAN : 0;
-    for (size_t side = 0; side < SIDES; side++) {
-        uint32_t function = find_function(arena, views[side], name);
-        if (function == NO_ID)
-            continue;
-        RankedLinks links = rank_links(arena, views[side], function, direction);
-        EACH (const RankedLink, link, links) {
-            FrameName other = views[side]->functions.items[link->function].name;
-            uint32_t id = intern(arena, &keys, function_key(&buffer, other));
-            EXTEND(arena, &changes, (size_t)id + 1, blank);
-            changes.items[id].name = other;
-            changes.items[id].sides[side] = link->link;
-        }
-    }
-    SORT(changes, compare_link_changes);
-    return changes;
-}
-
 static Table *change_table(Document *document, const Metric *metric, const char *name, Str title) {
     Table *table = document_table(document, name, title, HEADINGS("", "Before", "After"));
     table->headings.items[0] = cost_heading(document->arena, "Change", metric);
@@ -71,9 +17,9 @@ static void add_change(Table *table, const Metric *metric, double before, double
 }
 
 static void add_links(Document *document, const Metric *metric, const View *const *views,
-                      FrameName function, Direction direction, size_t limit) {
+                      const FunctionDiff *function, Direction direction, size_t limit) {
     const char *name = direction == CALLERS ? "callers" : "callees";
-    LinkChanges links = change_links(document->arena, views, function, direction);
+    LinkDiffs links = diff_links(document->arena, views, function, direction);
     Table *table =
         change_table(document, metric, name, direction == CALLERS ? S("Callers") : S("Callees"));
     table_heading(table, S("Calls before"));
@@ -81,7 +27,7 @@ static void add_links(Document *document, const Metric *metric, const View *cons
     table_heading(table, S("Function"));
     Json *list = json_add_array(document->json, name);
     for (size_t i = 0; i < limited(links.len, limit); i++) {
-        const LinkChange *link = &links.items[i];
+        const LinkDiff *link = &links.items[i];
         add_change(table, metric, link->sides[BEFORE].cost, link->sides[AFTER].cost);
         table_add(table, count_cell(metric, link->sides[BEFORE].calls));
         table_add(table, count_cell(metric, link->sides[AFTER].calls));
@@ -90,7 +36,7 @@ static void add_links(Document *document, const Metric *metric, const View *cons
         json_add_frame(object, link->name);
         json_add_number(object, "before", link->sides[BEFORE].cost);
         json_add_number(object, "after", link->sides[AFTER].cost);
-        json_add_number(object, "change", link_change(link));
+        json_add_number(object, "change", link->change);
         json_add_number(object, "calls_before", link->sides[BEFORE].calls);
         json_add_number(object, "calls_after", link->sides[AFTER].calls);
     }
@@ -119,8 +65,8 @@ void report_show_change(Document *document, const OpenProfile *before, const Ope
     const Metric *metric = pair_metric(before, after);
     describe_pair(document, before, after, "Cost");
     add_function(document, metric, &matches.items[0]);
-    add_links(document, metric, views, matches.items[0].name, CALLERS, limit);
-    add_links(document, metric, views, matches.items[0].name, CALLEES, limit);
+    add_links(document, metric, views, matches.items, CALLERS, limit);
+    add_links(document, metric, views, matches.items, CALLEES, limit);
     Table *others =
         change_table(document, metric, "other_matches", S("Other matches, by inclusive cost"));
     table_heading(others, S("Function"));

@@ -42,13 +42,16 @@ static void add_heap_cells(Table *table, Json *object, const HeapColumns *column
 
 static void add_stack(Table *table, Json *object, Strs names, size_t depth) {
     Json *frames = json_add_array(object, "frames");
-    EACH (const Str, name, names)
-        json_add_text(frames, NULL, *name);
-    if (depth && names.len > depth + 1) {
-        names.items[depth] = format(table->arena, "... %zu more", names.len - depth);
-        names.len = depth + 1;
+    Text stack = {.arena = table->arena};
+    size_t shown = depth && names.len > depth + 1 ? depth : names.len;
+    for (size_t i = 0; i < names.len; i++) {
+        json_add_text(frames, NULL, names.items[i]);
+        Str name = i < shown ? names.items[i] : format(stack.arena, "... %zu more", names.len - i);
+        if (i <= shown)
+            text_add_item(&stack, " \u2190 ",
+                          format(stack.arena, NAME, ARG(printable(stack.arena, name))));
     }
-    table_add(table, (Cell){CELL_STACK, .names = names});
+    table_add(table, (Cell){CELL_STACK, .text = text_str(&stack)});
 }
 
 void report_stacks(Document *document, const OpenProfile *opened, size_t limit, size_t depth) {

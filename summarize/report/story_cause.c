@@ -13,7 +13,7 @@ static Str blocked_advice(Arena *arena, const Doubt *doubt) {
         text.items[0] = (char)toupper((unsigned char)text.items[0]);
     }
     text_printf(&text, "If this is intended, pass " CODE("--allow %s") ".",
-                DOUBT_NAMES[doubt->kind]);
+                DOUBT_KINDS[doubt->kind].name);
     return text_str(&text);
 }
 

@@ -183,7 +183,7 @@ static void add_gate(Arena *arena, Json *object, const GateResult *result) {
     json_add_optional_text(object, "reason", unmarked(arena, result->reason));
     json_add_causes(object, result->verdict == VERDICT_FAIL ? result->finding : NULL);
     json_add_optional_text(object, "blocked_by",
-                           str(result->blocker ? DOUBT_NAMES[result->blocker->kind] : ""));
+                           str(result->blocker ? DOUBT_KINDS[result->blocker->kind].name : ""));
 }
 
 void summary_json(Arena *arena, Json *root, const Analysis *analysis) {

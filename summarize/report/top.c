@@ -92,10 +92,11 @@ void report_top(Document *document, const OpenProfile *opened, RankOrder order, 
     report_doubts(document, opened->doubts);
 }
 
-static void add_links(Document *document, const View *view, uint32_t function, Direction direction,
-                      size_t limit) {
+static void add_links(Document *document, const View *view, const FunctionDiff *function,
+                      Direction direction, size_t limit) {
     const char *name = direction == CALLERS ? "callers" : "callees";
-    RankedLinks links = rank_links(document->arena, view, function, direction);
+    LinkDiffs links =
+        diff_links(document->arena, (const View *[]){view, view}, function, direction);
     Table *table =
         document_table(document, name, direction == CALLERS ? S("Callers") : S("Callees"),
                        HEADINGS("Of the total", ""));
@@ -104,8 +105,8 @@ static void add_links(Document *document, const View *view, uint32_t function, D
     table_heading(table, S("Function"));
     Json *list = json_add_array(document->json, name);
     for (size_t i = 0; i < limited(links.len, limit); i++) {
-        Link link = links.items[i].link;
-        FrameName other = view->functions.items[links.items[i].function].name;
+        Link link = links.items[i].sides[0];
+        FrameName other = links.items[i].name;
         table_add(table, percent_cell(view_share_pct(view, link.cost)));
         table_add(table, bar_cell(view_share_pct(view, link.cost)));
         table_add(table, cost_cell(view->metric, link.cost));
@@ -121,19 +122,21 @@ static void add_links(Document *document, const View *view, uint32_t function, D
     report_left_out(document, links.len, limit, direction == CALLERS ? "caller" : "callee");
 }
 
-void report_show(Document *document, const OpenProfile *opened, Ids matches, size_t limit) {
+void report_show(Document *document, const OpenProfile *opened, FunctionDiffs matches,
+                 size_t limit) {
     const View *view = opened->ruled.view;
-    const Function *function = &view->functions.items[matches.items[0]];
+    const Function *function = &view->functions.items[matches.items->functions[0]];
     describe_profile(document, opened);
     add_function(function_table(document, view, "function", S("")), NULL, view, function, false);
     describe_function(json_add_object(document->json, "function"), view, function);
-    add_links(document, view, matches.items[0], CALLERS, limit);
-    add_links(document, view, matches.items[0], CALLEES, limit);
-    report_function_lines(document, view, matches.items[0], limit);
+    add_links(document, view, matches.items, CALLERS, limit);
+    add_links(document, view, matches.items, CALLEES, limit);
+    report_function_lines(document, view, matches.items->functions[0], limit);
     Table *others = function_table(document, view, "other_matches", S("Other matches"));
     Json *list = json_add_array(document->json, "other_matches");
     for (size_t i = 0; i < limited(matches.len - 1, limit); i++)
-        add_function(others, list, view, &view->functions.items[matches.items[i + 1]], false);
+        add_function(others, list, view, &view->functions.items[matches.items[i + 1].functions[0]],
+                     false);
     report_left_out(document, matches.len - 1, limit, "matching function");
     report_doubts(document, opened->doubts);
 }

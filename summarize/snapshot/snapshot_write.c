@@ -167,7 +167,7 @@ static void put_measurements(Text *out, const Input *input) {
 static void put_doubts(Text *out, Doubts doubts) {
     begin(out, "doubts", "[");
     EACH (const Doubt, doubt, doubts) {
-        put_string(member(begin(out, NULL, "{"), "kind"), str(DOUBT_NAMES[doubt->kind]));
+        put_string(member(begin(out, NULL, "{"), "kind"), str(DOUBT_KINDS[doubt->kind].name));
         put_string(member(out, "file"), doubt->file);
         put_strings(out, "quantities", doubt->quantities);
         put_string(member(out, "text"), doubt->text);

@@ -17,8 +17,8 @@ static void query_view(Arena *arena, const View *view) {
         chosen[ranked.items[i]] = true;
         function_label(arena, view->functions.items[ranked.items[i]].name);
         if (view_has_callers(view)) {
-            rank_links(arena, view, ranked.items[i], CALLERS);
-            rank_links(arena, view, ranked.items[i], CALLEES);
+            view_links(view, ranked.items[i], CALLERS);
+            view_links(view, ranked.items[i], CALLEES);
         }
     }
     view_inclusive_union(view, chosen);

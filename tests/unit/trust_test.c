@@ -275,7 +275,7 @@ static void try_doubt(const Matrix *matrix, const Kind *kind, Place place) {
 DEFINE_TEST(every_kind_and_every_value_is_tried) {
     assert_int_equal(COUNT_OF(KINDS), DOUBT_KIND_COUNT);
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)
-        assert_string_equal(KINDS[i].name, DOUBT_NAMES[i]);
+        assert_string_equal(KINDS[i].name, DOUBT_KINDS[i].name);
     for (ValueId id = 0; id < VALUE_COUNT; id++)
         assert_string_equal(SUBJECTS[id].text, value_name(id));
 }
@@ -328,10 +328,10 @@ DEFINE_TEST(the_manual_has_the_same_table_as_the_code) {
     for (; take_prefix(&page, "| `"); kind++) {
         Str row = take_until(&page, '\n');
         assert_true(kind < DOUBT_KIND_COUNT);
-        assert_text(take_until(&row, '`'), DOUBT_NAMES[kind]);
+        assert_text(take_until(&row, '`'), DOUBT_KINDS[kind].name);
         take_until(&row, '|');
         assert_text(trim(take_until(&row, '|')), EFFECT_NAMES[doubt_effect(kind, NULL)]);
-        assert_int_equal(topics_named(trim(take_until(&row, '|'))), doubt_topics(kind));
+        assert_int_equal(topics_named(trim(take_until(&row, '|'))), DOUBT_KINDS[kind].topics);
     }
     assert_int_equal(kind, DOUBT_KIND_COUNT);
     error_free(&error);

@@ -97,9 +97,9 @@ Str pprof_write(Arena *arena, const Input *input) {
     for (uint32_t frame = 0; frame < profile->frames.len; frame++)
         write_frame(&writer, frame);
     EACH (const Doubt, doubt, input->doubts) {
-        put_string(
-            &writer, &writer.file, COMMENT,
-            format(arena, DOUBT_COMMENT "%s: %.*s", DOUBT_NAMES[doubt->kind], ARG(doubt->text)));
+        put_string(&writer, &writer.file, COMMENT,
+                   format(arena, DOUBT_COMMENT "%s: %.*s", DOUBT_KINDS[doubt->kind].name,
+                          ARG(doubt->text)));
         if (doubt->advice.len)
             put_string(&writer, &writer.file, COMMENT,
                        format(arena, ADVICE_COMMENT "%.*s", ARG(doubt->advice)));
