@@ -35,6 +35,9 @@ void arena_defer(Arena *arena, void (*release)(void *resource), void *resource);
 
 void arena_free(Arena *arena);
 
+// Declares an arena that is freed at the end of its block.
+#define SCRATCH(name) __attribute__((cleanup(arena_free))) Arena name = {0}
+
 // Makes all that `other` holds the arena's own, and leaves `other` empty. It must have deferred
 // nothing.
 void arena_adopt(Arena *arena, Arena *other);

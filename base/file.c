@@ -78,7 +78,7 @@ bool list_by_kind(Arena *arena, const char *path, Listing *listing, Error *error
 }
 
 bool make_directories(Str path, Error *error) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     bool ok = true;
     for (size_t len = 1; ok && len <= path.len; len++) {
         if (len < path.len && path.data[len] != '/')
@@ -87,7 +87,6 @@ bool make_directories(Str path, Error *error) {
         ok = path_kind(part) == PATH_DIRECTORY || mkdir(part, 0777) == 0 ||
              FAIL_AT(error, str(part), 0, "cannot make the directory: %s", strerror(errno));
     }
-    arena_free(&scratch);
     return ok;
 }
 
@@ -229,12 +228,10 @@ static bool write_regular(Arena *arena, Replacements plans, FileContents appends
 
 // A pipe can block for ever, so it is written while a signal can still end the program.
 bool files_write(FileContents files, FileContents appends, Error *error) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Replacements plans = {0};
-    bool ok = plan_replacements(&scratch, files, &plans, error) && write_in_place(files, error) &&
-              write_in_place(appends, error) && write_regular(&scratch, plans, appends, error);
-    arena_free(&scratch);
-    return ok;
+    return plan_replacements(&scratch, files, &plans, error) && write_in_place(files, error) &&
+           write_in_place(appends, error) && write_regular(&scratch, plans, appends, error);
 }
 
 static bool can_write_beside(Arena *arena, Str target, Str future_directory) {
@@ -247,7 +244,7 @@ static bool can_write_beside(Arena *arena, Str target, Str future_directory) {
 }
 
 bool files_check(FileContents files, Str future_directory, Error *error) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Replacements plans = {0};
     bool ok = true;
     EACH (const FileContent, file, files)
@@ -257,6 +254,5 @@ bool files_check(FileContents files, Str future_directory, Error *error) {
     EACH (const Replacement, plan, plans)
         if (ok && !can_write_beside(&scratch, plan->target, future_directory))
             ok = cannot_write(plan->file->path, error);
-    arena_free(&scratch);
     return ok;
 }

@@ -17,8 +17,11 @@ static bool run(Arena *arena, const char *const *words, Str advice, Str *output,
     enum { MOST_BYTES = 64 << 20 };
     ProcessResult result;
     *output = S("");
-    if (!process_run(arena, git_command(arena, words), S(""), MOST_BYTES, &result, error))
+    if (!process_run(arena, git_command(arena, words), S(""),
+                     (ProcessLimits){.output_bytes = MOST_BYTES}, &result, error))
         return false;
+    if (result.ending != PROCESS_ENDED)
+        return FAIL(error, "git wrote more than the limit of %d bytes", MOST_BYTES);
     Str problem = trim(take_until(&result.problem, '\n'));
     if (result.status != 0)
         return FAIL(error, "%.*s%s%.*s", ARG(advice), problem.len ? "; git says " : "",

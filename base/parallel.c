@@ -23,7 +23,7 @@ static void *work(void *argument) {
 }
 
 void parallel_for(size_t jobs, size_t count, Task *task, void *context) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Queue queue = {task, context, count, 0, 0};
     jobs = min_size(jobs, count);
     pthread_t *threads = NEW_ARRAY(&scratch, pthread_t, jobs);
@@ -33,7 +33,6 @@ void parallel_for(size_t jobs, size_t count, Task *task, void *context) {
     work(&queue);
     for (size_t i = 1; i < started; i++)
         pthread_join(threads[i], NULL);
-    arena_free(&scratch);
 }
 
 size_t processor_count(void) {

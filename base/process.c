@@ -129,8 +129,8 @@ static ProcessEnding exchange(Channels *channels, ProcessLimits limits) {
     return PROCESS_ENDED;
 }
 
-bool process_run_within(Arena *arena, const char *const *argv, Str input, ProcessLimits limits,
-                        ProcessResult *result, Error *error) {
+bool process_run(Arena *arena, const char *const *argv, Str input, ProcessLimits limits,
+                 ProcessResult *result, Error *error) {
     Channels channels = {.unsent = input};
     for (int i = 0; i < CHANNELS; i++) {
         channels.ends[i].fd = -1;
@@ -150,15 +150,6 @@ bool process_run_within(Arena *arena, const char *const *argv, Str input, Proces
                               .problem = text_str(&channels.received[STDERR_FILENO]),
                               .ending = ending};
     return true;
-}
-
-bool process_run(Arena *arena, const char *const *argv, Str input, size_t output_limit,
-                 ProcessResult *result, Error *error) {
-    ProcessLimits limits = {.output_bytes = output_limit};
-    if (!process_run_within(arena, argv, input, limits, result, error))
-        return false;
-    return result->ending == PROCESS_ENDED ||
-           FAIL(error, "%s wrote more than the limit of %zu bytes", argv[0], output_limit);
 }
 
 Str shell_quoted(Arena *arena, Str word) {

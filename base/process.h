@@ -19,21 +19,17 @@ typedef struct {
     ProcessEnding ending;
 } ProcessResult;
 
-// `argv` ends with NULL, and its first word is looked up on PATH. `input` is the child's standard
-// input. Fails if the program cannot start or writes more than `output_limit` bytes; any exit
-// status counts as success. SIGPIPE must be ignored. The child never outlives this process.
-bool process_run(Arena *arena, const char *const *argv, Str input, size_t output_limit,
-                 ProcessResult *result, Error *error);
-
 typedef struct {
     size_t output_bytes;
     double timeout_s;                // 0 for none
     const atomic_bool *is_cancelled; // for another thread to set; may be NULL
 } ProcessLimits;
 
-// The same, but it fails only if the program cannot start; the result says how it ended.
-bool process_run_within(Arena *arena, const char *const *argv, Str input, ProcessLimits limits,
-                        ProcessResult *result, Error *error);
+// `argv` ends with NULL, and its first word is looked up on PATH. `input` is the child's standard
+// input. Fails only if the program cannot start; the result says how it ended. SIGPIPE must be
+// ignored. The child never outlives this process.
+bool process_run(Arena *arena, const char *const *argv, Str input, ProcessLimits limits,
+                 ProcessResult *result, Error *error);
 
 // A word as it must be typed in a shell, for advice in a message.
 Str shell_quoted(Arena *arena, Str word);

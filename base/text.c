@@ -145,6 +145,11 @@ Str utf8_shorten(Arena *arena, Str text, size_t limit) {
     return format(arena, "%.*s%s", ARG(str_head(text, text.len - rest.len)), ellipsis);
 }
 
+Str short_name(Arena *arena, Str name) {
+    enum { LONGEST = 80 };
+    return format(arena, NAME, ARG(utf8_shorten(arena, name, LONGEST)));
+}
+
 static bool is_printable(uint32_t c) {
     bool is_control = c < 0x20 || (c >= 0x7f && c < 0xa0);
     bool steers_layout = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
@@ -227,4 +232,14 @@ Str did_you_mean(Arena *arena, Str word, Strs candidates) {
         }
     }
     return nearest ? format(arena, "; did you mean " NAME "?", ARG(*nearest)) : S("");
+}
+
+Str listed_names(Arena *arena, Strs names) {
+    enum { MOST_LISTED = 12 };
+    Text list = {.arena = arena};
+    for (size_t i = 0; i < min_size(names.len, MOST_LISTED); i++)
+        text_add_item(&list, ", ", format(arena, NAME, ARG(names.items[i])));
+    if (names.len > MOST_LISTED)
+        text_add(&list, S(", ..."));
+    return text_str(&list);
 }

@@ -50,8 +50,8 @@ uint32_t take_code_point(Str *text);
 size_t utf8_length(Str text);
 // At most `limit` characters, ending in "..." if any were dropped; 0 means no limit.
 Str utf8_shorten(Arena *arena, Str text, size_t limit);
-// The limit for a name within a sentence.
-enum { LONGEST_NAME_IN_SENTENCE = 80 };
+// A name as marked text, short enough for a sentence.
+Str short_name(Arena *arena, Str name);
 // Valid UTF-8 on one line: malformed bytes, controls and direction overrides become U+FFFD.
 Str printable(Arena *arena, Str text);
 // Marked text as printable plain text, its names in backticks.
@@ -64,3 +64,6 @@ Str take_span(Str *marked, bool *is_name);
 
 // "; did you mean NAME?" for the candidate nearest to `word`, or "" if none is near.
 Str did_you_mean(Arena *arena, Str word, Strs candidates);
+
+// The first few, as marked text for a message.
+Str listed_names(Arena *arena, Strs names);

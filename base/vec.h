@@ -41,6 +41,11 @@ vec_reserve(Arena *arena, void *items, size_t *cap, size_t wanted, size_t size) 
     while ((vec)->len < (wanted))                                                                  \
     (RESERVE(arena, vec, wanted), (vec)->items[(vec)->len++] = (__VA_ARGS__))
 
+// Appends all items of another vector.
+#define PUSH_ALL(arena, vec, more)                                                                 \
+    for (size_t pushed = 0; pushed < (more).len; pushed++)                                         \
+    PUSH(arena, vec, (more).items[pushed])
+
 #define LAST(vec) (&(vec).items[(vec).len - 1])
 
 // Loops over pointers to the items. The vector must not grow meanwhile.

@@ -36,7 +36,7 @@ uint32_t matcher_text(Matcher *matcher, Str text) {
 uint32_t matcher_renamed(Matcher *matcher, Field field, Str text) {
     uint32_t id = matcher_text(matcher, text);
     if (!matcher->memos.items[id].renamed[field]) {
-        Arena scratch = {0};
+        SCRATCH(scratch);
         Str name = text;
         EACH (const Rename, rename, matcher->rules->renames)
             if (rename->field == field)
@@ -44,7 +44,6 @@ uint32_t matcher_renamed(Matcher *matcher, Field field, Str text) {
                                        rename->replacement);
         uint32_t renamed = name.data == text.data ? id : matcher_text(matcher, name);
         matcher->memos.items[id].renamed[field] = renamed + 1;
-        arena_free(&scratch);
     }
     return matcher->memos.items[id].renamed[field] - 1;
 }

@@ -162,7 +162,7 @@ Str pattern_replace(Arena *arena, const Pattern *pattern, Searcher *searcher, St
 
 // reached[i] says whether the glob so far can match exactly the first i bytes of the path.
 bool glob_matches(Str glob, Str path) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     bool *reached = NEW_ARRAY(&scratch, bool, path.len + 1);
     reached[0] = true;
     while (glob.len) {
@@ -178,7 +178,5 @@ bool glob_matches(Str glob, Str path) {
         reached[0] = false;
         glob = str_from(glob, 1);
     }
-    bool matches = reached[path.len];
-    arena_free(&scratch);
-    return matches;
+    return reached[path.len];
 }

@@ -5,7 +5,7 @@
 #define ASSUMED_SAMPLES 10000.0
 
 static void number_functions(Arena *arena, CostTable *table) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Interner keys = {0};
     EACH (Column, column, table->columns) {
         const Breakdown *own = column->breakdown;
@@ -19,27 +19,25 @@ static void number_functions(Arena *arena, CostTable *table) {
         }
         column->function_of = function_of;
     }
-    arena_free(&scratch);
 }
 
 static void add_portions(Arena *arena, CostTable *table) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     IdMap ids = {0};
     table->shares = NEW_ARRAY(arena, double, table->functions.len * table->columns.len);
     RESERVE(arena, &table->portions, table->functions.len);
     EACH (const Column, column, table->columns) {
-        EACH (const PortionShare, own, column->breakdown->portions) {
+        EACH (const Portion, own, column->breakdown->portions) {
             uint32_t function = column->function_of[own->function];
             uint32_t id = map_number(&scratch, &ids, id_pair(function, own->bucket));
             EXTEND(arena, &table->portions, (size_t)id + 1, (TablePortion){function, own->bucket});
             TablePortion *portion = &table->portions.items[id];
             portion->share_pct.of[column->side] +=
-                100 * own->share / (double)table->runs[column->side];
-            portion->cost.of[column->side] += own->share * column_weight(table, column);
-            function_shares(table, function)[column - table->columns.items] += own->share;
+                100 * own->cost / (double)table->runs[column->side];
+            portion->cost.of[column->side] += own->cost * column_weight(table, column);
+            function_shares(table, function)[column - table->columns.items] += own->cost;
         }
     }
-    arena_free(&scratch);
 }
 
 void align_functions(Arena *arena, CostTable *table) {
@@ -98,10 +96,10 @@ static void add_stacks(Aligner *aligner, Column *column) {
 
 static void add_leaves(Aligner *aligner, Column *column) {
     RESERVE(aligner->arena, &column->shares, column->breakdown->portions.len);
-    EACH (const PortionShare, portion, column->breakdown->portions) {
+    EACH (const Portion, portion, column->breakdown->portions) {
         uint32_t node =
             child_of(aligner, 0, column->function_of[portion->function], portion->bucket);
-        PUSH(aligner->arena, &column->shares, (NodeShare){node, portion->share});
+        PUSH(aligner->arena, &column->shares, (NodeShare){node, portion->cost});
     }
 }
 
@@ -160,7 +158,7 @@ void align_calls(Arena *arena, CostTable *table) {
 // Without a whole, the part is a cost.
 static Estimate change_between_sides(const CostTable *table, const double *part,
                                      const double *whole) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Doubles values[SIDE_COUNT] = {{0}};
     SampleCounts counts[SIDE_COUNT] = {{0}};
     for (size_t i = 0; i < table->columns.len; i++) {
@@ -184,7 +182,6 @@ static Estimate change_between_sides(const CostTable *table, const double *part,
     double rounding = 1e-12 * fmax(fabs(sample_mean(after)), fabs(sample_mean(before)));
     change.value = fabs(change.value) < rounding ? 0 : change.value;
     change.standard_error = change.standard_error < rounding ? 0 : change.standard_error;
-    arena_free(&scratch);
     return change;
 }
 
@@ -201,8 +198,7 @@ static double surprise(double seen, double expected) {
 }
 
 double contrast(Means part, Means whole) {
-    double usual = (part.of[SIDE_BEFORE] + part.of[SIDE_AFTER]) /
-                   (whole.of[SIDE_BEFORE] + whole.of[SIDE_AFTER]);
+    double usual = both_sides(part) / both_sides(whole);
     double sum = 0;
     for (Side side = 0; side < SIDE_COUNT; side++)
         sum += surprise(part.of[side], usual * whole.of[side]) +

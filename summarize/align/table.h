@@ -17,6 +17,10 @@ static inline double growth_of(Means means) {
     return means.of[SIDE_AFTER] - means.of[SIDE_BEFORE];
 }
 
+static inline double both_sides(Means means) {
+    return means.of[SIDE_BEFORE] + means.of[SIDE_AFTER];
+}
+
 static inline void add_means(Means *sum, Means more) {
     for (Side side = 0; side < SIDE_COUNT; side++)
         sum->of[side] += more.of[side];

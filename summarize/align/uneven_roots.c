@@ -5,7 +5,7 @@
 
 // By function: whether a run has most of its cost with no named caller, or most of it with one.
 static void mark_run(const CostTable *table, const Column *column, bool *is_root, bool *is_called) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     double *totals = NEW_ARRAY(&scratch, double, table->nodes.len),
            *as_root = NEW_ARRAY(&scratch, double, table->functions.len),
            *as_callee = NEW_ARRAY(&scratch, double, table->functions.len);
@@ -21,7 +21,6 @@ static void mark_run(const CostTable *table, const Column *column, bool *is_root
         is_root[i] |= as_root[i] > fmax(as_callee[i], LEAST_SHARE);
         is_called[i] |= as_callee[i] > as_root[i];
     }
-    arena_free(&scratch);
 }
 
 bool *find_uneven_roots(Arena *arena, const CostTable *table) {

@@ -56,8 +56,7 @@ bool captures_find_in_directory(Captures *captures, Str directory, Error *error)
 
 // "arm", or "scenario/arm", since scenarios are never pooled.
 static Str arm_label(Arena *arena, RunKey key) {
-    key.round = S("");
-    return run_key_label(arena, key);
+    return run_key_label(arena, without_round(key));
 }
 
 Strs captures_arms(const Captures *captures) {

@@ -159,7 +159,7 @@ static bool visit_source(const Traversal *traversal, size_t index, size_t worker
                          const Run *saved) {
     const RunSource *source = &traversal->captures->runs.items[index];
     Visit *visit = &traversal->visits[index];
-    Arena arena = {0};
+    SCRATCH(arena);
     Run run = saved ? *saved : (Run){0};
     run.key = source->place.key;
     bool ok = saved || load_run(&arena, &source->place, &traversal->captures->options,
@@ -176,7 +176,6 @@ static bool visit_source(const Traversal *traversal, size_t index, size_t worker
     ok = ok &&
          (traversal->captures->divides_runs ? expand_run(&run, how, visit_part, &of, &visit->error)
                                             : visit_part(&of, &run));
-    arena_free(&arena);
     return ok;
 }
 
@@ -258,7 +257,7 @@ static void remember(VisitedRuns *visited, Str directory, const Run *outline) {
 
 bool captures_visit(const Captures *captures, size_t jobs, RunVisitor *visit, void *context,
                     Error *error) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     size_t count = captures->runs.len;
     Traversal traversal = {captures, visit, context, NEW_ARRAY(&scratch, Visit, count), true};
     EACH (const RunSource, source, captures->runs)
@@ -281,6 +280,5 @@ bool captures_visit(const Captures *captures, size_t jobs, RunVisitor *visit, vo
         arena_free(&traversal.visits[i].arena);
         error_free(&traversal.visits[i].error);
     }
-    arena_free(&scratch);
     return ok;
 }

@@ -28,7 +28,7 @@ static uint32_t *find_backups(Arena *arena, Strs names, bool ignores_digits) {
 }
 
 void pass_over_backups(Arena *arena, RunPlace *place) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Strs kept = {0};
     // An earlier attempt's file may have had another process id or serial number.
     const uint32_t *originals = find_backups(&scratch, place->files, true);
@@ -41,16 +41,13 @@ void pass_over_backups(Arena *arena, RunPlace *place) {
                       "passed over as a backup");
     }
     place->files = kept;
-    arena_free(&scratch);
 }
 
 bool files_are_copies(Str first, Str second) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Str a, b;
-    bool are_copies = read_text_file(&scratch, first.data, &a, NULL) &&
-                      read_text_file(&scratch, second.data, &b, NULL) && str_equal(a, b);
-    arena_free(&scratch);
-    return are_copies;
+    return read_text_file(&scratch, first.data, &a, NULL) &&
+           read_text_file(&scratch, second.data, &b, NULL) && str_equal(a, b);
 }
 
 // 0 unless all are regular files, since opening a FIFO would block.
@@ -78,12 +75,11 @@ static bool runs_are_copies(Arena *arena, const RunPlace *a, const RunPlace *b) 
 static uint64_t hash_of_run(const RunPlace *run) {
     uint64_t hash = 0;
     EACH (const Str, file, run->files) {
-        Arena scratch = {0};
+        SCRATCH(scratch);
         Str content = S("");
         if (read_text_file(&scratch, path_join(&scratch, run->directory, *file).data, &content,
                            NULL))
             hash = hash_u64(hash ^ hash_str(content));
-        arena_free(&scratch);
     }
     return hash;
 }
@@ -174,7 +170,7 @@ static uint32_t *find_originals(Arena *arena, RunPlaces runs) {
 }
 
 void pass_over_copied_runs(Arena *arena, RunPlaces *runs) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     const uint32_t *originals = find_originals(&scratch, *runs);
     for (uint32_t i = 0; i < runs->len; i++) {
         uint32_t kept = kept_for(originals, i);
@@ -188,5 +184,4 @@ void pass_over_copied_runs(Arena *arena, RunPlaces *runs) {
         if (originals[i] == NO_ID)
             runs->items[count++] = runs->items[i];
     runs->len = count;
-    arena_free(&scratch);
 }

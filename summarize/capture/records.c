@@ -13,13 +13,6 @@ typedef struct {
     size_t part_count;
 } Expander;
 
-static bool is_recorded(const Run *run) {
-    EACH (const Input, input, run->inputs)
-        if (input->kind->role == ROLE_OVERRIDES && input_fact(input, "recording").len)
-            return true;
-    return false;
-}
-
 // The figures in capture.txt are of the whole process, but what it says of the setup holds for
 // every part.
 static Input setup_of(Arena *arena, const Input *capture) {
@@ -50,8 +43,7 @@ static Run new_part(Arena *arena, Expander *expander, RunKey key) {
                         .round = joined(arena, whole.round, key.round),
                         .is_saved = whole.is_saved},
                 .origin = expander->run->origin};
-    EACH (const Input, input, expander->common.inputs)
-        PUSH(arena, &part.inputs, *input);
+    PUSH_ALL(arena, &part.inputs, expander->common.inputs);
     expander->part_count++;
     return part;
 }
@@ -73,13 +65,11 @@ static bool visit_repeat(Expander *expander, const Input *file, RunKey key, cons
                    .kind = file->kind,
                    .values = repeat->values,
                    .counters = repeat->counters};
-    EACH (const Fact, fact, file->facts)
-        PUSH(arena, &input.facts, *fact);
+    PUSH_ALL(arena, &input.facts, file->facts);
     if (key.round.len)
         input_add_fact(arena, &input, FACT_OF_BATCH,
                        joined(arena, expander->run->key.round, file->path));
-    EACH (const Doubt, doubt, repeat->doubts)
-        PUSH(arena, &input.doubts, *doubt);
+    PUSH_ALL(arena, &input.doubts, repeat->doubts);
     if (is_first) {
         inherit_doubts(arena, expander, &input.doubts, file->doubts);
         inherit_doubts(arena, expander, &part.doubts, expander->common.doubts);
@@ -96,7 +86,7 @@ static bool visit_benchmark(Expander *expander, const Input *file, const Benchma
     Arena *arena = expander->arena;
     RunKey key = {.scenario = benchmark->name};
     if (benchmark->repeats.len == 1 || expander->how.is_repeated ||
-        is_recorded(&expander->common)) {
+        run_fact(&expander->common, "recording").len) {
         Repeat mean = benchmark_mean(arena, benchmark);
         return visit_repeat(expander, file, key, &mean, true);
     }
@@ -180,7 +170,7 @@ static bool rest_stands_alone(const Run *run) {
         has_load |= input->kind->role == ROLE_LOAD && !input->benchmarks.len;
         has_profile |= input->kind->role == ROLE_PROFILE;
     }
-    return has_benchmarks && (has_load || (has_profile && !is_recorded(run)));
+    return has_benchmarks && (has_load || (has_profile && !run_fact(run, "recording").len));
 }
 
 static bool is_divided(const Input *input, Expansion how) {
@@ -217,7 +207,7 @@ bool expand_run(const Run *run, Expansion how, PartVisitor *visit, void *context
         has_parts |= is_divided(input, how);
     if (!has_parts)
         return visit(context, run);
-    Arena arena = {0};
+    SCRATCH(arena);
     Expander expander = {.arena = &arena,
                          .run = run,
                          .how = how,
@@ -226,10 +216,8 @@ bool expand_run(const Run *run, Expansion how, PartVisitor *visit, void *context
                          .context = context};
     bool keeps_rest = rest_stands_alone(run);
     Run rest = sort_inputs(&expander, keeps_rest);
-    bool ok = visit_benchmarks(&expander) && visit_rows(&expander) &&
-              (!keeps_rest || visit(context, &rest));
-    arena_free(&arena);
-    return ok;
+    return visit_benchmarks(&expander) && visit_rows(&expander) &&
+           (!keeps_rest || visit(context, &rest));
 }
 
 bool input_holds_runs(const Input *input, const Rules *rules) {

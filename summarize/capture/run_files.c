@@ -191,7 +191,7 @@ static bool check_run(const Run *run, const Interner *inputs, Error *error) {
 }
 
 bool check_against_siblings(Runs runs, Error *error) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Interner inputs = {0};
     EACH (const Run, run, runs)
         EACH (const Input, input, run->inputs)
@@ -200,6 +200,5 @@ bool check_against_siblings(Runs runs, Error *error) {
     bool ok = true;
     EACH (const Run, run, runs)
         ok = ok && check_run(run, &inputs, error);
-    arena_free(&scratch);
     return ok;
 }

@@ -162,8 +162,7 @@ static bool find_arms(Arena *arena, Str root, Strs names, size_t jobs, RunPlaces
                  searches.items);
     EACH (ArmSearch, search, searches) {
         arena_adopt(arena, &search->arena);
-        EACH (const RunPlace, place, search->places)
-            PUSH(arena, found, *place);
+        PUSH_ALL(arena, found, search->places);
         if (failed(&search->error))
             error_set(error, S(""), 0, "%.*s", ARG(search->error.message));
         error_free(&search->error);

@@ -23,16 +23,6 @@ bool load_rules(Invocation *invocation, Strs names, RuleUse use) {
     return true;
 }
 
-Str listed_names(Arena *arena, Strs names) {
-    enum { MOST_LISTED = 12 };
-    Text list = {.arena = arena};
-    for (size_t i = 0; i < min_size(names.len, MOST_LISTED); i++)
-        text_add_item(&list, ", ", format(arena, NAME, ARG(names.items[i])));
-    if (names.len > MOST_LISTED)
-        text_add(&list, S(", ..."));
-    return text_str(&list);
-}
-
 bool choose_metric(Invocation *invocation, const Input *input, const char *name,
                    const Metric **metric) {
     const Profile *profile = input->profile;

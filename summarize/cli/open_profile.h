@@ -32,6 +32,3 @@ bool choose_metric(Invocation *invocation, const Input *input, const char *name,
 // The rules must be loaded.
 bool open_profile(Invocation *invocation, const Input *input, const ProfileOptions *options,
                   bool split_modules, OpenProfile *opened);
-
-// The first few, for a message.
-Str listed_names(Arena *arena, Strs names);

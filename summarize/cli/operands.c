@@ -182,8 +182,7 @@ static bool open_operand(Invocation *invocation, const ProfileOptions *options,
     if (!operand.pooled)
         return true;
     Doubts doubts = {0};
-    EACH (const Doubt, doubt, operand.pooled->doubts)
-        PUSH(&invocation->arena, &doubts, *doubt);
+    PUSH_ALL(&invocation->arena, &doubts, operand.pooled->doubts);
     EACH (const Doubt, doubt, opened->doubts)
         doubt_copy(&invocation->arena, &doubts, doubt, (RunKey){.arm = operand.input->path}, S(""));
     opened->pooled = operand.pooled;

@@ -1,7 +1,5 @@
 #include "summarize/cli/queries.h"
 
-#include "summarize/report/charts.h"
-
 bool add_flame(Invocation *invocation, Document *document, const OpenProfile *opened,
                size_t count) {
     if (!document->wants_charts)
@@ -18,11 +16,8 @@ bool add_flame(Invocation *invocation, Document *document, const OpenProfile *op
                                 : ruled_view(&matcher.arena, &matcher, view->profile, view->metric,
                                              NULL, false);
     }
-    if (ok && count == 1)
-        report_profile_flame(document, opened->ruled.view, sorted);
-    else if (ok)
-        report_diff_flame(document, opened[0].ruled.view, &sorted[0], opened[1].ruled.view,
-                          &sorted[1]);
+    if (ok)
+        report_profile_flame(document, opened, sorted, count);
     matcher_free(&matcher);
     rules_free(&defaults);
     return !failed(&invocation->error);

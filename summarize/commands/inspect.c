@@ -46,7 +46,7 @@ static bool has_other_profile(Strs paths) {
 
 static RunListing list_place(Invocation *invocation, const RunPlace *place,
                              const LoadOptions *given) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Run run = {.key = place->key, .origin = place->directory, .doubts = place->doubts};
     LoadOptions options = options_in_run(&scratch, given, place);
     options.previews_sheets = true;
@@ -54,9 +54,7 @@ static RunListing list_place(Invocation *invocation, const RunPlace *place,
     EACH (const Str, file, place->files)
         PUSH(&scratch, &run.inputs,
              load_or_explain(invocation, &scratch, place->directory, *file, &options));
-    RunListing listing = list_run(&invocation->arena, &run);
-    arena_free(&scratch);
-    return listing;
+    return list_run(&invocation->arena, &run);
 }
 
 static bool inspect(Invocation *invocation, Str path, const LoadOptions *options,

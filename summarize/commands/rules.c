@@ -6,18 +6,14 @@
 // A pack's first line is a comment that says what it is for.
 static bool list_packs(Invocation *invocation, const OutputOptions *options) {
     Document *document = output_document(invocation, options);
-    Table *table = document_table(document, "packs", S(""), HEADINGS("Pack", "What it is for"));
-    Json *list = json_add_array(document->json, "packs");
+    Table *table = document_listing(document, "packs", S(""), HEADINGS("Pack", "What it is for"));
     Strs names = pack_names(&invocation->arena);
     EACH (const Str, name, names) {
         Str text = S("");
         pack_text(*name, &text);
         Str purpose = trim(str_from(take_until(&text, '\n'), 1));
-        table_add(table, name_cell(*name));
-        table_add(table, text_cell(purpose));
-        Json *object = json_add_object(list, NULL);
-        json_add_text(object, "name", *name);
-        json_add_text(object, "purpose", purpose);
+        table_put(table, "name", name_cell(*name));
+        table_put(table, "purpose", text_cell(purpose));
     }
     report_doubts(document, (Doubts){0});
     return output_deliver(invocation, options, document, NULL);

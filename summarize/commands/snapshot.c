@@ -98,8 +98,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     Text remarks = {.arena = arena};
     for (size_t i = 0; i < captures.runs.len; i++) {
         arena_adopt(arena, &saved[i].arena);
-        EACH (const Str, json, saved[i].jsons)
-            PUSH(arena, &jsons, *json);
+        PUSH_ALL(arena, &jsons, saved[i].jsons);
         invocation_reads(invocation, saved[i].paths);
         text_add(&remarks, text_str(&saved[i].remarks));
     }

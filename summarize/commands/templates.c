@@ -6,26 +6,19 @@
 static bool list_names(Invocation *invocation, const OutputOptions *options) {
     Arena *arena = &invocation->arena;
     Document *document = output_document(invocation, options);
-    Text builtins = {.arena = arena};
     Strs names = builtin_template_names(arena);
-    Json *templates = json_add_array(document->json, "templates"),
-         *list = json_add_array(document->json, "names");
-    EACH (const Str, name, names) {
-        text_add_item(&builtins, ", ", format(arena, NAME, ARG(*name)));
+    Json *templates = json_add_array(document->json, "templates");
+    EACH (const Str, name, names)
         json_add_text(templates, NULL, *name);
-    }
     document_paragraph(document, "templates", "Built-in templates: %.*s.",
-                       ARG(text_str(&builtins)));
-    Table *table = document_table(document, "names", S(""), HEADINGS("Tag", "Inside", "Gives"));
+                       ARG(listed_names(arena, names)));
+    Table *table = document_listing(document, "names", S(""), HEADINGS("Tag", "Inside", "Gives"));
     for (const TemplateName *name = SUMMARY_NAMES; name->name; name++) {
         table_add(table, name_cell(format(arena, "{{%s %s}}", NAME_TAGS[name->kind], name->name)));
-        table_add(table, text_cell(str(name->scope)));
-        table_add(table, text_cell(str(name->meaning)));
-        Json *object = json_add_object(list, NULL);
-        json_add_text(object, "tag", str(NAME_TAGS[name->kind]));
-        json_add_text(object, "name", str(name->name));
-        json_add_optional_text(object, "inside", str(name->scope));
-        json_add_text(object, "gives", str(name->meaning));
+        table_put(table, "inside", text_cell(str(name->scope)));
+        table_put(table, "gives", text_cell(str(name->meaning)));
+        json_add_text(table->object, "tag", str(NAME_TAGS[name->kind]));
+        json_add_text(table->object, "name", str(name->name));
     }
     report_doubts(document, (Doubts){0});
     return output_deliver(invocation, options, document, NULL);

@@ -19,7 +19,7 @@ bool arm_shared_cpu(const Arm *arm) {
 }
 
 static void average_measurements(Arena *arena, Arm *arm) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     for (size_t i = 0; i < arm->runs.len; i++) {
         EACH (const Measurement, own, arm->runs.items[i]->measurements) {
             if (find_measurement(arm->means, own->quantity->name))
@@ -29,7 +29,14 @@ static void average_measurements(Arena *arena, Arm *arm) {
             PUSH(arena, &arm->means, (Measurement){own->quantity, mean, S(""), NAN});
         }
     }
-    arena_free(&scratch);
+}
+
+RunSummaries runs_with(Arena *arena, const Arm *arm, const Breakdown *cost) {
+    RunSummaries runs = {0};
+    for (size_t i = 0; cost && i < arm->runs.len; i++)
+        if (find_breakdown(arm->runs.items[i], cost))
+            PUSH(arena, &runs, arm->runs.items[i]);
+    return runs;
 }
 
 // False if the runs have no one quantity that their shares divide up.
@@ -72,9 +79,7 @@ static void choose_split(Arena *arena, Arm *arm) {
         if (split && (!arm->split || split->traits & ~arm->split->traits & METRIC_ON_CPU))
             arm->split = split;
     }
-    for (size_t i = 0; arm->split && i < arm->runs.len; i++)
-        if (find_breakdown(arm->runs.items[i], arm->split))
-            PUSH(arena, &arm->profiled, arm->runs.items[i]);
+    arm->profiled = runs_with(arena, arm, arm->split);
 }
 
 static int compare_portions(const void *a, const void *b) {
@@ -114,26 +119,27 @@ double watch_flag_pct(const Settings *settings, const Watch *watch) {
 }
 
 // A row without inclusive cost ranks by its self cost.
-static double watch_weight(const WatchRow *row) {
+static double row_weight(const ListedRow *row) {
     return isnan(row->inclusive_pct) ? row->self_pct : row->inclusive_pct;
 }
 
-static int compare_watch_rows(const void *a, const void *b) {
-    const WatchRow *x = a, *y = b;
-    int order = ORDER(watch_weight(y), watch_weight(x));
+static int compare_rows(const void *a, const void *b) {
+    const ListedRow *x = a, *y = b;
+    int order = ORDER(row_weight(y), row_weight(x));
     return order ? order : compare_frame_names(x->name, y->name);
 }
 
-static WatchRows average_watch(Arena *arena, const Settings *settings, const CostTable *table,
-                               size_t index) {
-    const Watch *watch = &settings->rules->watches.items[index];
-    double runs = (double)table->columns.len;
+typedef VEC(ListedRows) RowLists;
+
+// The means over some runs' lists, heaviest first.
+static ListedRows average_rows(Arena *arena, RowLists lists) {
+    double runs = (double)lists.len;
     Interner keys = {0};
-    WatchRows rows = {0};
-    EACH (const Column, column, table->columns) {
-        EACH (const WatchRow, own, column->breakdown->watches[index]) {
+    ListedRows rows = {0};
+    EACH (const ListedRows, list, lists) {
+        EACH (const ListedRow, own, *list) {
             uint32_t at = intern(arena, &keys, own->key);
-            EXTEND(arena, &rows, (size_t)at + 1, (WatchRow){.name = own->name});
+            EXTEND(arena, &rows, (size_t)at + 1, (ListedRow){.name = own->name});
             rows.items[at].self_pct += own->self_pct / runs;
             rows.items[at].inclusive_pct += own->inclusive_pct / runs;
             rows.items[at].inclusive += own->inclusive / runs;
@@ -141,33 +147,21 @@ static WatchRows average_watch(Arena *arena, const Settings *settings, const Cos
             rows.items[at].per_call += own->per_call / runs;
         }
     }
-    EACH (WatchRow, row, rows)
-        row->is_flagged = reaches_flag(watch_weight(row), watch_flag_pct(settings, watch));
-    SORT(rows, compare_watch_rows);
-    rows.len = watch->top ? min_size(rows.len, watch->top) : rows.len;
+    SORT(rows, compare_rows);
     return rows;
 }
 
-static int compare_types(const void *a, const void *b) {
-    const TypeShare *x = a, *y = b;
-    return x->share_pct != y->share_pct ? ORDER(y->share_pct, x->share_pct)
-                                        : str_compare(x->type, y->type);
-}
-
-static void average_types(Arena *arena, Arm *arm) {
-    Interner names = {0};
-    double runs = 0;
-    for (size_t i = 0; i < arm->runs.len; i++)
-        runs += arm->runs.items[i]->types.len > 0;
-    for (size_t i = 0; i < arm->runs.len; i++) {
-        EACH (const TypeShare, type, arm->runs.items[i]->types) {
-            uint32_t at = intern(arena, &names, type->type);
-            EXTEND(arena, &arm->types, (size_t)at + 1, (TypeShare){type->type, 0, 0});
-            arm->types.items[at].share_pct += type->share_pct / runs;
-            arm->types.items[at].bytes_per_req += type->bytes_per_req / runs;
-        }
-    }
-    SORT(arm->types, compare_types);
+static ListedRows average_watch(Arena *arena, const Settings *settings, const CostTable *table,
+                                size_t index) {
+    const Watch *watch = &settings->rules->watches.items[index];
+    RowLists lists = {0};
+    EACH (const Column, column, table->columns)
+        PUSH(arena, &lists, column->breakdown->watches[index]);
+    ListedRows rows = average_rows(arena, lists);
+    EACH (ListedRow, row, rows)
+        row->is_flagged = reaches_flag(row_weight(row), watch_flag_pct(settings, watch));
+    rows.len = watch->top ? min_size(rows.len, watch->top) : rows.len;
+    return rows;
 }
 
 static Str common_path(RunSummaries runs) {
@@ -182,17 +176,20 @@ void arm_aggregate(Arena *arena, const Settings *settings, Arm *arm) {
     for (size_t i = 0; i < arm->runs.len && arm->runs.items[i]->past_commit; i++)
         PUSH(arena, &arm->past_commits, arm->runs.items[i]->past_commit);
     average_measurements(arena, arm);
-    average_types(arena, arm);
+    RowLists types = {0};
+    for (size_t i = 0; i < arm->runs.len; i++)
+        if (arm->runs.items[i]->types.len)
+            PUSH(arena, &types, arm->runs.items[i]->types);
+    arm->types = average_rows(arena, types);
     choose_split(arena, arm);
     arm->cost = arm->sample_count = arm->window_s = NAN;
     arm->buckets = NEW_ARRAY(arena, Part, bucket_count(settings->rules));
-    arm->watches = NEW_ARRAY(arena, WatchRows, settings->rules->watches.len);
+    arm->watches = NEW_ARRAY(arena, ListedRows, settings->rules->watches.len);
     if (!arm->split)
         return;
-    Arena scratch = {0};
+    SCRATCH(scratch);
     CostTable table = align_arms(&scratch, arm->split, arm, NULL);
     average_split(arena, &table, arm);
     for (size_t i = 0; i < settings->rules->watches.len; i++)
         arm->watches[i] = average_watch(arena, settings, &table, i);
-    arena_free(&scratch);
 }

@@ -4,8 +4,6 @@
 #include "summarize/align/table.h"
 #include "summarize/measure/run_summary.h"
 
-typedef VEC(const RunSummary *) RunSummaries;
-
 // Means over the arm's profiled runs. Costs are in the unit of the split's cost; NaN without one.
 typedef struct {
     double share_pct, cost;
@@ -37,8 +35,8 @@ struct Arm {
     double sample_count, window_s; // a profile's mean; NaN unless all say
     Part *buckets;
     VEC(ArmPortion) portions; // heaviest first
-    WatchRows *watches;       // by watch; heaviest first, and cut to its `top`
-    VEC(TypeShare) types;     // heaviest first
+    ListedRows *watches;      // by watch; heaviest first, and cut to its `top`
+    ListedRows types;         // heaviest first
 };
 
 static inline RunKey arm_key(const Arm *arm) {
@@ -53,6 +51,9 @@ void arm_aggregate(Arena *arena, const Settings *settings, Arm *arm);
 
 // By run: the quantity's value, or NaN.
 Sample arm_sample(Arena *arena, const Arm *arm, const Quantity *quantity);
+
+// Those that have a breakdown of this cost, which may be NULL.
+RunSummaries runs_with(Arena *arena, const Arm *arm, const Breakdown *cost);
 
 // The table of both arms' runs that have this cost; `reference` may be NULL. Runs weigh by their
 // own cost, adjusted for any without a profile, so that an arm's parts add up to its mean. It has

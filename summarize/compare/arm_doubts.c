@@ -3,13 +3,6 @@
 // An outlier by Grubbs's test is worth a note only if it is also far off.
 #define NOTEWORTHY_DEVIATION 0.05
 
-static bool has_arm(Arms arms, RunKey key) {
-    EACH (const Arm, arm, arms)
-        if (same_arm(arm_key(arm), key))
-            return true;
-    return false;
-}
-
 static void doubt_empty_runs(Arena *arena, Doubts *doubts, Arms arms, RunSummaries runs) {
     for (size_t i = 0; i < runs.len; i++) {
         RunKey key = runs.items[i]->key;
@@ -19,7 +12,7 @@ static void doubt_empty_runs(Arena *arena, Doubts *doubts, Arms arms, RunSummari
             PUSH(arena, doubts,
                  (Doubt){DOUBT_PASSED_OVER, key,
                          .text = S("passed over, as nothing in it is a profile or a measurement")});
-        else if (has_arm(arms, key))
+        else if (find_arm(arms, key.arm, key.is_saved))
             PUSH(arena, doubts,
                  (Doubt){DOUBT_EMPTY_RUN, key, .text = S("the run left no profile or measurement"),
                          .advice = S("did it crash?")});
@@ -34,11 +27,11 @@ static void doubt_empty_runs(Arena *arena, Doubts *doubts, Arms arms, RunSummari
 static void doubt_vanished_arms(Arena *arena, Doubts *doubts, const Settings *settings, Arms arms) {
     bool goes_by_name = false;
     EACH (const Arm, saved, arms)
-        goes_by_name |= saved->is_saved_baseline && find_arm(arms, arm_key(saved).arm);
-    const Arm *common = find_saved_baseline(arms, settings);
+        goes_by_name |= saved->is_saved_baseline && find_arm(arms, arm_key(saved).arm, false);
+    const Arm *common = find_baseline(arms, settings, true);
     EACH (const Arm, saved, arms)
         if (goes_by_name && saved->is_saved_baseline && saved != common &&
-            !find_arm(arms, arm_key(saved).arm))
+            !find_arm(arms, arm_key(saved).arm, false))
             doubt_add(arena, doubts, DOUBT_MISSING_ARM,
                       (RunKey){.scenario = arm_key(saved).scenario, .arm = arm_key(saved).arm},
                       S(""),
@@ -48,8 +41,7 @@ static void doubt_vanished_arms(Arena *arena, Doubts *doubts, const Settings *se
 static void adopt_run_doubts(Arena *arena, Doubts *doubts, const Arm *arm, bool any_has_cost) {
     for (size_t i = 0, profiled = 0; i < arm->runs.len; i++) {
         const RunSummary *run = arm->runs.items[i];
-        EACH (const Doubt, doubt, run->doubts)
-            PUSH(arena, doubts, *doubt);
+        PUSH_ALL(arena, doubts, run->doubts);
         if (run->cost_problem.len && !run->harness.exists &&
             (any_has_cost || !run->split || run->split->traits & METRIC_ON_CPU))
             PUSH(arena, doubts,
@@ -71,8 +63,7 @@ static void adopt_run_doubts(Arena *arena, Doubts *doubts, const Arm *arm, bool 
 static void doubt_unpaired_runs(Arena *arena, Doubts *doubts, const Arm *arm) {
     for (size_t i = 0; i < arm->unpaired.len; i++) {
         const RunSummary *run = arm->unpaired.items[i];
-        EACH (const Doubt, doubt, run->doubts)
-            PUSH(arena, doubts, *doubt);
+        PUSH_ALL(arena, doubts, run->doubts);
         PUSH(arena, doubts,
              (Doubt){DOUBT_NOT_COMPARED, run->key,
                      .text = S("left out, as another arm of its recording lacks this round")});

@@ -115,8 +115,7 @@ Change relative_change(Arena *arena, Sample arm, Sample reference, Design design
     change.estimate.value *= scale;
     change.estimate.standard_error *= scale;
     change.estimate.counting_error *= scale;
-    Interval ratio = estimate_interval(change.estimate, design.confidence);
-    change.interval = (Interval){100 * ratio.value, 100 * ratio.low, 100 * ratio.high};
+    change.interval = interval_at(&change, design.confidence, true);
     if (change.from > 0 && change.to >= 0) // a count cannot fall by more than all of it
         change.interval.low = fmax(change.interval.low, -100);
     return change;

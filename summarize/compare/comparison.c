@@ -111,7 +111,7 @@ static void find_leading_function(const CostTable *table, size_t bucket, Leading
 
 static void compare_buckets(Arena *arena, const Rules *rules, const CostTable *table,
                             Comparison *comparison) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     double *shares = NEW_ARRAY(&scratch, double, table->columns.len);
     Ids buckets = {0}; // by row
     for (size_t place = 0; place < bucket_count(rules); place++) {
@@ -137,7 +137,6 @@ static void compare_buckets(Arena *arena, const Rules *rules, const CostTable *t
     if (leading->bucket)
         find_leading_function(table, buckets.items[leading->bucket - comparison->buckets.items],
                               leading);
-    arena_free(&scratch);
 }
 
 static int compare_by_size(const void *a, const void *b) {
@@ -146,11 +145,28 @@ static int compare_by_size(const void *a, const void *b) {
     return order ? order : compare_frame_names(x->name, y->name);
 }
 
+static void compare_inclusive(Arena *arena, const CostTable *table, Comparison *comparison) {
+    enum { MOST_KEPT = 50 };
+    SCRATCH(scratch);
+    StackCosts costs = weigh_table(&scratch, table);
+    RowChanges rows = {0};
+    for (uint32_t i = 0; i < table->functions.len; i++) {
+        Means cost = costs.parts[PART_INCLUSIVE][i];
+        if (fabs(growth_of(cost)) > 1e-9 * costs.whole.of[SIDE_BEFORE])
+            PUSH(&scratch, &rows,
+                 (RowChange){table->functions.items[i].name, cost.of[SIDE_BEFORE],
+                             cost.of[SIDE_AFTER], growth_of(cost)});
+    }
+    SORT(rows, compare_by_size);
+    rows.len = min_size(rows.len, MOST_KEPT);
+    PUSH_ALL(arena, &comparison->inclusive, rows);
+}
+
 // What the report's tables show of the split.
 static void compare_split(Arena *arena, const Rules *rules, const Movers *movers,
                           Comparison *comparison) {
     const CostTable *table = movers->groups.table;
-    Arena scratch = {0};
+    SCRATCH(scratch);
     comparison->has_rows = true;
     comparison->rows_of = table->quantity;
     if (table->quantity == &CPU_COST) // the only cost that has a corrected gate
@@ -160,15 +176,8 @@ static void compare_split(Arena *arena, const Rules *rules, const Movers *movers
     mark_changed(&scratch, table, comparison->confidence, comparison->buckets);
     mark_changed(&scratch, table, comparison->confidence, comparison->functions);
     SORT(comparison->functions, compare_by_size);
-    arena_free(&scratch);
-}
-
-static RunSummaries runs_with(Arena *arena, const Arm *arm, const Breakdown *cost) {
-    RunSummaries runs = {0};
-    for (size_t i = 0; i < arm->runs.len; i++)
-        if (find_breakdown(arm->runs.items[i], cost))
-            PUSH(arena, &runs, arm->runs.items[i]);
-    return runs;
+    if (table->has_stacks)
+        compare_inclusive(arena, table, comparison);
 }
 
 // Empty unless all its runs agree.
@@ -183,7 +192,7 @@ static Str arm_commit(const Arm *arm) {
 static void compare_cost(Arena *arena, const Settings *settings, const Breakdown *cost,
                          Comparison *comparison) {
     const Arm *arm = comparison->arm, *reference = comparison->reference;
-    Arena scratch = {0};
+    SCRATCH(scratch);
     RunSummaries before = runs_with(&scratch, reference, cost);
     if (before.len) {
         CostTable table = align_arms(&scratch, cost, arm, reference);
@@ -200,7 +209,6 @@ static void compare_cost(Arena *arena, const Settings *settings, const Breakdown
             .commits = {[SIDE_BEFORE] = arm_commit(reference), [SIDE_AFTER] = arm_commit(arm)}};
         PUSH(arena, &comparison->findings, explain_change(arena, &table, &movers, circumstances));
     }
-    arena_free(&scratch);
 }
 
 const Finding *finding_on(const Comparison *comparison, const Breakdown *cost) {

@@ -44,6 +44,7 @@ typedef struct {
     double row_total;        // their sum
     RowChanges buckets;      // in display order
     RowChanges functions;    // largest change first
+    RowChanges inclusive;    // the largest changes with callees, likewise; none without stacks
     LeadingBucket leading;
     Correction correction;
     VEC(Finding) findings; // for each cost that both arms' profiles break down

@@ -2,21 +2,6 @@
 
 #include "summarize/stats/student.h"
 
-// The function that stands for a group is the one with most of its cost.
-static uint32_t heaviest_member(const Groups *groups, uint32_t leader) {
-    const CostTable *table = groups->table;
-    uint32_t heaviest = leader;
-    double most = 0;
-    for (uint32_t i = 0; groups->has_traded[leader] && i < table->functions.len; i++) {
-        double share = sample_mean((Sample){function_shares(table, i), table->columns.len});
-        if (groups->leaders[i] == leader && share > most) {
-            heaviest = i;
-            most = share;
-        }
-    }
-    return heaviest;
-}
-
 static void widen_bounds(Correction *correction, Estimate estimate, Str function) {
     Change change =
         change_from_logs(estimate, correction->change.runs, correction->change.confidence);
@@ -45,9 +30,10 @@ static void find_bounds(Arena *arena, const Movers *movers, Correction *correcti
         double reach = widest * fmax(change.standard_error, change.counting_error);
         if (100 * expm1(change.value - reach) < correction->lowest.change_pct ||
             100 * expm1(change.value + reach) > correction->highest.change_pct)
-            widen_bounds(correction, change,
-                         function_label(
-                             arena, table->functions.items[heaviest_member(groups, *leader)].name));
+            widen_bounds(
+                correction, change,
+                function_label(arena,
+                               table->functions.items[chief_of_group(groups, *leader, 0)].name));
     }
     widen_bounds(correction, change_against_unmoved(movers, untested), S(""));
 }
@@ -78,10 +64,8 @@ Correction correct_drift(Arena *arena, const Movers *movers, double confidence) 
 }
 
 Str unseen_change_text(Arena *arena, const CorrectionBound *bound) {
-    Str where = S("the smallest functions");
-    if (bound->function.len)
-        where = format(arena, NAME,
-                       ARG(utf8_shorten(arena, bound->function, LONGEST_NAME_IN_SENTENCE)));
+    Str where =
+        bound->function.len ? short_name(arena, bound->function) : S("the smallest functions");
     return format(
         arena,
         "noise in %.*s could hide a total change of %+.*f%%; deciding needs more samples or runs",

@@ -26,7 +26,7 @@ static bool is_common(Arena *arena, const RunSummary *run, const Interner *names
 
 // Sets aside the rounds that not all arms of a recording have, unless an arm would have none left.
 static void keep_common_rounds(Arena *arena, Arm *arms, size_t count) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Interner *names = NEW_ARRAY(&scratch, Interner, count);
     for (size_t i = 0; i < count; i++)
         names[i] = recorded_names(&scratch, &arms[i]);
@@ -46,7 +46,6 @@ static void keep_common_rounds(Arena *arena, Arm *arms, size_t count) {
                 PUSH(arena, &arm->unpaired, arm->runs.items[k]);
         arm->runs.len = kept;
     }
-    arena_free(&scratch);
 }
 
 static void group_runs(Arena *arena, Arms *arms, RunSummaries runs) {
@@ -65,41 +64,29 @@ static void group_runs(Arena *arena, Arms *arms, RunSummaries runs) {
         keep_common_rounds(arena, &arms->items[first], arms->len - first);
 }
 
-static const Arm *find_among(Arms arms, Str name, bool is_saved) {
+const Arm *find_arm(Arms arms, Str name, bool is_saved) {
     EACH (const Arm, arm, arms)
         if (same_arm(arm_key(arm), (RunKey){.arm = name, .is_saved = is_saved}))
             return arm;
     return NULL;
 }
 
-const Arm *find_arm(Arms arms, Str name) {
-    return find_among(arms, name, false);
-}
-
 Str baseline_name(const Settings *settings) {
     return settings->baseline.len ? settings->baseline : settings->rules->baseline;
 }
 
-static const Arm *baseline_among(Arms arms, const Settings *settings, bool is_saved) {
+const Arm *find_baseline(Arms arms, const Settings *settings, bool is_saved) {
     static const char *const usual[] = {"baseline", "base", "main"};
     if (baseline_name(settings).len)
-        return find_among(arms, baseline_name(settings), is_saved);
+        return find_arm(arms, baseline_name(settings), is_saved);
     const Arm *found = NULL;
     EACH (const Arm, arm, arms)
         if (!found && arm->is_saved_baseline == is_saved &&
             arm->runs.items[0]->recording.baseline.len)
-            found = find_among(arms, arm->runs.items[0]->recording.baseline, is_saved);
+            found = find_arm(arms, arm->runs.items[0]->recording.baseline, is_saved);
     for (size_t i = 0; i < COUNT_OF(usual) && !found; i++)
-        found = find_among(arms, str(usual[i]), is_saved);
+        found = find_arm(arms, str(usual[i]), is_saved);
     return found;
-}
-
-const Arm *find_baseline(Arms arms, const Settings *settings) {
-    return baseline_among(arms, settings, false);
-}
-
-const Arm *find_saved_baseline(Arms arms, const Settings *settings) {
-    return baseline_among(arms, settings, true);
 }
 
 Arms line_up_arms(Arena *arena, const Settings *settings, RunSummaries runs, RunSummaries saved) {
@@ -108,11 +95,11 @@ Arms line_up_arms(Arena *arena, const Settings *settings, RunSummaries runs, Run
     size_t saved_arms = arms.len;
     group_runs(arena, &arms, runs);
     // In a snapshot: the arm of the same name, else its own baseline, else its only arm.
-    const Arm *common = baseline_among(arms, settings, saved_arms > 0);
+    const Arm *common = find_baseline(arms, settings, saved_arms > 0);
     if (!common && saved_arms == 1)
         common = &arms.items[0];
     EACH (Arm, arm, arms) {
-        const Arm *namesake = saved_arms ? find_among(arms, arm_key(arm).arm, true) : NULL;
+        const Arm *namesake = saved_arms ? find_arm(arms, arm_key(arm).arm, true) : NULL;
         if (!arm->is_saved_baseline && arm != common)
             arm->baseline = namesake ? namesake : common;
         arm_aggregate(arena, settings, arm);

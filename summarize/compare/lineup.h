@@ -9,12 +9,10 @@ typedef VEC(Arm) Arms;
 // first. Runs without data make no arm.
 Arms line_up_arms(Arena *arena, const Settings *settings, RunSummaries runs, RunSummaries saved);
 
-// Each gives NULL if there is none among the arms that are not saved.
-const Arm *find_arm(Arms arms, Str name);
-const Arm *find_baseline(Arms arms, const Settings *settings);
-
-// The saved arm that serves those without a namesake, if it is named as a baseline is.
-const Arm *find_saved_baseline(Arms arms, const Settings *settings);
+// Each looks among the saved arms or the others, and gives NULL if there is none. A saved baseline
+// serves the arms that have no namesake.
+const Arm *find_arm(Arms arms, Str name, bool is_saved);
+const Arm *find_baseline(Arms arms, const Settings *settings, bool is_saved);
 
 // As --baseline or the rules give it; empty if neither does.
 Str baseline_name(const Settings *settings);

@@ -20,8 +20,7 @@ static const RunSummary *with_cost_per_run(Arena *arena, const RunSummary *run) 
     RunSummary *copy = arena_copy(arena, run, 1, sizeof *run);
     copy->measurements = (Measurements){0};
     PUSH(arena, &copy->measurements, (Measurement){&CPU_PER_RUN, cost, S(""), NAN});
-    EACH (const Measurement, measurement, run->measurements)
-        PUSH(arena, &copy->measurements, *measurement);
+    PUSH_ALL(arena, &copy->measurements, run->measurements);
     return copy;
 }
 

@@ -34,7 +34,7 @@ bool experiment_open(Experiment *experiment, const ExperimentOptions *options, E
                              &experiment->settings.thread, error);
 }
 
-static bool measure_all(Experiment *experiment, const Captures *captures, Measured *runs,
+static bool measure_all(Experiment *experiment, const Captures *captures, RunSummaries *runs,
                         Error *error) {
     bool ok = measure_captures(&experiment->measurer, &experiment->arena, captures, runs, error);
     for (size_t i = 0; i < runs->len; i++)
@@ -51,7 +51,7 @@ static bool names_saved_baseline(const Captures *captures, Str baseline) {
     return baseline.len && (path_kind(baseline.data) != PATH_MISSING || str_is(baseline, "-"));
 }
 
-static bool measure_saved(Experiment *experiment, Captures *captures, Measured *saved,
+static bool measure_saved(Experiment *experiment, Captures *captures, RunSummaries *saved,
                           Error *error) {
     if (!captures_find(captures, (Strs){&experiment->settings.baseline, 1, 0}, error))
         return false;
@@ -61,7 +61,7 @@ static bool measure_saved(Experiment *experiment, Captures *captures, Measured *
 }
 
 // `model` holds no runs yet.
-static bool measure_recent_past(Experiment *experiment, const Captures *model, Measured *saved,
+static bool measure_recent_past(Experiment *experiment, const Captures *model, RunSummaries *saved,
                                 Error *error) {
     Arena *arena = &experiment->arena;
     History *history = NEW(arena, History);
@@ -76,7 +76,7 @@ static bool measure_recent_past(Experiment *experiment, const Captures *model, M
     Strs recent = mark_recent_past(arena, history);
     EACH (Str, path, recent) {
         Captures captures = *model;
-        Measured runs = {0};
+        RunSummaries runs = {0};
         if (!captures_find(&captures, (Strs){path, 1, 0}, error))
             return false;
         EACH (RunSource, source, captures.runs)
@@ -84,26 +84,18 @@ static bool measure_recent_past(Experiment *experiment, const Captures *model, M
         if (!measure_all(experiment, &captures, &runs, error))
             return false;
         for (size_t i = 0; i < runs.len; i++)
-            if (admit_to_recent_past(arena, history, *path, runs.items[i]))
-                PUSH(arena, saved, runs.items[i]);
+            admit_to_recent_past(arena, history, *path, *runs.items[i], saved);
     }
     SORT(*saved, compare_summaries);
     return true;
 }
 
 // Rounds that went on until decided keep their rate of false alarms only at the level they used.
-static double default_confidence_pct(Measured runs) {
+static double default_confidence_pct(RunSummaries runs) {
     double strictest = NAN;
     for (size_t i = 0; i < runs.len; i++)
         strictest = fmax(strictest, runs.items[i]->recording.confidence_pct);
     return isnan(strictest) ? USUAL_CONFIDENCE_PCT : strictest;
-}
-
-static RunSummaries read_only(Arena *arena, Measured runs) {
-    RunSummaries list = {0};
-    for (size_t i = 0; i < runs.len; i++)
-        PUSH(arena, &list, runs.items[i]);
-    return list;
 }
 
 static Captures no_captures(Experiment *experiment, Arena *arena) {
@@ -150,8 +142,7 @@ bool experiment_run(Experiment *experiment, Strs roots, Error *error) {
     arena_free(arena); // the captures, which hold whole reports of harnesses
     if (isnan(experiment->options.confidence_pct))
         settings->confidence = default_confidence_pct(experiment->runs) / 100;
-    experiment->analysis = analyse(arena, settings, read_only(arena, experiment->runs),
-                                   read_only(arena, experiment->saved), error);
+    experiment->analysis = analyse(arena, settings, experiment->runs, experiment->saved, error);
     return experiment->analysis != NULL;
 }
 

@@ -34,8 +34,8 @@ typedef struct {
     Repository repository;
     Measurer measurer;
     VisitedRuns visited;
-    Measured runs, saved; // the latter are those of a saved baseline
-    Interner paths_read;  // the files that the analysis rests on
+    RunSummaries runs, saved; // the latter are those of a saved baseline
+    Interner paths_read;      // the files that the analysis rests on
     Arena analysis_arena;
     const Analysis *analysis;
 } Experiment;

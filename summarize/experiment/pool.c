@@ -204,7 +204,7 @@ static bool pool_runs(Pool *pool, const PoolRequest *request, RunSummaries runs,
     Arms arms = line_up_arms(scratch, &pool->settings, runs, (RunSummaries){0});
     for (size_t i = 0; i < request->count; i++) {
         Str name = request->arms[i]->runs.items[0].place.key.arm;
-        if (!find_arm(arms, name))
+        if (!find_arm(arms, name, false))
             return refuse_arm(name, error);
     }
     doubt_arms(scratch, &pool->doubts, &pool->settings, arms, (RunSummaries){0}, runs);
@@ -238,7 +238,7 @@ bool pool_arms(Arena *arena, const PoolRequest *request, PooledArm *pooled, Strs
     RunSummaries runs = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < request->count; i++) {
-        Measured own = {0};
+        RunSummaries own = {0};
         ok = measure_captures(&measurer, &pool.scratch, request->arms[i], &own, error);
         for (size_t k = 0; ok && k < own.len; k++) {
             ok = check_refusals(own.items[k]->doubts, own.items[k]->origin, error);

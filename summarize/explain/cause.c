@@ -111,13 +111,12 @@ static Ids most_grown_calls(Arena *arena, const CostTable *table, const StackCos
 
 Cause describe_cause(Arena *arena, const CostTable *table, const StackCosts *costs,
                      uint32_t function, uint32_t callee) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Cause cause = {.name = table_label(arena, table, function)};
     Ids path =
         (table->has_stacks ? most_grown_stack : most_grown_calls)(&scratch, table, costs, function);
     for (size_t i = path.len; i-- > 0;)
         PUSH(arena, &cause.path, table_label(arena, table, path.items[i]));
     find_line(&scratch, table, function, callee, &cause);
-    arena_free(&scratch);
     return cause;
 }

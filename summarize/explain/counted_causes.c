@@ -83,7 +83,7 @@ static uint32_t bucket_of(const CostTable *table, uint32_t function) {
 }
 
 Suspects find_counted_causes(Arena *arena, const CostTable *table, double change) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Graph graph = {.table = table,
                    .costs = weigh_table(&scratch, table),
                    .invocations = NEW_ARRAY(&scratch, Means, table->functions.len),
@@ -106,6 +106,5 @@ Suspects find_counted_causes(Arena *arena, const CostTable *table, double change
             cause.spent_in = table_label(arena, table, blame.spent_in);
         PUSH(arena, &suspects.causes, cause);
     }
-    arena_free(&scratch);
     return suspects;
 }

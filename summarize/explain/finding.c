@@ -3,7 +3,7 @@
 #include "summarize/explain/counted_causes.h"
 #include "summarize/explain/sampled_causes.h"
 
-enum { MOST_CAUSES = 5, INCLUSIVE_KEPT = 50 };
+enum { MOST_CAUSES = 5 };
 
 // One sampled run has no interval, and a smaller change than this is surely its noise.
 #define NOTICEABLE_IN_ONE_RUN 0.02
@@ -106,23 +106,6 @@ static uint32_t clear_shift(const Movers *movers, double confidence) {
     return NO_ID;
 }
 
-static int compare_inclusive(const void *a, const void *b) {
-    const InclusiveChange *x = a, *y = b;
-    int order = ORDER(fabs(growth_of(y->cost)), fabs(growth_of(x->cost)));
-    return order ? order : str_compare(x->name, y->name);
-}
-
-static void keep_inclusive(Arena *arena, Arena *scratch, const CostTable *table, Finding *finding) {
-    const Means *costs = weigh_table(scratch, table).parts[PART_INCLUSIVE];
-    VEC(InclusiveChange) all = {0};
-    for (uint32_t i = 0; i < table->functions.len; i++)
-        if (fabs(growth_of(costs[i])) > 1e-9 * finding->before)
-            PUSH(scratch, &all, (InclusiveChange){table_label(arena, table, i), costs[i]});
-    SORT(all, compare_inclusive);
-    for (size_t i = 0; i < min_size(all.len, INCLUSIVE_KEPT); i++)
-        PUSH(arena, &finding->inclusive, all.items[i]);
-}
-
 // Removing drift shows causes that the noise of the totals hides, but it cannot show a rise in most
 // of the program, which the yardstick shares.
 static bool can_remove_drift(const Movers *movers, Total raw) {
@@ -146,7 +129,7 @@ static Suspects search(Arena *arena, const CostTable *table, const Movers *mover
 
 Finding explain_change(Arena *arena, CostTable *table, const Movers *movers,
                        Circumstances circumstances) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Total raw = measure_total(&scratch, table);
     bool is_steadied =
         (circumstances.has_drift || raw.p >= SIGNIFICANCE) && can_remove_drift(movers, raw);
@@ -183,8 +166,5 @@ Finding explain_change(Arena *arena, CostTable *table, const Movers *movers,
         finding.kind = FINDING_SHIFT;
         finding.function = table_label(arena, table, shifted);
     }
-    if (table->has_stacks)
-        keep_inclusive(arena, &scratch, table, &finding);
-    arena_free(&scratch);
     return finding;
 }

@@ -17,19 +17,13 @@ typedef enum {
 } FindingKind;
 
 typedef struct {
-    Str name;
-    Means cost;
-} InclusiveChange;
-
-typedef struct {
     const Breakdown *cost; // that of one of the runs
     const Quantity *of;    // what its figures are in; NULL for percentage points
     FindingKind kind;
     bool is_drift_removed;
-    double before, change;          // of the total
-    Causes causes;                  // largest first
-    Str function;                   // that traded cost in a shift, or the library without a caller
-    VEC(InclusiveChange) inclusive; // the largest changes, largest first; none without stacks
+    double before, change; // of the total
+    Causes causes;         // largest first
+    Str function;          // that traded cost in a shift, or the library without a caller
 } Finding;
 
 typedef struct {

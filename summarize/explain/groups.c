@@ -138,7 +138,7 @@ static Ids find_partners(Arena *arena, const Groups *groups, uint32_t leader) {
 }
 
 bool join_trading_partners(Groups *groups, uint32_t leader) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Ids partners = find_partners(&scratch, groups, leader);
     EACH (const uint32_t, partner, partners) {
         for (size_t i = 0; i < groups->table->columns.len; i++)
@@ -148,6 +148,19 @@ bool join_trading_partners(Groups *groups, uint32_t leader) {
     }
     for (size_t function = 0; partners.len && function < groups->table->functions.len; function++)
         groups->leaders[function] = groups->leaders[groups->leaders[function]];
-    arena_free(&scratch);
     return partners.len > 0;
+}
+
+uint32_t chief_of_group(const Groups *groups, uint32_t leader, double change) {
+    uint32_t chief = leader;
+    double most = -INFINITY;
+    for (uint32_t i = 0; groups->has_traded[leader] && i < groups->table->functions.len; i++) {
+        Means share = side_means(groups->table, function_shares(groups->table, i));
+        double claim = change != 0 ? change * growth_of(share) : both_sides(share);
+        if (groups->leaders[i] == leader && claim > most) {
+            chief = i;
+            most = claim;
+        }
+    }
+    return chief;
 }

@@ -32,3 +32,7 @@ Means side_means(const CostTable *table, const double *figures);
 // If the change in this group came from others, or went to them, they join it. Says whether any
 // did.
 bool join_trading_partners(Groups *groups, uint32_t leader);
+
+// The function that stands for a group: the one whose share went furthest in the direction of
+// `change` or, if that is zero, the heaviest.
+uint32_t chief_of_group(const Groups *groups, uint32_t leader, double change);

@@ -32,10 +32,6 @@ static bool is_proven(const GrowthSearch *search, Estimate change, size_t chance
            is_rise(change, search->has_risen ? SIGNIFICANCE : most_p);
 }
 
-static double both_sides(Means means) {
-    return means.of[SIDE_BEFORE] + means.of[SIDE_AFTER];
-}
-
 // What new calls to old functions only took over from other callers, as a new wrapper does.
 static double taken_over(const GrowthSearch *search, const StackCosts *costs) {
     const CostTable *table = search->table;
@@ -143,7 +139,7 @@ Standout find_standout(const GrowthSearch *search, const bool *within, double le
     SORT(suspects, compare_suspects);
     Standout found = {0};
     for (size_t i = 0; i < min_size(suspects.len, MOST_TESTS) && !found.stacks; i++) {
-        Arena scratch = {0};
+        SCRATCH(scratch);
         GrowthSearch test = *search;
         test.arena = &scratch;
         CostPart part = suspects.items[i].part;
@@ -160,7 +156,6 @@ Standout find_standout(const GrowthSearch *search, const bool *within, double le
             else
                 found.largest_unproven = fmax(found.largest_unproven, growth);
         }
-        arena_free(&scratch);
     }
     return found;
 }

@@ -20,24 +20,6 @@ static uint32_t likeliest_mover(const Groups *groups, double most_p) {
     return best;
 }
 
-// The member whose share went furthest in the group's direction stands for a group that moved.
-static uint32_t chief_mover(const Groups *groups, uint32_t leader) {
-    const CostTable *table = groups->table;
-    if (!groups->has_traded[leader])
-        return leader;
-    double direction = group_change(groups, leader).value, furthest = -INFINITY;
-    uint32_t chief = leader;
-    for (uint32_t function = 0; function < table->functions.len; function++) {
-        double distance =
-            direction * growth_of(side_means(table, function_shares(table, function)));
-        if (groups->leaders[function] == leader && distance > furthest) {
-            chief = function;
-            furthest = distance;
-        }
-    }
-    return chief;
-}
-
 static void drop_settled_groups(Groups *groups) {
     size_t kept = 0;
     EACH (const uint32_t, leader, groups->steady)
@@ -47,15 +29,13 @@ static void drop_settled_groups(Groups *groups) {
 }
 
 static Estimate difference_of_logs(const CostTable *table, const double *figures) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     double *logs = NEW_ARRAY(&scratch, double, table->columns.len);
     for (size_t i = 0; i < table->columns.len; i++)
         logs[i] = log(figures[i]);
     Sample after = {logs, table->runs[SIDE_AFTER]},
            before = {logs + after.count, table->runs[SIDE_BEFORE]};
-    Estimate change = estimate_difference(after, before, table->is_paired);
-    arena_free(&scratch);
-    return change;
+    return estimate_difference(after, before, table->is_paired);
 }
 
 static Yardstick judge_yardstick(Arena *arena, const Groups *groups) {
@@ -76,7 +56,8 @@ Movers find_movers(Arena *arena, const CostTable *table) {
     double most_p = SIGNIFICANCE / (double)max_size(groups->steady.len, 1);
     for (uint32_t leader; (leader = likeliest_mover(groups, most_p)) != NO_ID;) {
         if (!join_trading_partners(groups, leader)) {
-            PUSH(arena, &movers.moved, chief_mover(groups, leader));
+            PUSH(arena, &movers.moved,
+                 chief_of_group(groups, leader, group_change(groups, leader).value));
             groups->has_moved[leader] = true;
             for (size_t i = 0; i < table->columns.len; i++)
                 groups->unmoved[i] -= group_shares(groups, leader)[i];
@@ -95,7 +76,7 @@ Estimate change_against_unmoved(const Movers *movers, const double *part) {
     const CostTable *table = movers->groups.table;
     if (!movers->moved.len && !part)
         return (Estimate){0};
-    Arena scratch = {0};
+    SCRATCH(scratch);
     double *yardstick = NEW_ARRAY(&scratch, double, table->columns.len),
            *whole = NEW_ARRAY(&scratch, double, table->columns.len);
     for (size_t i = 0; i < table->columns.len; i++) {
@@ -106,7 +87,6 @@ Estimate change_against_unmoved(const Movers *movers, const double *part) {
     change.value = change.value != 0 ? -change.value : 0;
     change.counting_error = fraction_change(table, yardstick, whole).counting_error /
                             sample_mean((Sample){yardstick, table->columns.len});
-    arena_free(&scratch);
     return change;
 }
 

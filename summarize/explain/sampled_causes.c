@@ -2,11 +2,6 @@
 
 #include "summarize/explain/blame.h"
 
-// A cause may grow in several places, so the search goes on well below the size of one.
-#define SMALLEST_GROWTH (SMALLEST_CAUSE / 5)
-// Of the whole cost: less is not worth a word, whatever the change.
-#define SLIGHT 0.001
-
 enum { MOST_PASSES = 12 };
 
 // All that was blamed on one function.
@@ -73,20 +68,19 @@ static Cause cause_of(Arena *arena, Arena *scratch, const CostTable *table, Char
 
 Suspects find_sampled_causes(Arena *arena, const CostTable *table, const Groups *groups,
                              double change, bool has_risen) {
-    Arena kept = {0};
+    SCRATCH(kept);
     Suspects suspects = {0};
     Charges charges = {0};
     bool *live = all_stacks(&kept, table), is_done = false;
-    double least = SMALLEST_GROWTH * fabs(change);
+    double least = SMALLEST_CAUSE * fabs(change);
     for (size_t pass = 0; pass < MOST_PASSES && !is_done; pass++) {
-        Arena scratch = {0};
+        SCRATCH(scratch);
         GrowthSearch search = {.arena = &scratch,
                                .table = table,
                                .groups = groups,
                                .live = live,
                                .live_costs = weigh_stacks(&scratch, table, live),
                                .has_risen = has_risen};
-        least = fmax(least, has_risen ? 0 : SLIGHT * search.live_costs.whole.of[SIDE_BEFORE]);
         Standout standout = find_standout(&search, live, least);
         is_done = !standout.stacks;
         if (is_done) {
@@ -103,7 +97,6 @@ Suspects find_sampled_causes(Arena *arena, const CostTable *table, const Groups 
             Estimate left = cost_change(table, shares_of_stacks(&scratch, table, live));
             has_risen &= left.value > 0 && estimate_p(left) < SIGNIFICANCE;
         }
-        arena_free(&scratch);
     }
     EACH (const Charge, charge, charges) {
         if (table->functions.items[charge->function].is_library)
@@ -111,6 +104,5 @@ Suspects find_sampled_causes(Arena *arena, const CostTable *table, const Groups 
         else if (charge->change > 0)
             PUSH(arena, &suspects.causes, cause_of(arena, &kept, table, *charge));
     }
-    arena_free(&kept);
     return suspects;
 }

@@ -162,8 +162,7 @@ static bool run_curl(const Client *client, Str url, Str form, Str source, Proces
     ProcessLimits within = {.output_bytes = limits.most_bytes + SPARE_BYTES,
                             .timeout_s = limits.timeout_s,
                             .is_cancelled = client->is_cancelled};
-    if (!process_run_within(arena, argv, secret_options(client, url, form), within, result,
-                            client->error))
+    if (!process_run(arena, argv, secret_options(client, url, form), within, result, client->error))
         return false;
     switch (result->ending) {
     case PROCESS_WROTE_TOO_MUCH:

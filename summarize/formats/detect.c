@@ -1,6 +1,5 @@
 #include "summarize/formats/detect.h"
 
-#include "base/file.h"
 #include "base/input_limits.h"
 #include "base/process.h"
 #include "summarize/formats/reading.h"

@@ -59,18 +59,14 @@ static void add_column(Search *search, const Timeline *timeline, uint32_t functi
 }
 
 static void choose_columns(Search *search, const Timeline *timeline) {
-    IdMap sightings = {0}, columns = {0};
+    uint32_t *sightings = NEW_ARRAY(&search->arena, uint32_t, timeline->names->strings.len);
+    IdMap columns = {0};
     EACH (const HistoryPoint, point, timeline->points)
-        EACH (const PointShare, share, point->shares) {
-            if (share->share < LEAST_SHARE)
-                continue;
-            uint32_t *seen = map_slot(&search->arena, &sightings, share->function);
-            *seen = *seen == NO_ID ? 1 : *seen + 1;
-            if (*seen != SHORTEST_LEVEL)
-                continue;
-            *map_slot(&search->arena, &columns, share->function) = (uint32_t)search->columns.len;
-            add_column(search, timeline, share->function);
-        }
+        EACH (const PointShare, share, point->shares)
+            if (share->share >= LEAST_SHARE && ++sightings[share->function] == SHORTEST_LEVEL) {
+                map_number(&search->arena, &columns, share->function);
+                add_column(search, timeline, share->function);
+            }
     for (size_t i = 0; i < search->count && search->columns.len; i++)
         EACH (const PointShare, share, timeline->points.items[i].shares) {
             uint32_t column = map_get(&columns, share->function);

@@ -24,14 +24,13 @@ typedef struct {
 } Historian;
 
 bool is_history_directory(const char *path) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Listing listing;
     bool has_snapshot = false;
     if (list_by_kind(&scratch, path, &listing, NULL) && !listing.directories.len)
         EACH (const Str, name, listing.files)
             has_snapshot = has_snapshot || sniff_file(path_join(&scratch, str(path), *name).data) ==
                                                &SNAPSHOT_FORMAT;
-    arena_free(&scratch);
     return has_snapshot;
 }
 
@@ -56,8 +55,8 @@ static bool add_root(Historian *historian, Str root) {
                    "holds no snapshots; save one for each commit with `profsum snapshot`");
 }
 
-static void draft_points(Historian *historian, Snapshot *snapshot, Measured measured) {
-    RunSummary *const *summaries = measured.items;
+static void draft_points(Historian *historian, Snapshot *snapshot, RunSummaries measured) {
+    const RunSummary *const *summaries = measured.items;
     size_t count = measured.len;
     Arena *arena = historian->arena;
     Str wanted = historian->request->arm;
@@ -88,7 +87,7 @@ static bool read_snapshot(Historian *historian, Snapshot *snapshot) {
                          .options = historian->request->load,
                          .divides_runs = true,
                          .rules = historian->settings->rules};
-    Measured runs = {0};
+    RunSummaries runs = {0};
     bool ok = captures_find(&captures, (Strs){&snapshot->path, 1, 0}, historian->error) &&
               measure_captures(historian->request->measurer, &historian->scratch, &captures, &runs,
                                historian->error);
@@ -199,7 +198,7 @@ static Timeline assemble(Historian *historian, Drafts drafts) {
 
 // Where no snapshot has two arms, an arm's name may change from one to the next.
 static void make_timelines(Historian *historian) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Interner scenarios = {0}, arms = {0};
     IdMap ids = {0};
     VEC(Drafts) series = {0};
@@ -219,7 +218,6 @@ static void make_timelines(Historian *historian) {
         PUSH(historian->arena, &historian->history->timelines, timeline);
     }
     SORT(historian->history->timelines, compare_timelines);
-    arena_free(&scratch);
 }
 
 bool read_history(Arena *arena, const HistoryRequest *request, History *history, Error *error) {

@@ -39,7 +39,7 @@ static const Quantity *copy_quantity(Arena *arena, Quantity quantity) {
 // is the function that somebody edited.
 static void average_shares(Arena *arena, Interner *names, RunSummaries runs, const Breakdown *cost,
                            HistoryPoint *point) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     CostTable table = align_arms(&scratch, cost, &(Arm){.runs = runs}, NULL);
     EACH (Column, column, table.columns)
         column->amount = 1;
@@ -56,7 +56,6 @@ static void average_shares(Arena *arena, Interner *names, RunSummaries runs, con
             PUSH(arena, &point->shares,
                  (PointShare){.function = intern(arena, names, label), .share = (float)shares[i]});
     }
-    arena_free(&scratch);
 }
 
 static void add_provenance(Arena *arena, HistoryPoint *point, const RunSummary *run) {
@@ -68,10 +67,8 @@ static void add_provenance(Arena *arena, HistoryPoint *point, const RunSummary *
 }
 
 PointDraft draft_point(Arena *arena, Interner *names, const Rules *rules, RunSummaries runs) {
-    Arena scratch = {0};
-    RunKey key = runs.items[0]->key;
-    key.round = S("");
-    PointDraft draft = {.key = run_key_copy(arena, key),
+    SCRATCH(scratch);
+    PointDraft draft = {.key = run_key_copy(arena, without_round(runs.items[0]->key)),
                         .point = {.time = NAN, .cost = NAN},
                         .costs[FOLLOW_PROFILE].value = NAN};
     RunSummaries sound = {0};
@@ -102,6 +99,5 @@ PointDraft draft_point(Arena *arena, Interner *names, const Rules *rules, RunSum
         draft.shares_are_of_cpu = split->traits & METRIC_ON_CPU;
         average_shares(arena, names, sound, split, &draft.point);
     }
-    arena_free(&scratch);
     return draft;
 }

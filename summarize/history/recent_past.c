@@ -49,22 +49,24 @@ static void describe_past(Arena *arena, const Timeline *timeline, size_t count, 
                   timeline->newest_pct);
 }
 
-bool admit_to_recent_past(Arena *arena, const History *history, Str path, RunSummary *run) {
-    Timeline wanted = {.scenario = run->key.scenario,
-                       .arm = history->only_arm.len ? S("") : run->key.arm};
+void admit_to_recent_past(Arena *arena, const History *history, Str path, RunSummary run,
+                          RunSummaries *past) {
+    Timeline wanted = {.scenario = run.key.scenario,
+                       .arm = history->only_arm.len ? S("") : run.key.arm};
     const Timeline *timeline = bsearch(&wanted, history->timelines.items, history->timelines.len,
                                        sizeof wanted, compare_timelines);
     if (!timeline)
-        return false;
+        return;
     uint32_t count = 0;
     for (size_t i = recent_past_start(timeline); i < timeline->points.len; i++) {
         if (!timeline->points.items[i].is_recent)
             continue;
         count++;
         if (str_equal(timeline->points.items[i].path, path))
-            run->past_commit = count;
+            run.past_commit = count;
     }
-    if (run->past_commit && run->past_commit == count)
-        describe_past(arena, timeline, count, run);
-    return run->past_commit > 0;
+    if (run.past_commit && run.past_commit == count)
+        describe_past(arena, timeline, count, &run);
+    if (run.past_commit)
+        PUSH(arena, past, arena_copy(arena, &run, 1, sizeof run));
 }

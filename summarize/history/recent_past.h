@@ -9,6 +9,7 @@ Strs mark_recent_past(Arena *arena, History *history);
 // The key under which a run of that snapshot joins the baseline.
 RunKey recent_past_key(Arena *arena, const History *history, Str path, RunKey key);
 
-// Whether a run that was measured under such a key is of the recent past. If so, it is told which
-// commit it is of, and gains the doubts about its timeline.
-bool admit_to_recent_past(Arena *arena, const History *history, Str path, RunSummary *run);
+// If a run that was measured under such a key is of the recent past, adds it to `past`, with the
+// number of its commit and the doubts about its timeline.
+void admit_to_recent_past(Arena *arena, const History *history, Str path, RunSummary run,
+                          RunSummaries *past);

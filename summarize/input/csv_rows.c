@@ -85,7 +85,7 @@ typedef struct {
 } Shape;
 
 static Shape sample_shape(Str text, char separator) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     CsvRows csv = {.separator = separator, .cells.text.arena = &scratch};
     parse_rows(&csv, text, 1, SAMPLE_ROWS);
     Shape shape = {0};
@@ -95,7 +95,6 @@ static Shape sample_shape(Str text, char separator) {
         shape.rows += i > header;
         shape.agreeing += i > header && width == shape.width;
     }
-    arena_free(&scratch);
     return shape;
 }
 

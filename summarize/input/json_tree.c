@@ -88,7 +88,7 @@ static void explain(Attempt attempt, Str text, Str path, size_t line, Error *err
 }
 
 cJSON *json_tree_parse(Str text, Str path, size_t first_line, Error *error) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Attempt attempt = try_to_parse(text);
     Str rest = str_from(text, attempt.stop);
     if (!attempt.tree && is_not_finite(take_token(&rest))) {
@@ -100,7 +100,6 @@ cJSON *json_tree_parse(Str text, Str path, size_t first_line, Error *error) {
         cJSON_Delete(attempt.tree);
         attempt.tree = NULL;
     }
-    arena_free(&scratch);
     return attempt.tree;
 }
 

@@ -97,10 +97,10 @@ static void apply_gate(Analyst *analyst, size_t index) {
     const Gate *gate = &analysis->settings->rules->gates.items[index];
     const Arm *reference = NULL;
     if (gate->reference.len)
-        reference = find_arm(analysis->arms, gate->reference);
+        reference = find_arm(analysis->arms, gate->reference, false);
     else if (gate->has_reference && analysis->arms.len &&
              !analysis->arms.items[0].is_saved_baseline)
-        reference = find_baseline(analysis->arms, analysis->settings);
+        reference = find_baseline(analysis->arms, analysis->settings, false);
     size_t before = analysis->gates.len;
     EACH (const Arm, arm, analysis->arms) {
         if (arm->is_saved_baseline || arm == reference ||
@@ -205,8 +205,7 @@ bool gate_covers(const Rules *rules, size_t index, Searcher *searcher, const Sco
 static void doubt_scope(Arena *arena, Analysis *analysis, const Scope *scope) {
     doubt_arms(arena, &analysis->doubts, analysis->settings, analysis->arms, scope->saved,
                scope->runs);
-    EACH (const Doubt, doubt, scope->doubts)
-        PUSH(arena, &analysis->doubts, *doubt);
+    PUSH_ALL(arena, &analysis->doubts, scope->doubts);
     EACH (const Str, arm, scope->absent_arms)
         doubt_add(arena, &analysis->doubts, DOUBT_MISSING_ARM,
                   (RunKey){.scenario = scope->scenario, .arm = *arm}, S(""),
@@ -250,7 +249,7 @@ Analysis *analyse_scenario(Arena *arena, const Settings *settings, const Scope *
             apply_gate(&analyst, i);
     }
     bool wants_comparison =
-        scope->saved.len || (baseline_name(settings).len && !find_baseline(arms, settings));
+        scope->saved.len || (baseline_name(settings).len && !find_baseline(arms, settings, false));
     if (!analysis->comparisons.len && wants_comparison && scope->runs.len && !scope->is_new)
         doubt_add(arena, &analysis->doubts, DOUBT_NOT_COMPARED, (RunKey){0}, S(""),
                   "Nothing is compared: %.*s", ARG(no_baseline(arena, analysis)));

@@ -274,12 +274,11 @@ GateResult judge_gate(const Judge *judge, size_t index, const Arm *arm,
     GateResult result = gate_without_data(gate, arm, S(""));
     result.comparison = comparison;
     result.scenario_count = judge->coverage[index];
-    Arena scratch = {0};
+    SCRATCH(scratch);
     if (comparison && gate_quantity(gate) == &CORRECTED_CPU_COST)
         judge_correction(&scratch, &result, index);
     else
         judge_readings(&scratch, judge, &result, index);
     result.reason = str_copy(judge->arena, result.reason);
-    arena_free(&scratch);
     return result;
 }

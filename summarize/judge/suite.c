@@ -84,7 +84,7 @@ static RunKey directory_key(const RunSummary *run) {
 // Most harnesses leave out a benchmark that throws, so one that does so now and then shows only
 // by its absence from some runs.
 static void doubt_absent_repeats(Arena *arena, Scopes scopes, RunSummaries runs) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Interner labels = {0};
     VEC(RunKey) directories = {0};
     for (size_t i = 0; i < runs.len; i++) {
@@ -106,7 +106,6 @@ static void doubt_absent_repeats(Arena *arena, Scopes scopes, RunSummaries runs)
                           "the run lacks this benchmark, which others of its arm have")
                     ->advice = S("did it fail?");
     }
-    arena_free(&scratch);
 }
 
 static bool is_of_harness(const Scope *scope) {
@@ -206,8 +205,7 @@ static void gather_gates(Arena *arena, Analysis *suite, const size_t *coverage) 
 static void merge_scenarios(Arena *arena, Analysis *suite, const size_t *coverage) {
     gather_gates(arena, suite, coverage);
     for (size_t i = 0; i < suite->scenarios.len; i++)
-        EACH (const Doubt, doubt, suite->scenarios.items[i]->doubts)
-            PUSH(arena, &suite->doubts, *doubt);
+        PUSH_ALL(arena, &suite->doubts, suite->scenarios.items[i]->doubts);
     sort_doubts(suite->doubts, suite->settings->rules);
     settle_verdict(suite);
     SORT_WITH(suite->scenarios, compare_scenarios, suite);

@@ -1,7 +1,5 @@
 #include "summarize/judge/trust.h"
 
-#include "summarize/model/quantity.h"
-
 const char *const EFFECT_NAMES[EFFECT_COUNT] = {"note", "warn", "block", "refuse"};
 
 Effect doubt_effect(DoubtKind kind, const Rules *rules) {
@@ -13,14 +11,13 @@ Effect doubt_effect(DoubtKind kind, const Rules *rules) {
 }
 
 void sort_doubts(Doubts doubts, const Rules *rules) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Doubts given = {arena_copy(&scratch, doubts.items, doubts.len, sizeof(Doubt)), doubts.len, 0};
     size_t sorted = 0;
     for (Effect effect = EFFECT_COUNT; effect-- > 0;)
         EACH (const Doubt, doubt, given)
             if (doubt_effect(doubt->kind, rules) == effect)
                 doubts.items[sorted++] = *doubt;
-    arena_free(&scratch);
 }
 
 bool doubt_blocks(const Doubt *doubt, const Rules *rules, Grounds grounds) {

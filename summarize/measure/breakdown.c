@@ -1,6 +1,5 @@
 #include "summarize/measure/breakdown.h"
 
-#include "summarize/measure/split.h"
 #include "summarize/model/call_tree.h"
 
 // Functions keep the numbers that the view gives them.
@@ -52,7 +51,8 @@ static void add_portions(Builder *builder) {
     RESERVE(builder->arena, &breakdown->portions, split.portions.len);
     EACH (const Portion, portion, split.portions)
         PUSH(builder->arena, &breakdown->portions,
-             (PortionShare){portion->function, portion->bucket, share_of(builder, portion->cost)});
+             (Portion){portion->function, portion->bucket, portion->rule,
+                       share_of(builder, portion->cost)});
 }
 
 static void add_stacks(Builder *builder) {

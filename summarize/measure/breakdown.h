@@ -2,7 +2,7 @@
 // itself, so it is kept after that is freed. Shares are fractions of the profile's whole.
 #pragma once
 
-#include "summarize/measure/ruled_view.h"
+#include "summarize/measure/split.h"
 #include "summarize/measure/unwinding.h"
 #include "summarize/model/cost.h"
 
@@ -13,12 +13,6 @@ typedef struct {
     bool is_edited;   // by the diff between the arms; only a table of both knows
     double inclusive; // a share; NaN if the profile has none
 } CostFunction;
-
-// The part of a function's self cost that lies in one bucket.
-typedef struct {
-    uint32_t function, bucket;
-    double share;
-} PortionShare;
 
 // Parents precede their children; a root's parent is NO_ID.
 typedef struct {
@@ -42,16 +36,16 @@ typedef struct {
     double share;
 } LineShare;
 
-// What the profile cannot tell is NaN.
+// A function that a watch lists, or an allocated type. What the profile cannot tell is NaN.
 typedef struct {
     FrameName name;
     Str key;
     double self_pct, inclusive_pct;
     double inclusive, calls, per_call; // in the metric's unit
     bool is_flagged;                   // only among an arm's means
-} WatchRow;
+} ListedRow;
 
-typedef VEC(WatchRow) WatchRows;
+typedef VEC(ListedRow) ListedRows;
 
 typedef struct {
     Str metric;
@@ -65,13 +59,13 @@ typedef struct {
     double *buckets; // shares; they add up to 1, and profsum's own hold what no function does
     size_t bucket_count;
     VEC(CostFunction) functions;
-    VEC(PortionShare) portions;
+    VEC(Portion) portions; // whose costs are shares
     VEC(StackShare) stacks;
     VEC(CountedCall) calls;
     VEC(LineShare) lines;
     // Only in a run's summary.
     Str path, format;
-    WatchRows *watches; // by watch
+    ListedRows *watches; // by watch
 } Breakdown;
 
 // The metric must be one that adds up. Names live as long as the view's matcher.

@@ -38,21 +38,6 @@ bool check_rules(const Rules *rules, Error *error) {
     return check_takes(rules, error);
 }
 
-// A run's own capture.txt outranks its arm's, and that outranks what tools say.
-static Str run_fact(const Run *run, const char *key) {
-    Str fact = S("");
-    bool is_stated = false;
-    EACH (const Input, input, run->inputs) {
-        Str value = input_fact(input, key);
-        bool overrides = input->kind->role == ROLE_OVERRIDES;
-        if (value.len && (!fact.len || (overrides && !(is_stated && input_is_inherited(input))))) {
-            fact = value;
-            is_stated = overrides;
-        }
-    }
-    return fact;
-}
-
 // A script ends its server with SIGTERM or SIGINT. That is no crash if the server outlasted the
 // load.
 static bool was_stopped_after_load(const Run *run, const Input *timed) {
@@ -127,11 +112,12 @@ bool measure_run(const Settings *settings, Matcher *matcher, const Run *run, Run
 // What one source gave: one run, or each of a harness's.
 typedef struct {
     Arena arena;
-    Measured summaries;
+    RunSummaries summaries;
 } SourceResult;
 
 typedef struct {
     Measurer *measurer;
+    const Captures *captures;
     SourceResult *results; // by source
 } Work;
 
@@ -144,6 +130,7 @@ static bool measure_one(void *context, const Run *run, size_t index, size_t work
     PUSH(&result->arena, &result->summaries, summary);
     // A harness's thousands of small summaries borrow one arena, since each of their own would be
     // half empty.
+    summary->arm_path = str_copy(&result->arena, work->captures->runs.items[index].arm_path);
     summary->arena = result->arena;
     bool ok = measure_run(work->measurer->settings, matcher, run, summary, error);
     result->arena = summary->arena;
@@ -152,7 +139,7 @@ static bool measure_one(void *context, const Run *run, size_t index, size_t work
 }
 
 // Runs that were divided get their keys only now, and may meet their own copies in a snapshot.
-static bool check_keys(Measured runs, Error *error) {
+static bool check_keys(RunSummaries runs, Error *error) {
     for (size_t i = 1; i < runs.len; i++) {
         const RunSummary *previous = runs.items[i - 1], *run = runs.items[i];
         if (previous->has_data && run->has_data && run_key_compare(previous->key, run->key) == 0)
@@ -162,21 +149,16 @@ static bool check_keys(Measured runs, Error *error) {
     return true;
 }
 
-bool measure_captures(Measurer *measurer, Arena *arena, const Captures *captures, Measured *runs,
-                      Error *error) {
+bool measure_captures(Measurer *measurer, Arena *arena, const Captures *captures,
+                      RunSummaries *runs, Error *error) {
     size_t count = captures->runs.len, jobs = min_size(max_size(captures->jobs, 1), count);
     EXTEND(measurer->arena, &measurer->matchers, jobs,
            matcher_new(measurer->settings->rules, error));
-    Work work = {measurer, NEW_ARRAY(captures->arena, SourceResult, count)};
+    Work work = {measurer, captures, NEW_ARRAY(captures->arena, SourceResult, count)};
     bool ok = captures_visit(captures, jobs, measure_one, &work, error);
     for (size_t i = 0; i < count; i++) {
-        SourceResult *result = &work.results[i];
-        Str arm_path = str_copy(arena, captures->runs.items[i].arm_path);
-        for (size_t k = 0; k < result->summaries.len; k++) {
-            result->summaries.items[k]->arm_path = arm_path;
-            PUSH(arena, runs, result->summaries.items[k]);
-        }
-        arena_adopt(arena, &result->arena);
+        PUSH_ALL(arena, runs, work.results[i].summaries);
+        arena_adopt(arena, &work.results[i].arena);
     }
     SORT(*runs, compare_summaries);
     return ok && check_keys(*runs, error);

@@ -19,10 +19,8 @@ typedef struct {
     VEC(Matcher) matchers; // by worker
 } Measurer;
 
-typedef VEC(RunSummary *) Measured;
-
 // Adds the summaries of the captures' runs to `runs`, in the arena, and sorts all by key.
-bool measure_captures(Measurer *measurer, Arena *arena, const Captures *captures, Measured *runs,
-                      Error *error);
+bool measure_captures(Measurer *measurer, Arena *arena, const Captures *captures,
+                      RunSummaries *runs, Error *error);
 
 void measurer_free(Measurer *measurer);

@@ -33,32 +33,32 @@ static const Function *namesake_in(Arena *scratch, const View *view, const Funct
 }
 
 // Self and inclusive cost may come from two reports. `function` is of `view`, which is either one.
-static WatchRow watch_row(RunStudy *study, const MetricViews *views, const View *view,
-                          const Function *function) {
+static ListedRow watch_row(RunStudy *study, const MetricViews *views, const View *view,
+                           const Function *function) {
     const View *self = views->self.view, *inclusive = views->inclusive.view;
     const Function *own = view == self ? function : namesake_in(study->scratch, self, function),
                    *outer = view == inclusive ? function
                                               : namesake_in(study->scratch, inclusive, function);
     double inclusive_pct = outer ? percent_of(outer->inclusive, inclusive->whole) : NAN;
     Text key = {.arena = &study->summary->arena};
-    return (WatchRow){.name = own && own->self != 0 ? own->name : function->name,
-                      .key = function_key(&key, function->name),
-                      .self_pct = own ? percent_of(own->self, self->whole)
-                                      : percent_of(function->self, view->whole),
-                      .inclusive_pct = inclusive_pct,
-                      .inclusive = inclusive_pct / 100 * self->whole,
-                      .calls = function->calls,
-                      .per_call = cost_per_call(view, function)};
+    return (ListedRow){.name = own && own->self != 0 ? own->name : function->name,
+                       .key = function_key(&key, function->name),
+                       .self_pct = own ? percent_of(own->self, self->whole)
+                                       : percent_of(function->self, view->whole),
+                       .inclusive_pct = inclusive_pct,
+                       .inclusive = inclusive_pct / 100 * self->whole,
+                       .calls = function->calls,
+                       .per_call = cost_per_call(view, function)};
 }
 
-static WatchRows watch_rows(RunStudy *study, const MetricViews *views, const Watch *watch) {
+static ListedRows watch_rows(RunStudy *study, const MetricViews *views, const Watch *watch) {
     const RuledView *ruled = &views->inclusive;
     Ids watched = watched_functions(study->scratch, ruled, watch);
     if (!watched.len && ruled->view != views->self.view) { // such a report may lack modules
         ruled = &views->self;
         watched = watched_functions(study->scratch, ruled, watch);
     }
-    WatchRows rows = {0};
+    ListedRows rows = {0};
     EACH (const uint32_t, id, watched)
         PUSH(&study->summary->arena, &rows,
              watch_row(study, views, ruled->view, &ruled->view->functions.items[*id]));
@@ -78,7 +78,7 @@ static const Breakdown *add_cost(RunStudy *study, const MetricViews *views) {
     Breakdown *breakdown = breakdown_new(&summary->arena, &views->self);
     breakdown->path = str_copy(&summary->arena, views->candidate->input->path);
     breakdown->format = str(views->candidate->input->kind->name);
-    breakdown->watches = NEW_ARRAY(&summary->arena, WatchRows, rules->watches.len);
+    breakdown->watches = NEW_ARRAY(&summary->arena, ListedRows, rules->watches.len);
     for (size_t i = 0; i < rules->watches.len; i++)
         breakdown->watches[i] = watch_rows(study, views, &rules->watches.items[i]);
     PUSH(&summary->arena, &summary->costs, breakdown);
@@ -158,11 +158,15 @@ static void keep_types(RunStudy *study) {
         const View *view = view_new(study->scratch, input->profile,
                                     input->profile->metrics.items[0], (ViewOptions){0});
         double requests = input->profile->window_s * study_value(study, VALUE_RPS);
-        EACH (const Function, type, view->functions)
+        EACH (const Function, type, view->functions) {
+            Str name = str_copy(&summary->arena, type->name.symbol);
             PUSH(&summary->arena, &summary->types,
-                 (TypeShare){str_copy(&summary->arena, type->name.symbol),
+                 (ListedRow){{name},
+                             name,
                              view_share_pct(view, type->self),
+                             NAN,
                              requests > 0 ? type->self / requests : NAN});
+        }
     }
 }
 

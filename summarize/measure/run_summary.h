@@ -37,11 +37,6 @@ typedef struct {
     Str missing;                // why there is no reading; empty if there is one
 } Reading;
 
-typedef struct {
-    Str type;
-    double share_pct, bytes_per_req;
-} TypeShare;
-
 // Zeroed for a run that is not from a benchmark harness.
 typedef struct {
     bool exists;
@@ -83,10 +78,12 @@ typedef struct {
     VEC(const Breakdown *) costs; // the split, and those that gates are on
     const Breakdown *split;       // the cost that tables show; NULL without a profile
     KeptProfile *kept;            // NULL unless the settings ask for it, and there is one
-    VEC(TypeShare) types;
-    Reading *readings; // by gate
+    ListedRows types;             // whose `inclusive` is in bytes per request
+    Reading *readings;            // by gate
     Doubts doubts;
 } RunSummary;
+
+typedef VEC(const RunSummary *) RunSummaries;
 
 static inline Cost run_cost(const RunSummary *run, const Breakdown *breakdown) {
     return cost_of_metric(breakdown->metric, breakdown->resource, run->measurements);

@@ -7,29 +7,18 @@
 const char *const SCHEDULE_NAMES[SCHEDULE_COUNT] = {
     [SCHEDULE_UNKNOWN] = "", [SCHEDULE_TOGETHER] = "together", [SCHEDULE_TURNS] = "turns"};
 
-// A run's own capture.txt outranks its arm's.
-static Str stated(const Run *run, const char *key) {
-    Str found = S("");
-    EACH (const Input, input, run->inputs) {
-        Str value = input->kind->role == ROLE_OVERRIDES ? input_fact(input, key) : S("");
-        if (value.len && (!found.len || !input_is_inherited(input)))
-            found = value;
-    }
-    return found;
-}
-
 static double stated_number(const Run *run, const char *key) {
     double value;
-    return parse_double(stated(run, key), &value) && value > 0 ? value : NAN;
+    return parse_double(run_fact(run, key), &value) && value > 0 ? value : NAN;
 }
 
 Recording read_recording(Arena *arena, const Run *run) {
-    size_t schedule = str_index(stated(run, "schedule"), SCHEDULE_NAMES, SCHEDULE_COUNT);
+    size_t schedule = str_index(run_fact(run, "schedule"), SCHEDULE_NAMES, SCHEDULE_COUNT);
     double confidence_pct = stated_number(run, "confidence");
     return (Recording){
-        .id = str_copy(arena, stated(run, "recording")),
+        .id = str_copy(arena, run_fact(run, "recording")),
         .schedule = schedule < SCHEDULE_COUNT ? (Schedule)schedule : SCHEDULE_UNKNOWN,
-        .baseline = str_copy(arena, stated(run, "baseline")),
+        .baseline = str_copy(arena, run_fact(run, "baseline")),
         .confidence_pct = confidence_pct >= 50 && confidence_pct < 100 ? confidence_pct : NAN,
         .cpus_each = stated_number(run, "cpus_each"),
         .cpu_quota = stated_number(run, "cpu_quota"),

@@ -106,7 +106,7 @@ Split split_view(Arena *arena, const RuledView *ruled) {
 }
 
 uint32_t *buckets_of_places(Arena *arena, const RuledView *ruled, const Row *places, size_t count) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     const uint32_t *states = stack_states(&scratch, ruled);
     uint32_t *buckets = NEW_ARRAY(arena, uint32_t, count);
     for (size_t i = 0; i < count; i++) {
@@ -114,6 +114,5 @@ uint32_t *buckets_of_places(Arena *arena, const RuledView *ruled, const Row *pla
         uint32_t rule = rule_of(ruled, frame, ruled->threads[places[i].thread], states[node]);
         buckets[i] = bucket_of_rule(ruled->matcher->rules, rule);
     }
-    arena_free(&scratch);
     return buckets;
 }

@@ -22,14 +22,12 @@ ThreadCosts rank_threads(Arena *arena, const View *view) {
 }
 
 double resolved_cost(const View *view) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     bool *named = NEW_ARRAY(&scratch, bool, view->functions.len);
     for (size_t i = 0; i < view->functions.len; i++) {
         FrameName name = view->functions.items[i].name;
         named[i] = name.from_sidecar || (name.kind != FRAME_KERNEL && name.module.len &&
                                          !symbol_is_unresolved(name.symbol));
     }
-    double cost = view_inclusive_union(view, named).low;
-    arena_free(&scratch);
-    return cost;
+    return view_inclusive_union(view, named).low;
 }

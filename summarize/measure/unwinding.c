@@ -43,7 +43,7 @@ Unwinding measure_unwinding(const View *view) {
     const Profile *profile = view->profile;
     if (!profile->has_stacks || !(view->total > 0))
         return (Unwinding){0};
-    Arena scratch = {0};
+    SCRATCH(scratch);
     const NodePlace *places = place_nodes(&scratch, profile);
     const Node *nodes = profile->nodes.items;
     Unwinding unwinding = {0};
@@ -64,7 +64,6 @@ Unwinding measure_unwinding(const View *view) {
     }
     unwinding.is_broken =
         unwinding.callerless_pct > MOST_CALLERLESS_PCT && below_nameless_pct > TELLING_PCT;
-    arena_free(&scratch);
     return unwinding;
 }
 

@@ -86,7 +86,7 @@ static void walk_from(Arena *arena, Walk *walk, uint32_t start, Ids *finished) {
 // The set costs its members' self cost plus the calls that leave it, unless one of those calls
 // can lead back in.
 double call_graph_union(CallGraph graph, const bool *chosen, double self) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Walk walk = walk_new(&scratch, graph.profile, CALLEES);
     Ids reached = {0};
     double cost = graph.profile->edges.len ? self : NAN;
@@ -100,7 +100,6 @@ double call_graph_union(CallGraph graph, const bool *chosen, double self) {
     EACH (const uint32_t, frame, reached)
         if (chosen[graph.function_of_frame[*frame]])
             cost = NAN;
-    arena_free(&scratch);
     return cost;
 }
 

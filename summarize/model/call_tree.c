@@ -44,7 +44,7 @@ double *call_tree_self(Arena *arena, const CallTree *tree, const Metric *metric)
 }
 
 CallTree call_tree_new(Arena *arena, const View *view) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Builder builder = {.arena = arena, .scratch = &scratch};
     merge_nodes(&builder, view);
     CallNode *nodes = builder.tree.nodes.items;
@@ -57,7 +57,6 @@ CallTree call_tree_new(Arena *arena, const View *view) {
             *total = metric_combine(view->metric, *total, nodes[i].total);
         }
     }
-    arena_free(&scratch);
     return builder.tree;
 }
 
@@ -73,7 +72,7 @@ static void offer(Heaviest *heaviest, Row place, double cost) {
 
 Row *call_tree_places(Arena *arena, const CallTree *tree, const View *view) {
     const Profile *profile = view->profile;
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Heaviest *below = NEW_ARRAY(&scratch, Heaviest, profile->nodes.len),
              *through = NEW_ARRAY(&scratch, Heaviest, tree->nodes.len);
     for (size_t i = 0; i < view->metric->self.len; i++) {
@@ -94,6 +93,5 @@ Row *call_tree_places(Arena *arena, const CallTree *tree, const View *view) {
     Row *places = NEW_ARRAY(arena, Row, tree->nodes.len);
     for (size_t i = 0; i < tree->nodes.len; i++)
         places[i] = through[i].place;
-    arena_free(&scratch);
     return places;
 }

@@ -192,7 +192,7 @@ static uint32_t *merge_line_rows(Arena *scratch, Profile *whole, const Profile *
 }
 
 void profile_merge(Profile *whole, const Profile *part) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     uint32_t *frames = NEW_ARRAY(&scratch, uint32_t, part->frames.len);
     uint32_t *nodes = NEW_ARRAY(&scratch, uint32_t, part->nodes.len);
     uint32_t *rows = NEW_ARRAY(&scratch, uint32_t, part->rows.len);
@@ -219,7 +219,6 @@ void profile_merge(Profile *whole, const Profile *part) {
         merge_metric(whole, part->metrics.items[i], rows, line_rows, edges);
     whole->has_start_lines |= part->has_start_lines;
     whole->has_inclusive_rows |= part->has_inclusive_rows;
-    arena_free(&scratch);
 }
 
 static bool column_is_countable(Doubles column, bool is_summed) {

@@ -16,6 +16,19 @@ Str input_fact(const Input *input, const char *key) {
     return S("");
 }
 
+Str run_fact(const Run *run, const char *key) {
+    Str fact = S("");
+    int best = -1;
+    EACH (const Input, input, run->inputs) {
+        int standing = input->kind->role == ROLE_OVERRIDES ? 2 - input_is_inherited(input) : 0;
+        if (standing > best && input_fact(input, key).len) {
+            fact = input_fact(input, key);
+            best = standing;
+        }
+    }
+    return fact;
+}
+
 void input_add_fact(Arena *arena, Input *input, const char *key, Str value) {
     if (trim(value).len && !input_fact(input, key).len)
         PUSH(arena, &input->facts, (Fact){str(key), str_copy(arena, trim(value))});

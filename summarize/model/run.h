@@ -108,6 +108,8 @@ static inline bool input_is_inherited(const Input *input) {
 
 // "" if the input has no such fact.
 Str input_fact(const Input *input, const char *key);
+// The run's own capture.txt outranks its arm's, and that outranks what tools say.
+Str run_fact(const Run *run, const char *key);
 // Copies the value. An empty one is no fact, and a key keeps its first value.
 void input_add_fact(Arena *arena, Input *input, const char *key, Str value);
 

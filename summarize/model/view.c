@@ -172,8 +172,7 @@ static double *inclusive_by_group(Arena *arena, const View *view, Groups groups)
     Counted *last_counted = NEW_ARRAY(arena, Counted, groups.count);
     uint32_t *path = NEW_ARRAY(arena, uint32_t, (size_t)view->profile->deepest + 1); // by depth
     Ids pending = {0};
-    EACH (const uint32_t, root, view->profile->roots)
-        PUSH(arena, &pending, *root);
+    PUSH_ALL(arena, &pending, view->profile->roots);
     while (pending.len) {
         for (uint32_t id = pending.items[--pending.len]; id != NO_ID; id = nodes[id].first_child) {
             if (nodes[id].next_sibling != NO_ID)
@@ -266,13 +265,11 @@ View *view_new(Arena *arena, const Profile *profile, const Metric *metric, ViewO
 }
 
 static double union_of_stacks(const View *view, const bool *chosen) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     uint32_t *groups = shown_functions(&scratch, view);
     for (size_t i = 0; i < view->profile->frames.len; i++)
         groups[i] = groups[i] != NO_ID && chosen[groups[i]] ? 0 : NO_ID;
-    double cost = inclusive_by_group(&scratch, view, (Groups){.ids = groups, .count = 1})[0];
-    arena_free(&scratch);
-    return cost;
+    return inclusive_by_group(&scratch, view, (Groups){.ids = groups, .count = 1})[0];
 }
 
 Bounds view_inclusive_union(const View *view, const bool *chosen) {
@@ -326,11 +323,10 @@ Link *view_links(const View *view, uint32_t function, Direction direction) {
                 fmin(links[i].cost, fmin(functions[i].inclusive, functions[function].inclusive));
         return links;
     }
-    Arena scratch = {0};
+    SCRATCH(scratch);
     const double *costs = links_in_stacks(&scratch, view, function, direction);
     Link *links = NEW_ARRAY(view->arena, Link, view->functions.len);
     for (size_t i = 0; i < view->functions.len; i++)
         links[i] = (Link){costs[i], NAN};
-    arena_free(&scratch);
     return links;
 }

@@ -34,6 +34,13 @@ Table *document_table(Document *document, const char *name, Str title,
     return block->table;
 }
 
+Table *document_listing(Document *document, const char *name, Str title,
+                        const char *const *headings) {
+    Table *table = document_table(document, name, title, headings);
+    table->list = json_add_array(document->json, name);
+    return table;
+}
+
 void document_extract_chosen(Document *document, const char *name, const Table *table,
                              const bool *is_chosen) {
     Table *part = document_table(document, name, S(""), (const char *const[]){NULL});
@@ -90,7 +97,17 @@ void table_heading(Table *table, Str heading) {
 }
 
 void table_add(Table *table, Cell cell) {
+    if (table->list && table->cells.len % table->headings.len == 0)
+        table->object = json_add_object(table->list, NULL);
     PUSH(table->arena, &table->cells, cell);
+}
+
+void table_put(Table *table, const char *key, Cell cell) {
+    table_add(table, cell);
+    if (cell.kind == CELL_NUMBER)
+        json_add_number(table->object, key, cell.raw);
+    else
+        json_add_optional_text(table->object, key, cell.text);
 }
 
 size_t table_rows(const Table *table) {
@@ -117,8 +134,8 @@ Cell name_cell(Str name) {
 }
 
 Cell number_cell(double number, int decimals, const char *unit) {
-    return (Cell){CELL_NUMBER, .number = isfinite(number) ? number : NAN, .decimals = decimals,
-                  .unit = unit};
+    return (Cell){CELL_NUMBER, .number = isfinite(number) ? number : NAN, .raw = number,
+                  .decimals = decimals, .unit = unit};
 }
 
 Cell change_cell(double number, int decimals, const char *unit) {

@@ -27,7 +27,7 @@ typedef struct NameLink {
 typedef struct {
     CellKind kind;
     Str text;
-    double number;
+    double number, raw; // as it is shown, and as JSON has it
     int decimals;
     bool is_signed;
     const char *unit; // follows the number; may be NULL
@@ -44,6 +44,7 @@ typedef struct {
     Cells cells;              // row by row
     size_t omitted_rows;      // that follow these, and were not kept
     bool keeps_empty_columns; // where a column is an arm, whose lack of figures must show
+    Json *list, *object;      // of a listing, and of its latest row
 } Table;
 
 typedef enum {
@@ -102,6 +103,9 @@ void document_paragraph(Document *document, const char *name, const char *format
     PRINTF_LIKE(3);
 // `headings` ends with NULL; more can be added with table_heading until the first cell.
 Table *document_table(Document *document, const char *name, Str title, const char *const *headings);
+// The same, but its rows are also the objects of a JSON list of that name.
+Table *document_listing(Document *document, const char *name, Str title,
+                        const char *const *headings);
 // Adds the rows of a table from `first` up to `end`, or to its last, for templates alone.
 void document_extract(Document *document, const char *name, const Table *table, size_t first,
                       size_t end);
@@ -119,6 +123,8 @@ bool block_shows_text(const Block *block);
 
 void table_heading(Table *table, Str heading);
 void table_add(Table *table, Cell cell);
+// Also gives the cell's text or number to its row's object in a listing.
+void table_put(Table *table, const char *key, Cell cell);
 size_t table_rows(const Table *table);
 // False for a column in which every cell is missing or empty; writers leave those out.
 bool table_column_is_used(const Table *table, size_t column);

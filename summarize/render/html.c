@@ -237,14 +237,13 @@ static void add_page(Page *page, const Document *document) {
 Str html_document(Arena *arena, const Document *document) {
     Str result = {0};
     for (size_t i = 0; !result.len; i++) {
-        Arena scratch = {0};
+        SCRATCH(scratch);
         Page page = {.out = {.arena = &scratch},
                      .longest_name = document->longest_name,
                      .limits = LIMITS[i]};
         add_page(&page, document);
         if (page.out.len < MOST_BYTES || i + 1 == COUNT_OF(LIMITS))
             result = str_copy(arena, text_str(&page.out));
-        arena_free(&scratch);
     }
     return result;
 }

@@ -18,11 +18,10 @@ static const char *valid_text(Arena *arena, Str text) {
 
 // Keys come from input too: the names of threads and of counters.
 static Json *add(Json *parent, const char *key, Json *item) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     if (!(key ? cJSON_AddItemToObject(parent, valid_text(&scratch, str(key)), item)
               : cJSON_AddItemToArray(parent, item)))
         out_of_memory();
-    arena_free(&scratch);
     return item;
 }
 
@@ -50,9 +49,8 @@ Json *json_add_array(Json *parent, const char *key) {
 void json_add_text(Json *parent, const char *key, Str text) {
     if (!parent)
         return;
-    Arena scratch = {0};
+    SCRATCH(scratch);
     add(parent, key, cJSON_CreateString(valid_text(&scratch, text)));
-    arena_free(&scratch);
 }
 
 void json_add_optional_text(Json *parent, const char *key, Str text) {
@@ -68,11 +66,10 @@ void json_add_number(Json *parent, const char *key, double number) {
         json_add_null(parent, key);
         return;
     }
-    Arena scratch = {0};
+    SCRATCH(scratch);
     bool is_whole = fabs(number) < 1e18 && (number == floor(number) || fabs(number) >= 1e11);
     add(parent, key,
         cJSON_CreateRaw(format(&scratch, is_whole ? "%.0f" : "%.12g", number + 0.0).data));
-    arena_free(&scratch);
 }
 
 void json_add_bool(Json *parent, const char *key, bool value) {

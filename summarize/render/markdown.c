@@ -165,7 +165,7 @@ static void add_row(Text *out, Columns columns, size_t row) {
 }
 
 static void add_table(Text *out, const Table *table, size_t rows, size_t longest_name) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Columns columns = {0};
     for (size_t i = 0; i < table->headings.len; i++)
         if (table_column_is_used(table, i))
@@ -179,7 +179,6 @@ static void add_table(Text *out, const Table *table, size_t rows, size_t longest
     text_add(out, S("|\n"));
     for (size_t row = 1; row <= rows; row++)
         add_row(out, columns, row);
-    arena_free(&scratch);
 }
 
 size_t markdown_rows(Text *out, const Block *block, size_t most_rows, size_t longest_name) {

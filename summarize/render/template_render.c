@@ -125,7 +125,7 @@ static size_t run_step(Renderer *renderer, const Template *template, size_t inde
 
 static bool render_within(Arena *arena, const Template *template, const Document *document,
                           size_t most, size_t most_bytes, Str *result) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Renderer renderer = {.out = {.arena = &scratch}, .root = document, .most = most};
     size_t next = 0;
     while (next < template->steps.len && renderer.out.len / 2 <= most_bytes)
@@ -137,7 +137,6 @@ static bool render_within(Arena *arena, const Template *template, const Document
         text_add_char(&renderer.out, '\n');
         *result = str_copy(arena, text_str(&renderer.out));
     }
-    arena_free(&scratch);
     return fits;
 }
 

@@ -37,8 +37,7 @@ static Line part_of(Line line, size_t start, size_t end) {
 }
 
 static void append(Arena *arena, Line *line, Line more) {
-    EACH (const Glyph, glyph, more)
-        PUSH(arena, line, *glyph);
+    PUSH_ALL(arena, line, more);
 }
 
 // Names differ at both ends: by namespace or folder, and by function or file.

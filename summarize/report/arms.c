@@ -201,7 +201,7 @@ static void add_watch(Document *arm_section, const Settings *settings, const Arm
         document_table(section, "frames", S(""),
                        HEADINGS("Inclusive", "Self", "Calls", "Average", "Total", "", "Frame"));
     table->headings.items[5] = format(section->arena, "At %g%%", flag_pct);
-    EACH (const WatchRow, row, arm->watches[index]) {
+    EACH (const ListedRow, row, arm->watches[index]) {
         table_add(table, percent_cell(row->inclusive_pct));
         table_add(table, percent_cell(row->self_pct));
         table_add(table, number_cell(row->calls, 0, NULL));
@@ -238,10 +238,10 @@ void report_arm(Document *section, const Analysis *analysis, const Arm *arm) {
     add_runs(section, arm);
     Table *types = document_table(section, "allocations", S("Allocation by type"),
                                   HEADINGS("Share", "Bytes/req", "Type"));
-    EACH (const TypeShare, type, arm->types) {
-        table_add(types, percent_cell(type->share_pct));
-        table_add(types, number_cell(type->bytes_per_req, 0, NULL));
-        table_add(types, name_cell(type->type));
+    EACH (const ListedRow, type, arm->types) {
+        table_add(types, percent_cell(type->self_pct));
+        table_add(types, number_cell(type->inclusive, 0, NULL));
+        table_add(types, name_cell(type->name.symbol));
     }
     add_symbols(section, analysis->settings->rules, arm);
     for (size_t i = 0; i < analysis->settings->rules->watches.len; i++)

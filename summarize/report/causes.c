@@ -15,10 +15,6 @@ static const struct {
     [DIFF_LINE] = {"line", "the diff changes this line"},
 };
 
-static Str short_name(Arena *arena, Str name) {
-    return format(arena, NAME, ARG(utf8_shorten(arena, name, LONGEST_NAME_IN_SENTENCE)));
-}
-
 // "a.c:12"; empty if not known.
 static Str place_of(Arena *arena, const Cause *cause) {
     if (!cause->file.len)
@@ -136,42 +132,23 @@ Str finding_sentence(Arena *arena, const Finding *finding) {
     }
 }
 
-static void add_causes(Table *table, const Finding *finding) {
-    Arena *arena = table->arena;
-    EACH (const Cause, cause, finding->causes) {
-        table_add(table, name_cell(cause->name));
-        Cell place = name_cell(place_of(arena, cause));
-        place.links = add_link(arena, NULL, cause);
-        table_add(table, place);
-        table_add(table, text_cell(str(DIFF_MATCHES[cause->source.match].key)));
-        table_add(table, text_cell(format(arena, "%s%.*s", cause->change > 0 ? "+" : "",
-                                          ARG(amount(arena, finding, cause->change)))));
-        table_add(table, name_cell(cause->spent_in));
-        table_add(table, text_cell(callers_of(arena, cause)));
-    }
-}
-
 void report_findings(Document *section, const Comparison *comparison) {
-    Table *causes =
+    Arena *arena = section->arena;
+    Table *table =
         document_table(section, "causes", S("Causes"),
                        HEADINGS("Cause", "At", "In the diff", "Added", "Mostly in", "Called from"));
     EACH (const Finding, finding, comparison->findings)
-        add_causes(causes, finding);
-    const Finding *split = split_finding(comparison);
-    if (!split)
-        return;
-    Table *table = document_table(section, "inclusive_changes", S("By function, with its callees"),
-                                  HEADINGS("Function, with callees"));
-    table_heading(table, format(section->arena, NAME, ARG(comparison->reference->name)));
-    table_heading(table, format(section->arena, NAME, ARG(comparison->arm->name)));
-    table_heading(table, S("Change"));
-    double scale = split->before / 10;
-    EACH (const InclusiveChange, row, split->inclusive) {
-        table_add(table, name_cell(row->name));
-        table_add(table, figure_cell(split->of, row->cost.of[SIDE_BEFORE], scale));
-        table_add(table, figure_cell(split->of, row->cost.of[SIDE_AFTER], scale));
-        table_add(table, figure_change_cell(split->of, growth_of(row->cost), scale));
-    }
+        EACH (const Cause, cause, finding->causes) {
+            table_add(table, name_cell(cause->name));
+            Cell place = name_cell(place_of(arena, cause));
+            place.links = add_link(arena, NULL, cause);
+            table_add(table, place);
+            table_add(table, text_cell(str(DIFF_MATCHES[cause->source.match].key)));
+            table_add(table, text_cell(format(arena, "%s%.*s", cause->change > 0 ? "+" : "",
+                                              ARG(amount(arena, finding, cause->change)))));
+            table_add(table, name_cell(cause->spent_in));
+            table_add(table, text_cell(callers_of(arena, cause)));
+        }
 }
 
 static void add_source(Json *object, SourcePlace source) {
@@ -201,17 +178,5 @@ void json_add_causes(Json *parent, const Finding *finding) {
         json_add_optional_text(object, "file", cause->file);
         json_add_number(object, "line", cause->line ? (double)cause->line : NAN);
         add_source(object, cause->source);
-    }
-}
-
-void json_add_inclusive(Json *parent, const Finding *finding) {
-    Json *list = json_add_array(parent, "inclusive");
-    for (size_t i = 0; finding && i < finding->inclusive.len; i++) {
-        InclusiveChange row = finding->inclusive.items[i];
-        Json *object = json_add_object(list, NULL);
-        json_add_text(object, "name", row.name);
-        json_add_number(object, "before", public_value(finding->of, row.cost.of[SIDE_BEFORE]));
-        json_add_number(object, "after", public_value(finding->of, row.cost.of[SIDE_AFTER]));
-        json_add_number(object, "change", public_value(finding->of, growth_of(row.cost)));
     }
 }

@@ -10,9 +10,8 @@ Str finding_sentence(Arena *arena, const Finding *finding);
 
 // The links for the places in that sentence. `finding` may be NULL.
 const NameLink *finding_links(Arena *arena, const Finding *finding);
-// Adds the tables "causes" and "inclusive_changes".
+// Adds the table "causes".
 void report_findings(Document *section, const Comparison *comparison);
 
-// Each accepts NULL, and gives an empty list for it.
+// Gives an empty list for NULL.
 void json_add_causes(Json *parent, const Finding *finding);
-void json_add_inclusive(Json *parent, const Finding *finding);

@@ -135,6 +135,10 @@ void report_comparison(Document *section, const Comparison *comparison) {
     document_add(section, BLOCK_PARAGRAPH, "drift", text_cell(drift_sentence(arena, comparison)));
     add_figures(section, comparison);
     report_findings(section, comparison);
+    Table *inclusive = change_table(section, comparison, "inclusive_changes",
+                                    S("By function, with its callees"), "Function, with callees");
+    EACH (const RowChange, row, comparison->inclusive)
+        add_function(inclusive, comparison, row);
     Table *buckets = change_table(section, comparison, "bucket_changes", S("By bucket"), "Bucket");
     EACH (const RowChange, row, comparison->buckets)
         if (!shows_as_zero(comparison, row->from) || !shows_as_zero(comparison, row->to))

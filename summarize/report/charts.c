@@ -39,45 +39,19 @@ static double least_mean(const Analysis *analysis, const Quantity *quantity) {
     return least;
 }
 
-static const double *parts_of(Arena *arena, const Legend *legend, const Arm *arm, bool as_cost) {
-    double *parts = NEW_ARRAY(arena, double, legend->series.len);
-    for (size_t i = 0; i < legend->series.len; i++)
-        parts[i] = as_cost ? arm->buckets[i].cost : arm->buckets[i].share_pct;
-    return parts;
-}
-
-static void add_cost_bars(Document *document, const Analysis *analysis, const Legend *legend,
-                          const Quantity *cost) {
-    Arena *arena = document->arena;
-    Chart *chart = document_chart(
-        document, S("Where the cost goes"),
-        (Chart){CHART_BARS, format(arena, "%.*s, by bucket.", ARG(quantity_words(cost))),
-                figure_cell(cost, 0, least_mean(analysis, cost)), legend});
+// The parts are of `cost` or, if that is NULL, shares of each arm's profile.
+static void add_bars(Document *document, const Analysis *analysis, const Quantity *cost, Str title,
+                     Chart style) {
+    Chart *chart = document_chart(document, title, style);
     EACH (const Arm, arm, analysis->arms) {
-        bool is_divided = quantities_equal(arm->cost_of, cost);
-        PUSH(arena, &chart->bars,
-             (Bar){arm->name, measured(arm->means, cost),
-                   is_divided ? parts_of(arena, legend, arm, true) : NULL});
+        bool is_divided = cost ? quantities_equal(arm->cost_of, cost) : arm->split != NULL;
+        double *parts = NEW_ARRAY(document->arena, double, chart->legend->series.len),
+               all = is_divided ? 100 : NAN;
+        for (size_t i = 0; i < chart->legend->series.len; i++)
+            parts[i] = cost ? arm->buckets[i].cost : arm->buckets[i].share_pct;
+        PUSH(document->arena, &chart->bars,
+             (Bar){arm->name, cost ? measured(arm->means, cost) : all, is_divided ? parts : NULL});
     }
-}
-
-// For when some arm's profile divides up no cost, or another one than `cost`.
-static void add_share_bars(Document *document, const Analysis *analysis, const Legend *legend,
-                           const Quantity *cost) {
-    Arena *arena = document->arena;
-    bool is_needed = false;
-    EACH (const Arm, arm, analysis->arms)
-        is_needed |= arm->split && (!cost || !quantities_equal(arm->cost_of, cost));
-    if (!is_needed)
-        return;
-    Chart *chart =
-        document_chart(document, cost ? S("") : S("Where the cost goes"),
-                       (Chart){CHART_BARS, S("Each bucket's share of the arm's profile."),
-                               number_cell(0, 1, "%"), legend});
-    EACH (const Arm, arm, analysis->arms)
-        PUSH(arena, &chart->bars,
-             (Bar){arm->name, arm->split ? 100 : NAN,
-                   arm->split ? parts_of(arena, legend, arm, false) : NULL});
 }
 
 static void add_runs(Document *document, const Analysis *analysis, const Quantity *quantity) {
@@ -129,13 +103,21 @@ static void add_changes(Document *document, const Analysis *analysis, const Quan
 
 void report_charts(Document *document, const Analysis *analysis, const Legend *legend) {
     const Quantity *cost = divided_cost(analysis);
-    if (cost)
-        add_cost_bars(document, analysis, legend, cost);
-    add_share_bars(document, analysis, legend, cost);
-
-    bool has_repeats = false;
-    EACH (const Arm, arm, analysis->arms)
+    bool has_repeats = false, needs_shares = false;
+    EACH (const Arm, arm, analysis->arms) {
         has_repeats |= arm->runs.len > 1;
+        needs_shares |= arm->split && (!cost || !quantities_equal(arm->cost_of, cost));
+    }
+    Str title = S("Where the cost goes");
+    if (cost)
+        add_bars(document, analysis, cost, title,
+                 (Chart){CHART_BARS,
+                         format(document->arena, "%.*s, by bucket.", ARG(quantity_words(cost))),
+                         figure_cell(cost, 0, least_mean(analysis, cost)), legend});
+    if (needs_shares)
+        add_bars(document, analysis, NULL, cost ? S("") : title,
+                 (Chart){CHART_BARS, S("Each bucket's share of the arm's profile."),
+                         number_cell(0, 1, "%"), legend});
     const Quantity *choices[] = {&CPU_COST, cost, &CPU_PER_RUN, &VALUES[VALUE_RPS]},
                    *quantity = NULL;
     for (size_t i = 0; i < COUNT_OF(choices) && !quantity; i++)

@@ -20,9 +20,3 @@ void report_arm_flame(Document *section, const Analysis *analysis, const Arm *ar
                       const Legend *legend);
 void report_comparison_flame(Document *section, const Analysis *analysis,
                              const Comparison *comparison);
-
-// `sorted` is a view of the same profile under the rules that give the buckets.
-void report_profile_flame(Document *document, const View *view, const RuledView *sorted);
-// The buckets only group the functions of profiles without stacks.
-void report_diff_flame(Document *document, const View *before, const RuledView *sorted_before,
-                       const View *after, const RuledView *sorted_after);

@@ -22,46 +22,39 @@ static Str rule_place(const Explainer *explainer, uint32_t rule) {
 static void add_buckets(const Explainer *explainer) {
     Document *document = explainer->document;
     const Metric *metric = explainer->view->metric;
-    Table *table = document_table(document, "buckets", S(""), HEADINGS("Bucket", "Share", ""));
+    Table *table = document_listing(document, "buckets", S(""), HEADINGS("Bucket", "Share", ""));
     table_heading(table, cost_heading(document->arena, "Cost", metric));
-    Json *list = json_add_array(document->json, "buckets");
     for (size_t place = 0; place < bucket_count(explainer->rules); place++) {
         size_t bucket = bucket_in_order(explainer->rules, place);
         double cost = explainer->split.buckets[bucket],
                share_pct = percent_of(cost, explainer->split.whole);
         if (cost == 0 && !bucket_is_listed(explainer->rules, bucket))
             continue;
-        table_add(table, text_cell(bucket_name(explainer->rules, bucket)));
-        table_add(table, percent_cell(share_pct));
+        table_put(table, "name", text_cell(bucket_name(explainer->rules, bucket)));
+        table_put(table, "share_pct", percent_cell(share_pct));
         table_add(table, bar_cell(share_pct));
-        table_add(table, cost_cell(metric, cost));
-        Json *object = json_add_object(list, NULL);
-        json_add_text(object, "name", bucket_name(explainer->rules, bucket));
-        json_add_number(object, "share_pct", share_pct);
-        json_add_number(object, "value", cost);
+        table_put(table, "value", cost_cell(metric, cost));
     }
 }
 
 static void add_frames(const Explainer *explainer, const char *name, Str title, bool only_default) {
-    Table *table = document_table(explainer->document, name, title,
-                                  HEADINGS("Share", "Bucket", "Rule", "Function", "Module"));
-    Json *list = json_add_array(explainer->document->json, name);
+    Table *table = document_listing(explainer->document, name, title,
+                                    HEADINGS("Share", "Bucket", "Rule", "Function", "Module"));
     EACH (const Portion, portion, explainer->split.portions) {
         if ((only_default && portion->rule != NO_ID) ||
             (explainer->limit && table_rows(table) == explainer->limit))
             continue;
         FrameName frame = explainer->view->functions.items[portion->function].name;
         Str bucket = bucket_name(explainer->rules, portion->bucket);
-        table_add(table, percent_cell(percent_of(portion->cost, explainer->split.whole)));
+        table_put(table, "share_pct",
+                  percent_cell(percent_of(portion->cost, explainer->split.whole)));
         table_add(table, text_cell(only_default ? S("") : bucket));
         table_add(table, text_cell(only_default ? S("") : rule_place(explainer, portion->rule)));
         table_add(table, name_cell(frame.symbol));
         table_add(table, name_cell(frame.module));
-        Json *object = json_add_object(list, NULL);
-        json_add_frame(object, frame);
-        json_add_text(object, "bucket", bucket);
-        json_add_text(object, "rule", rule_place(explainer, portion->rule));
-        json_add_number(object, "share_pct", percent_of(portion->cost, explainer->split.whole));
+        json_add_frame(table->object, frame);
+        json_add_text(table->object, "bucket", bucket);
+        json_add_text(table->object, "rule", rule_place(explainer, portion->rule));
     }
 }
 

@@ -60,8 +60,7 @@ void describe_pair(Document *document, const OpenProfile *before, const OpenProf
 
 void report_pair_doubts(Document *document, const OpenProfile *before, const OpenProfile *after) {
     Doubts doubts = {0};
-    EACH (const Doubt, item, before->doubts)
-        PUSH(document->arena, &doubts, *item);
+    PUSH_ALL(document->arena, &doubts, before->doubts);
     EACH (const Doubt, item, after->doubts)
         doubt_copy(document->arena, &doubts, item, item->key, item->file);
     if (before->ruled.view->unlisted > 0 || after->ruled.view->unlisted > 0)

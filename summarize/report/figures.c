@@ -123,8 +123,8 @@ static Unit shown_unit(const Metric *metric) {
 Cell cost_cell(const Metric *metric, double cost) {
     Unit unit = shown_unit(metric);
     if (unit != metric->unit)
-        return number_cell(unit_convert(cost, metric->unit, unit),
-                           unit == UNIT_MICROSECONDS ? 3 : 1, NULL);
+        return (Cell){CELL_NUMBER, .number = unit_convert(cost, metric->unit, unit), .raw = cost,
+                      .decimals = unit == UNIT_MICROSECONDS ? 3 : 1};
     return unit == UNIT_PERCENT ? percent_cell(cost) : count_cell(metric, cost);
 }
 

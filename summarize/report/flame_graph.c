@@ -134,7 +134,7 @@ static Str keep_name(Arena *arena, Interner *names, Str name) {
 // Gives the width of the widest that it leaves out.
 static double keep_widest(Arena *arena, FlameCosts all, Interner *names, size_t most,
                           FlameCosts *kept) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Ids ranked = {0};
     for (uint32_t i = 0; i < all.len; i++)
         if (all.items[i].width_pct > 0)
@@ -149,9 +149,7 @@ static double keep_widest(Arena *arena, FlameCosts all, Interner *names, size_t 
         cost.callee = keep_name(arena, names, cost.callee);
         PUSH(arena, kept, cost);
     }
-    double left_out_pct = ranked.len > most ? all.items[ranked.items[most]].width_pct : 0;
-    arena_free(&scratch);
-    return left_out_pct;
+    return ranked.len > most ? all.items[ranked.items[most]].width_pct : 0;
 }
 
 FlameGraph flame_graph(Arena *arena, const CostTable *table, const Rules *rules, size_t most) {

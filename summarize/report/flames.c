@@ -1,8 +1,8 @@
 // Flame graphs of arms, comparisons and single profiles.
-#include "summarize/measure/split.h"
 #include "summarize/report/charts.h"
 #include "summarize/report/flame_graph.h"
 #include "summarize/report/phrases.h"
+#include "summarize/report/profile_report.h"
 
 #define COLOUR "; colour is its change, with that of all callees."
 
@@ -72,47 +72,36 @@ static void add_column(Arena *arena, CostTable *table, const View *view, RuledVi
          (Column){breakdown, side, cost_cell(view->metric, view->whole).number});
 }
 
-static bool adds_up(Document *document, const Metric *metric) {
+void report_profile_flame(Document *document, const OpenProfile *opened, const RuledView *sorted,
+                          size_t count) {
+    const Metric *metric = opened[count - 1].ruled.view->metric;
     if (metric->traits & METRIC_MAXIMUM)
         document_paragraph(document, "no_flame",
                            "There is no flame graph, since " NAME
                            " is a maximum and does not add up.",
                            ARG(metric->name));
-    return !(metric->traits & METRIC_MAXIMUM);
-}
-
-void report_profile_flame(Document *document, const View *view, const RuledView *sorted) {
-    if (!adds_up(document, view->metric) || view->total == 0)
+    if (metric->traits & METRIC_MAXIMUM ||
+        (opened->ruled.view->total == 0 && opened[count - 1].ruled.view->total == 0))
         return;
     Arena *arena = document->arena, scratch = {0};
     const Rules *rules = sorted->matcher->rules;
     CostTable table = {0};
-    add_column(&scratch, &table, view, *sorted, SIDE_AFTER);
+    for (size_t i = count; i-- > 0;)
+        add_column(&scratch, &table, opened[i].ruled.view, sorted[i],
+                   i + 1 == count ? SIDE_AFTER : SIDE_BEFORE);
     align_functions(&scratch, &table);
-    Chart *chart = add_flame(document, &scratch, table, rules, MOST_FRAMES_IN_GRAPH,
-                             format(arena, "Width is " NAME ".", ARG(view->metric->name)),
-                             metric_style(view->metric));
+    Chart *chart =
+        add_flame(document, &scratch, table, rules, MOST_FRAMES_IN_GRAPH,
+                  format(arena, "Width is " NAME "%s", ARG(metric->name), count > 1 ? COLOUR : "."),
+                  metric_style(metric));
+    if (count > 1) {
+        chart->flame.before = S("before");
+        chart->flame.after = S("after");
+        return;
+    }
     double *widths = NEW_ARRAY(arena, double, bucket_count(rules));
     EACH (const FlameCost, frame, chart->flame.costs[FLAME_FRAME])
         if (frame->series != NO_ID)
             widths[frame->series] = fmax(widths[frame->series], frame->width_pct);
     chart->legend = bucket_legend(arena, rules, widths);
-}
-
-void report_diff_flame(Document *document, const View *before, const RuledView *sorted_before,
-                       const View *after, const RuledView *sorted_after) {
-    if (!adds_up(document, before->metric) || !adds_up(document, after->metric) ||
-        (before->total == 0 && after->total == 0))
-        return;
-    Arena scratch = {0};
-    CostTable table = {0};
-    add_column(&scratch, &table, after, *sorted_after, SIDE_AFTER);
-    add_column(&scratch, &table, before, *sorted_before, SIDE_BEFORE);
-    align_functions(&scratch, &table);
-    Chart *chart =
-        add_flame(document, &scratch, table, sorted_after->matcher->rules, MOST_FRAMES_IN_GRAPH,
-                  format(document->arena, "Width is " NAME COLOUR, ARG(after->metric->name)),
-                  metric_style(after->metric));
-    chart->flame.before = S("before");
-    chart->flame.after = S("after");
 }

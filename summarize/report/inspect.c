@@ -47,23 +47,19 @@ static void add_properties(Document *document, const Input *input) {
 static void add_benchmarks(Document *document, const Input *input) {
     static const char *const counters[] = {COUNTER_CPU_US, COUNTER_ALLOC_BYTES, COUNTER_ALLOCS};
     Table *table =
-        document_table(document, "benchmarks", S(""),
-                       HEADINGS("Benchmark", "Repeats", "Errors", "Wall us/req", "Requests/s",
-                                "CPU us/req", "Alloc B/req", "Allocs/req"));
-    Json *list = json_add_array(document->json, "benchmarks");
+        document_listing(document, "benchmarks", S(""),
+                         HEADINGS("Benchmark", "Repeats", "Errors", "Wall us/req", "Requests/s",
+                                  "CPU us/req", "Alloc B/req", "Allocs/req"));
     EACH (const Benchmark, benchmark, input->benchmarks) {
         double repeats = (double)(benchmark->repeats.len + benchmark->unlisted_repeats);
         Repeat overall = benchmark_mean(document->arena, benchmark);
         Values means = overall.values;
-        table_add(table, name_cell(benchmark->name));
-        table_add(table, raw_cell(repeats));
+        table_put(table, "name", name_cell(benchmark->name));
+        table_put(table, "repeats", raw_cell(repeats));
         table_add(table, raw_cell(means.of[VALUE_ERRORS]));
         table_add(table, raw_cell(means.of[VALUE_WALL_US_PER_REQ]));
         table_add(table, raw_cell(means.of[VALUE_RPS]));
-        Json *object = json_add_object(list, NULL);
-        json_add_text(object, "name", benchmark->name);
-        json_add_number(object, "repeats", repeats);
-        Json *values = json_add_values(object, &means);
+        Json *values = json_add_values(table->object, &means);
         for (size_t i = 0; i < COUNT_OF(counters); i++) {
             double mean = counter_count(overall.counters, counters[i]);
             table_add(table, raw_cell(mean));
@@ -87,28 +83,22 @@ static Str metric_nature(Arena *arena, const Metric *metric, bool is_default) {
 
 static void add_metrics(Document *document, const Profile *profile) {
     Table *table =
-        document_table(document, "metrics", S("Metrics"),
-                       HEADINGS("Metric", "Total", "Unit", "Unlisted", "Nature", "Meaning"));
-    Json *list = json_add_array(document->json, "metrics");
+        document_listing(document, "metrics", S("Metrics"),
+                         HEADINGS("Metric", "Total", "Unit", "Unlisted", "Nature", "Meaning"));
     const Metric *usual = profile_default_metric(profile);
     for (size_t i = 0; i < profile->metrics.len; i++) {
         const Metric *metric = profile->metrics.items[i];
-        table_add(table, name_cell(metric->name));
-        table_add(table, number_cell(metric_total(metric), 0, NULL));
-        table_add(table, text_cell(str(UNIT_NAMES[metric->unit])));
+        table_put(table, "name", name_cell(metric->name));
+        table_put(table, "total", number_cell(metric_total(metric), 0, NULL));
+        table_put(table, "unit", text_cell(str(UNIT_NAMES[metric->unit])));
         table_add(table, percent_cell(metric->unlisted > 0
                                           ? percent_of(metric->unlisted, metric_total(metric))
                                           : NAN));
         table_add(table, text_cell(metric_nature(document->arena, metric, metric == usual)));
-        table_add(table, text_cell(metric->meaning));
-        Json *object = json_add_object(list, NULL);
-        json_add_text(object, "name", metric->name);
-        json_add_text(object, "unit", str(UNIT_NAMES[metric->unit]));
-        json_add_number(object, "total", metric_total(metric));
-        json_add_number(object, "unlisted", metric->unlisted);
-        json_add_bool(object, "default", metric == usual);
-        json_add_bool(object, "exact", metric->traits & METRIC_EXACT);
-        json_add_optional_text(object, "meaning", metric->meaning);
+        table_put(table, "meaning", text_cell(metric->meaning));
+        json_add_number(table->object, "unlisted", metric->unlisted);
+        json_add_bool(table->object, "default", metric == usual);
+        json_add_bool(table->object, "exact", metric->traits & METRIC_EXACT);
     }
 }
 
@@ -194,7 +184,7 @@ void report_input(Document *document, const Input *input) {
 }
 
 RunListing list_run(Arena *arena, const Run *run) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     RunListing listing = {.key = run_key_copy(arena, run->key)};
     Candidates candidates = rank_profiles(&scratch, run);
     const Candidate *best = candidate_with(candidates, S(""));
@@ -214,7 +204,6 @@ RunListing list_run(Arena *arena, const Run *run) {
         doubts_adopt(arena, &listing.doubts, input->doubts, (RunKey){0},
                      run_path_of(&scratch, run, input));
     }
-    arena_free(&scratch);
     return listing;
 }
 
@@ -247,8 +236,7 @@ void report_listings(Document *document, Str root, const char *kind, const RunLi
             json_add_text(object, "content", unmarked(arena, file->content));
             json_add_values(object, &file->values);
         }
-        EACH (const Doubt, item, runs[i].doubts)
-            PUSH(arena, &doubts, *item);
+        PUSH_ALL(arena, &doubts, runs[i].doubts);
     }
     report_doubts(document, doubts);
 }

@@ -18,27 +18,23 @@ static Str place_label(const Document *document, const HotLine *line) {
 static void add_lines(Document *document, const View *view, HotLines lines, Str title,
                       size_t limit) {
     Table *table =
-        document_table(document, "lines", title,
-                       HEADINGS(view->metric->unit == UNIT_COUNT ? "Self %" : "Self", ""));
+        document_listing(document, "lines", title,
+                         HEADINGS(view->metric->unit == UNIT_COUNT ? "Self %" : "Self", ""));
     table_heading(table, cost_heading(document->arena, "Self", view->metric));
     table_heading(table, S("Line"));
     table_heading(table, S("Function"));
-    Json *list = json_add_array(document->json, "lines");
     for (size_t i = 0; i < limited(lines.len, limit); i++) {
         const HotLine *line = &lines.items[i];
         FrameName name = view->functions.items[line->function].name;
         double share_pct = view_share_pct(view, line->self);
-        table_add(table, percent_cell(share_pct));
+        table_put(table, "self_pct", percent_cell(share_pct));
         table_add(table, bar_cell(share_pct));
-        table_add(table, cost_cell(view->metric, line->self));
+        table_put(table, "self", cost_cell(view->metric, line->self));
         table_add(table, name_cell(place_label(document, line)));
         table_add(table, name_cell(name.symbol));
-        Json *object = json_add_object(list, NULL);
-        json_add_frame(object, name);
-        json_add_text(object, "file", line->file);
-        json_add_number(object, "line", line->line);
-        json_add_number(object, "self", line->self);
-        json_add_number(object, "self_pct", share_pct);
+        json_add_frame(table->object, name);
+        json_add_text(table->object, "file", line->file);
+        json_add_number(table->object, "line", line->line);
     }
     report_left_out(document, lines.len, limit, "line");
 }

@@ -72,10 +72,6 @@ Str corrected_cost_claim(Arena *arena, const Comparison *comparison) {
     return format(arena, "%.*s, " AGAINST_UNCHANGED, ARG(cost_claim(arena, comparison, change)));
 }
 
-static Str short_label(Arena *arena, FrameName name) {
-    return utf8_shorten(arena, function_label(arena, name), LONGEST_NAME_IN_SENTENCE);
-}
-
 static Str attribution(Arena *arena, const Comparison *comparison) {
     const LeadingBucket *leading = &comparison->leading;
     const Quantity *cost_of = comparison->rows_of;
@@ -99,11 +95,11 @@ static Str attribution(Arena *arena, const Comparison *comparison) {
         text_printf(&sentence, " %s by %.*s, more than the net %.*s", verb, ARG(part),
                     ARG(part_digits(arena, cost_of, net, scale)));
     if (leading->function.symbol.len)
-        text_printf(&sentence, ", %s " NAME,
+        text_printf(&sentence, ", %s %.*s",
                     fabs(leading->function_change) * 2 > fabs(leading->bucket->change)
                         ? "most of it in"
                         : "led by",
-                    ARG(short_label(arena, leading->function)));
+                    ARG(short_name(arena, function_label(arena, leading->function))));
     text_add_char(&sentence, '.');
     return text_str(&sentence);
 }
@@ -156,7 +152,7 @@ Str drift_sentence(Arena *arena, const Comparison *comparison) {
     Text moved = {.arena = arena};
     for (size_t i = 0; i < min_size(correction->moved.len, MOVED_NAMED); i++)
         text_add_item(&moved, i + 1 == correction->moved.len ? " and " : ", ",
-                      format(arena, NAME, ARG(short_label(arena, correction->moved.items[i]))));
+                      short_name(arena, function_label(arena, correction->moved.items[i])));
     if (correction->moved.len > MOVED_NAMED)
         text_printf(&moved, " and %zu more", correction->moved.len - MOVED_NAMED);
     if (names_only)

@@ -5,20 +5,14 @@
 
 static Str what_was_pooled(Arena *arena, const PooledArm *pooled) {
     enum { MOST_LISTED = 6 };
-    Text text = {.arena = arena}, rounds = {.arena = arena};
-    for (size_t i = 0; i < min_size(pooled->files.len, MOST_LISTED); i++)
-        text_add_item(&text, ", ", format(arena, NAME, ARG(pooled->files.items[i])));
-    if (pooled->files.len > MOST_LISTED)
-        text_add(&text, S(", ..."));
-    text_printf(&text, " of %zu run%s", pooled->rounds.len, plural(pooled->rounds.len));
-    for (size_t i = 0; i < pooled->rounds.len; i++) {
-        Str round = pooled->rounds.items[i];
-        if (pooled->rounds.len <= MOST_LISTED || i == 0 || i + 1 == pooled->rounds.len)
-            text_add_item(&rounds, pooled->rounds.len <= MOST_LISTED ? ", " : " to ",
-                          format(arena, NAME, ARG(round)));
-    }
-    if (pooled->rounds.items[0].len)
-        text_printf(&text, " (%.*s)", ARG(text_str(&rounds)));
+    Strs rounds = pooled->rounds;
+    Text text = {.arena = arena};
+    text_printf(&text, "%.*s of %zu run%s", ARG(listed_names(arena, pooled->files)), rounds.len,
+                plural(rounds.len));
+    if (rounds.len > MOST_LISTED)
+        text_printf(&text, " (" NAME " to " NAME ")", ARG(rounds.items[0]), ARG(*LAST(rounds)));
+    else if (rounds.items[0].len)
+        text_printf(&text, " (%.*s)", ARG(listed_names(arena, rounds)));
     if (pooled->split_by.len)
         text_printf(&text, ", with CPU time split by " NAME, ARG(pooled->split_by));
     return text_str(&text);

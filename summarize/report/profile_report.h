@@ -1,6 +1,7 @@
 // The reports on single profiles: top, show, stacks, diff, classify and samply.
 #pragma once
 
+#include "summarize/align/table.h"
 #include "summarize/experiment/pool.h"
 #include "summarize/measure/ranking.h"
 #include "summarize/model/run.h"
@@ -31,6 +32,10 @@ void report_diff(Document *document, const OpenProfile *before, const OpenProfil
                  bool by_share, size_t limit);
 void report_classify(Document *document, const OpenProfile *opened, bool explains, size_t limit);
 void report_samply(Document *document, const OpenProfile *opened, size_t limit);
+// Of one profile, or of the change between two. `sorted` has views of the same profiles under the
+// rules that give the buckets.
+void report_profile_flame(Document *document, const OpenProfile *opened, const RuledView *sorted,
+                          size_t count);
 
 // The parts that they share.
 

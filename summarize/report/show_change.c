@@ -2,8 +2,6 @@
 #include "summarize/report/figures.h"
 #include "summarize/report/profile_report.h"
 
-enum { BEFORE, AFTER, SIDES };
-
 static Table *change_table(Document *document, const Metric *metric, const char *name, Str title) {
     Table *table = document_table(document, name, title, HEADINGS("", "Before", "After"));
     table->headings.items[0] = cost_heading(document->arena, "Change", metric);
@@ -11,9 +9,9 @@ static Table *change_table(Document *document, const Metric *metric, const char 
 }
 
 static void add_change(Table *table, const Metric *metric, double before, double after) {
-    table_add(table, cost_change_cell(metric, cost_difference(before, after)));
-    table_add(table, cost_cell(metric, before));
-    table_add(table, cost_cell(metric, after));
+    table_put(table, "change", cost_change_cell(metric, cost_difference(before, after)));
+    table_put(table, "before", cost_cell(metric, before));
+    table_put(table, "after", cost_cell(metric, after));
 }
 
 static void add_links(Document *document, const Metric *metric, const View *const *views,
@@ -25,20 +23,14 @@ static void add_links(Document *document, const Metric *metric, const View *cons
     table_heading(table, S("Calls before"));
     table_heading(table, S("Calls after"));
     table_heading(table, S("Function"));
-    Json *list = json_add_array(document->json, name);
+    table->list = json_add_array(document->json, name);
     for (size_t i = 0; i < limited(links.len, limit); i++) {
         const LinkDiff *link = &links.items[i];
-        add_change(table, metric, link->sides[BEFORE].cost, link->sides[AFTER].cost);
-        table_add(table, count_cell(metric, link->sides[BEFORE].calls));
-        table_add(table, count_cell(metric, link->sides[AFTER].calls));
+        add_change(table, metric, link->sides[SIDE_BEFORE].cost, link->sides[SIDE_AFTER].cost);
+        table_put(table, "calls_before", count_cell(metric, link->sides[SIDE_BEFORE].calls));
+        table_put(table, "calls_after", count_cell(metric, link->sides[SIDE_AFTER].calls));
         table_add(table, name_cell(function_label(document->arena, link->name)));
-        Json *object = json_add_object(list, NULL);
-        json_add_frame(object, link->name);
-        json_add_number(object, "before", link->sides[BEFORE].cost);
-        json_add_number(object, "after", link->sides[AFTER].cost);
-        json_add_number(object, "change", link->change);
-        json_add_number(object, "calls_before", link->sides[BEFORE].calls);
-        json_add_number(object, "calls_after", link->sides[AFTER].calls);
+        json_add_frame(table->object, link->name);
     }
     if (!links.len)
         document_paragraph(document, "none", "It has no %s with any cost.", name);
@@ -50,10 +42,10 @@ static void add_function(Document *document, const Metric *metric, const Functio
     table_heading(table, S("Cost"));
     table_heading(table, S("Function"));
     Cell label = name_cell(function_label(document->arena, diff->name));
-    add_change(table, metric, diff->inclusive[BEFORE], diff->inclusive[AFTER]);
+    add_change(table, metric, diff->inclusive[SIDE_BEFORE], diff->inclusive[SIDE_AFTER]);
     table_add(table, text_cell(S("inclusive")));
     table_add(table, label);
-    add_change(table, metric, diff->self[BEFORE], diff->self[AFTER]);
+    add_change(table, metric, diff->self[SIDE_BEFORE], diff->self[SIDE_AFTER]);
     table_add(table, text_cell(S("self")));
     table_add(table, label);
     describe_function_diff(json_add_object(document->json, "function"), diff);
@@ -61,7 +53,7 @@ static void add_function(Document *document, const Metric *metric, const Functio
 
 void report_show_change(Document *document, const OpenProfile *before, const OpenProfile *after,
                         FunctionDiffs matches, size_t limit) {
-    const View *views[SIDES] = {before->ruled.view, after->ruled.view};
+    const View *views[] = {before->ruled.view, after->ruled.view};
     const Metric *metric = pair_metric(before, after);
     describe_pair(document, before, after, "Cost");
     add_function(document, metric, &matches.items[0]);
@@ -73,7 +65,7 @@ void report_show_change(Document *document, const OpenProfile *before, const Ope
     Json *list = json_add_array(document->json, "other_matches");
     for (size_t i = 0; i < limited(matches.len - 1, limit); i++) {
         const FunctionDiff *diff = &matches.items[i + 1];
-        add_change(others, metric, diff->inclusive[BEFORE], diff->inclusive[AFTER]);
+        add_change(others, metric, diff->inclusive[SIDE_BEFORE], diff->inclusive[SIDE_AFTER]);
         table_add(others, name_cell(function_label(document->arena, diff->name)));
         describe_function_diff(json_add_object(list, NULL), diff);
     }

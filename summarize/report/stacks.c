@@ -27,21 +27,20 @@ static void open_heap_columns(Table *table, const Profile *profile, const CallTr
     table_heading(table, format(arena, "%s average", columns->title));
 }
 
-static void add_heap_cells(Table *table, Json *object, const HeapColumns *columns, uint32_t node) {
+static void add_heap_cells(Table *table, const HeapColumns *columns, uint32_t node) {
     if (!columns->objects)
         return;
     double objects = columns->objects[node], bytes = columns->bytes[node];
-    table_add(table, count_cell(columns->metric, objects));
-    table_add(table, count_cell(columns->metric, bytes));
-    table_add(table, per_call_cell(bytes / objects));
-    json_add_number(object, format(table->arena, "%s_objects", columns->prefix).data, objects);
-    json_add_number(object, format(table->arena, "%s_space", columns->prefix).data, bytes);
-    json_add_number(object, format(table->arena, "%s_average", columns->prefix).data,
-                    bytes / objects);
+    table_put(table, format(table->arena, "%s_objects", columns->prefix).data,
+              count_cell(columns->metric, objects));
+    table_put(table, format(table->arena, "%s_space", columns->prefix).data,
+              count_cell(columns->metric, bytes));
+    table_put(table, format(table->arena, "%s_average", columns->prefix).data,
+              per_call_cell(bytes / objects));
 }
 
-static void add_stack(Table *table, Json *object, Strs names, size_t depth) {
-    Json *frames = json_add_array(object, "frames");
+static void add_stack(Table *table, Strs names, size_t depth) {
+    Json *frames = json_add_array(table->object, "frames");
     Text stack = {.arena = table->arena};
     size_t shown = depth && names.len > depth + 1 ? depth : names.len;
     for (size_t i = 0; i < names.len; i++) {
@@ -60,25 +59,22 @@ void report_stacks(Document *document, const OpenProfile *opened, size_t limit, 
     CallTree tree = call_tree_new(arena, view);
     Ids ranked = rank_stacks(arena, view, &tree);
     describe_profile(document, opened);
-    Table *table = document_table(document, "stacks", S(""), HEADINGS("Share"));
+    Table *table = document_listing(document, "stacks", S(""), HEADINGS("Share"));
     HeapColumns heap[] = {{"inuse", "In use"}, {"alloc", "Allocated"}};
     for (size_t i = 0; i < COUNT_OF(heap); i++)
         open_heap_columns(table, view->profile, &tree, &heap[i]);
     bool is_heap = table->headings.len > 1;
     table_heading(table, cost_heading(arena, "Cost", view->metric));
     table_heading(table, S("Stack, innermost first"));
-    Json *list = json_add_array(document->json, "stacks");
     for (size_t i = 0; i < limited(ranked.len, limit); i++) {
         uint32_t node = ranked.items[i];
         double cost = tree.nodes.items[node].self;
-        Json *object = json_add_object(list, NULL);
-        json_add_number(object, "value", cost);
-        json_add_number(object, "share_pct", view_share_pct(view, cost));
-        table_add(table, percent_cell(view_share_pct(view, cost)));
+        table_put(table, "share_pct", percent_cell(view_share_pct(view, cost)));
+        json_add_number(table->object, "value", cost);
         for (size_t pair = 0; pair < COUNT_OF(heap); pair++)
-            add_heap_cells(table, object, &heap[pair], node);
+            add_heap_cells(table, &heap[pair], node);
         table_add(table, cost_cell(view->metric, is_heap ? NAN : cost));
-        add_stack(table, object, stack_names(arena, view, &tree, node), depth);
+        add_stack(table, stack_names(arena, view, &tree, node), depth);
     }
     report_left_out(document, ranked.len, limit, "stack");
     report_doubts(document, opened->doubts);

@@ -1,7 +1,5 @@
 #include "summarize/report/story.h"
 
-#include "summarize/report/phrases.h"
-
 static const Comparison *leading_comparison(const Analysis *analysis, const GateResult *deciding) {
     if (deciding && deciding->comparison)
         return deciding->comparison;

@@ -87,9 +87,22 @@ static bool fails_a_gate(const Analysis *analysis, const Comparison *comparison)
     return false;
 }
 
-static Cell change_in_brief(Arena *arena, const Comparison *comparison) {
+static void add_comparison(Document *document, const Analysis *analysis,
+                           const Comparison *comparison, Str scenario, bool is_open) {
+    Arena *arena = document->arena;
     double percent = comparison->cost ? comparison->cost->relative.interval.value : NAN;
-    return text_cell(isfinite(percent) ? percent_change_text(arena, percent) : S(""));
+    Str title = format(arena, NAME " against " NAME, ARG(comparison->arm->name),
+                       ARG(comparison->reference->name));
+    Document *section =
+        scenario.len ? document_section(document, "other_scenario",
+                                        format(arena, NAME ": %.*s", ARG(scenario), ARG(title)))
+                     : document_section(document, "comparison", title);
+    LAST(document->blocks)->is_folded = !is_open;
+    LAST(document->blocks)->value =
+        text_cell(isfinite(percent) ? percent_change_text(arena, percent) : S(""));
+    report_comparison(section, comparison);
+    if (document->wants_charts)
+        report_comparison_flame(section, analysis, comparison);
 }
 
 // Of many comparisons, only the first few that fail a gate are open.
@@ -98,17 +111,10 @@ static void add_comparisons(Document *document, const Analysis *analysis) {
     introduce_sections(document, S("What changed"), count ? S("Plus means more.") : S(""));
     for (size_t i = 0; i < count; i++) {
         const Comparison *comparison = analysis->comparisons.items[i];
-        Str title = format(document->arena, NAME " against " NAME, ARG(comparison->arm->name),
-                           ARG(comparison->reference->name));
-        Document *section = document_section(document, "comparison", title);
         bool is_open = count <= MOST_OPEN_SECTIONS ||
                        (opened < MOST_OPEN_SECTIONS && fails_a_gate(analysis, comparison));
         opened += is_open;
-        LAST(document->blocks)->is_folded = !is_open;
-        LAST(document->blocks)->value = change_in_brief(document->arena, comparison);
-        report_comparison(section, comparison);
-        if (document->wants_charts)
-            report_comparison_flame(section, analysis, comparison);
+        add_comparison(document, analysis, comparison, S(""), is_open);
     }
 }
 
@@ -140,17 +146,10 @@ static void add_other_scenarios(Document *document, const Analysis *suite, Analy
         for (size_t k = 0;
              !str_equal(scenario->scenario, suite->scenario) && k < scenario->comparisons.len;
              k++) {
-            const Comparison *comparison = scenario->comparisons.items[k];
             if (shown++ == 0)
                 introduce_sections(document, S("Other scenarios that changed"), S("Worst first."));
-            Document *section = document_section(
-                document, "other_scenario",
-                format(document->arena, NAME ": " NAME " against " NAME, ARG(scenario->scenario),
-                       ARG(comparison->arm->name), ARG(comparison->reference->name)));
-            LAST(document->blocks)->is_folded = true;
-            LAST(document->blocks)->value = change_in_brief(document->arena, comparison);
-            report_comparison(section, comparison);
-            report_comparison_flame(section, suite, comparison);
+            add_comparison(document, suite, scenario->comparisons.items[k], scenario->scenario,
+                           false);
         }
     }
 }

@@ -56,7 +56,7 @@ static void add_watches(Json *parent, const Rules *rules, const Arm *arm) {
         Json *watch = json_add_object(watches, NULL);
         json_add_text(watch, "title", rules->watches.items[i].title);
         Json *functions = json_add_array(watch, "functions");
-        EACH (const WatchRow, row, arm->watches[i]) {
+        EACH (const ListedRow, row, arm->watches[i]) {
             Json *object = json_add_object(functions, NULL);
             json_add_frame(object, row->name);
             json_add_number(object, "self_pct", row->self_pct);
@@ -82,11 +82,11 @@ static void add_arm(Arena *arena, Json *object, const Rules *rules, const Arm *a
     add_watches(object, rules, arm);
     Json *types = json_add_array(object, "allocations"),
          *runs = json_add_array(object, "run_values");
-    EACH (const TypeShare, type, arm->types) {
+    EACH (const ListedRow, type, arm->types) {
         Json *entry = json_add_object(types, NULL);
-        json_add_text(entry, "name", type->type);
-        json_add_number(entry, "share_pct", type->share_pct);
-        json_add_number(entry, "bytes_per_req", type->bytes_per_req);
+        json_add_text(entry, "name", type->name.symbol);
+        json_add_number(entry, "share_pct", type->self_pct);
+        json_add_number(entry, "bytes_per_req", type->inclusive);
     }
     for (size_t i = 0; i < arm->runs.len; i++) {
         Json *run = json_add_object(runs, NULL);
@@ -102,15 +102,16 @@ static void add_change(Json *object, const Change *change) {
     json_add_number(object, "high_pct", change && !isnan(change->p) ? change->interval.high : NAN);
 }
 
-static void add_rows(Json *list, const Comparison *comparison, RowChanges rows) {
-    EACH (const RowChange, row, rows) {
+static void add_rows(Json *list, const Comparison *comparison, const RowChanges *rows) {
+    EACH (const RowChange, row, *rows) {
         Json *object = json_add_object(list, NULL);
         json_add_frame(object, row->name);
         json_add_number(object, "change_us", comparison->rows_of == &CPU_COST ? row->change : NAN);
         json_add_number(object, "before", public_value(comparison->rows_of, row->from));
         json_add_number(object, "after", public_value(comparison->rows_of, row->to));
         json_add_number(object, "change", public_value(comparison->rows_of, row->change));
-        json_add_bool(object, "changed", row->is_changed);
+        if (rows != &comparison->inclusive) // which are not tested
+            json_add_bool(object, "changed", row->is_changed);
     }
 }
 
@@ -160,9 +161,9 @@ static void add_comparison(Json *object, const Comparison *comparison) {
     }
     json_add_optional_text(object, "rows_of", public_name(comparison->rows_of));
     json_add_causes(object, split_finding(comparison));
-    json_add_inclusive(object, split_finding(comparison));
-    add_rows(json_add_array(object, "buckets"), comparison, comparison->buckets);
-    add_rows(json_add_array(object, "functions"), comparison, comparison->functions);
+    add_rows(json_add_array(object, "inclusive"), comparison, &comparison->inclusive);
+    add_rows(json_add_array(object, "buckets"), comparison, &comparison->buckets);
+    add_rows(json_add_array(object, "functions"), comparison, &comparison->functions);
 }
 
 static void add_gate(Arena *arena, Json *object, const GateResult *result) {

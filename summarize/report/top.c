@@ -21,32 +21,26 @@ static Table *function_table(Document *document, const View *view, const char *n
     return table;
 }
 
-static void describe_function(Json *object, const View *view, const Function *function) {
-    json_add_frame(object, function->name);
-    json_add_number(object, "self", function->self);
-    json_add_number(object, "inclusive", function->inclusive);
-    json_add_number(object, "self_pct", view_share_pct(view, function->self));
-    json_add_number(object, "inclusive_pct", view_share_pct(view, function->inclusive));
-    json_add_number(object, "calls", function->calls);
-    json_add_number(object, "per_call", cost_per_call(view, function));
+// A profile in percent has no amounts beside its shares.
+static Cell amount_cell(const Metric *metric, double cost) {
+    Cell cell = cost_cell(metric, cost);
+    cell.number = metric->unit == UNIT_PERCENT ? NAN : cell.number;
+    return cell;
 }
 
-static void add_function(Table *table, Json *list, const View *view, const Function *function,
+static void add_function(Table *table, const View *view, const Function *function,
                          bool is_flagged) {
-    const Metric *metric = view->metric;
-    bool has_amounts = metric->unit != UNIT_PERCENT;
-    table_add(table, percent_cell(view_share_pct(view, function->self)));
+    table_put(table, "self_pct", percent_cell(view_share_pct(view, function->self)));
     table_add(table, bar_cell(view_share_pct(view, function->self)));
-    table_add(table, cost_cell(metric, has_amounts ? function->self : NAN));
-    table_add(table, percent_cell(view_share_pct(view, function->inclusive)));
-    table_add(table, cost_cell(metric, has_amounts ? function->inclusive : NAN));
-    table_add(table, count_cell(metric, function->calls));
-    table_add(table, per_call_cell(cost_per_call(view, function)));
+    table_put(table, "self", amount_cell(view->metric, function->self));
+    table_put(table, "inclusive_pct", percent_cell(view_share_pct(view, function->inclusive)));
+    table_put(table, "inclusive", amount_cell(view->metric, function->inclusive));
+    table_put(table, "calls", count_cell(view->metric, function->calls));
+    table_put(table, "per_call", per_call_cell(cost_per_call(view, function)));
     table_add(table, toned_cell(is_flagged ? S("ABOVE") : S(""), TONE_BAD));
     table_add(table, name_cell(function->name.symbol));
     table_add(table, name_cell(path_base(function->name.module)));
-    if (list)
-        describe_function(json_add_object(list, NULL), view, function);
+    json_add_frame(table->object, function->name);
 }
 
 void report_watches(Document *document, const OpenProfile *opened) {
@@ -58,11 +52,11 @@ void report_watches(Document *document, const OpenProfile *opened) {
         Table *table = function_table(document, view, "watch", watch->title);
         Json *object = json_add_object(watches, NULL);
         json_add_text(object, "title", watch->title);
-        Json *list = json_add_array(object, "functions");
+        table->list = json_add_array(object, "functions");
         for (size_t i = 0; i < limited(watched.len, watch->top); i++) {
             const Function *function = &view->functions.items[watched.items[i]];
             add_function(
-                table, list, view, function,
+                table, view, function,
                 reaches_flag(view_share_pct(view, fmax(function->inclusive, function->self)),
                              watch->flag_pct));
         }
@@ -78,11 +72,11 @@ void report_top(Document *document, const OpenProfile *opened, RankOrder order, 
     Table *table =
         function_table(document, view, "functions",
                        opened->ruled.matcher->rules->watches.len ? S("All functions") : S(""));
-    Json *list = json_add_array(document->json, "functions");
+    table->list = json_add_array(document->json, "functions");
     for (size_t i = 0; i < limited(ranked.len, limit); i++)
-        add_function(table, list, view, &view->functions.items[ranked.items[i]], false);
+        add_function(table, view, &view->functions.items[ranked.items[i]], false);
     if (view->unlisted > 0 && !view->options.kept_threads)
-        add_function(table, list, view,
+        add_function(table, view,
                      &(Function){.name = {.symbol = S("(unlisted)")},
                                  .self = view->unlisted,
                                  .inclusive = NAN,
@@ -98,24 +92,20 @@ static void add_links(Document *document, const View *view, const FunctionDiff *
     LinkDiffs links =
         diff_links(document->arena, (const View *[]){view, view}, function, direction);
     Table *table =
-        document_table(document, name, direction == CALLERS ? S("Callers") : S("Callees"),
-                       HEADINGS("Of the total", ""));
+        document_listing(document, name, direction == CALLERS ? S("Callers") : S("Callees"),
+                         HEADINGS("Of the total", ""));
     table_heading(table, cost_heading(document->arena, "Cost", view->metric));
     table_heading(table, S("Calls"));
     table_heading(table, S("Function"));
-    Json *list = json_add_array(document->json, name);
     for (size_t i = 0; i < limited(links.len, limit); i++) {
         Link link = links.items[i].sides[0];
         FrameName other = links.items[i].name;
         table_add(table, percent_cell(view_share_pct(view, link.cost)));
         table_add(table, bar_cell(view_share_pct(view, link.cost)));
-        table_add(table, cost_cell(view->metric, link.cost));
-        table_add(table, count_cell(view->metric, link.calls));
+        table_put(table, "value", cost_cell(view->metric, link.cost));
+        table_put(table, "calls", count_cell(view->metric, link.calls));
         table_add(table, name_cell(function_label(document->arena, other)));
-        Json *object = json_add_object(list, NULL);
-        json_add_frame(object, other);
-        json_add_number(object, "value", link.cost);
-        json_add_number(object, "calls", link.calls);
+        json_add_frame(table->object, other);
     }
     if (!links.len)
         document_paragraph(document, "none", "It has no %s with any cost.", name);
@@ -127,15 +117,16 @@ void report_show(Document *document, const OpenProfile *opened, FunctionDiffs ma
     const View *view = opened->ruled.view;
     const Function *function = &view->functions.items[matches.items->functions[0]];
     describe_profile(document, opened);
-    add_function(function_table(document, view, "function", S("")), NULL, view, function, false);
-    describe_function(json_add_object(document->json, "function"), view, function);
+    Table *own = function_table(document, view, "function", S(""));
+    own->object = json_add_object(document->json, "function");
+    add_function(own, view, function, false);
     add_links(document, view, matches.items, CALLERS, limit);
     add_links(document, view, matches.items, CALLEES, limit);
     report_function_lines(document, view, matches.items->functions[0], limit);
     Table *others = function_table(document, view, "other_matches", S("Other matches"));
-    Json *list = json_add_array(document->json, "other_matches");
+    others->list = json_add_array(document->json, "other_matches");
     for (size_t i = 0; i < limited(matches.len - 1, limit); i++)
-        add_function(others, list, view, &view->functions.items[matches.items[i + 1].functions[0]],
+        add_function(others, view, &view->functions.items[matches.items[i + 1].functions[0]],
                      false);
     report_left_out(document, matches.len - 1, limit, "matching function");
     report_doubts(document, opened->doubts);

@@ -77,7 +77,7 @@ static void read_source(SourceDiff *diff, SourceFile *file) {
 static const SourceFile *find_file(SourceDiff *diff, Str word, Str path, uint32_t line) {
     uint32_t name = interned_id(&diff->names, path_base(path));
     SourceFiles namesakes = name == NO_ID ? (SourceFiles){0} : diff->files.items[name];
-    Arena scratch = {0};
+    SCRATCH(scratch);
     const SourceFile *found = NULL;
     size_t best = 1, tried = 0;
     bool is_tied = false;
@@ -92,7 +92,6 @@ static const SourceFile *find_file(SourceDiff *diff, Str word, Str path, uint32_
         best = likeness;
         found = file;
     }
-    arena_free(&scratch);
     return is_tied || tried > MOST_NAMESAKES ? NULL : found;
 }
 

@@ -47,7 +47,7 @@ double change_progress(const ChangePoint *change, size_t point) {
 }
 
 double sample_quantile(Sample sample, double fraction) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Doubles sorted = {0};
     for (size_t i = 0; i < sample.count; i++)
         if (!isnan(sample.values[i]))
@@ -58,20 +58,18 @@ double sample_quantile(Sample sample, double fraction) {
         double place = fraction * (double)(sorted.len - 1);
         value = (sorted.items[(size_t)floor(place)] + sorted.items[(size_t)ceil(place)]) / 2;
     }
-    arena_free(&scratch);
     return value;
 }
 
 // Not from the median, which is zero where a coarse clock often gives the same reading twice.
 double series_noise(Sample series) {
     const double upper_quartile_in_deviations = 1.1503 * M_SQRT2;
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Sample present = sample_present(&scratch, series);
     Doubles moves = {0};
     for (size_t i = 1; i < present.count; i++)
         PUSH(&scratch, &moves, fabs(present.values[i] - present.values[i - 1]));
     double quartile = sample_quantile((Sample){moves.items, moves.len}, 0.75);
-    arena_free(&scratch);
     return fmax(quartile / upper_quartile_in_deviations, LEAST_NOISE);
 }
 

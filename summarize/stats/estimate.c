@@ -55,13 +55,11 @@ Estimate estimate_mean(Sample sample) {
 }
 
 static Estimate paired_difference(Sample sample, Sample reference) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     double *differences = NEW_ARRAY(&scratch, double, sample.count);
     for (size_t i = 0; i < sample.count; i++)
         differences[i] = sample.values[i] - reference.values[i];
-    Estimate estimate = estimate_mean((Sample){differences, sample.count});
-    arena_free(&scratch);
-    return estimate;
+    return estimate_mean((Sample){differences, sample.count});
 }
 
 Estimate estimate_difference(Sample sample, Sample reference, bool is_paired) {
@@ -143,7 +141,7 @@ double runs_needed(Estimate estimate, double confidence, size_t runs, double hal
 
 void benjamini_hochberg(const double *p_values, size_t count, double confidence,
                         bool *is_discovery) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Doubles sorted = {0};
     for (size_t i = 0; i < count; i++)
         if (!isnan(p_values[i]))
@@ -155,7 +153,6 @@ void benjamini_hochberg(const double *p_values, size_t count, double confidence,
             threshold = sorted.items[i];
     for (size_t i = 0; i < count; i++)
         is_discovery[i] = p_values[i] <= threshold;
-    arena_free(&scratch);
 }
 
 // Grubbs's test is a t test of the farthest value against the rest, allowing for its choice.

@@ -141,11 +141,10 @@ static Str demangle_as(Arena *arena, Str symbol, int style) {
         return symbol;
     // What the linker or LLVM appended, such as @plt or .llvm.123, is no part of the mangling.
     size_t end = min_size(str_find(mangled, S("@")), str_find(mangled, S(".llvm.")));
-    Arena scratch = {0};
+    SCRATCH(scratch);
     Text plain = {.arena = &scratch};
     if (demangle_name(str_copy(&scratch, str_head(mangled, end)).data, style, &plain))
         symbol = format(arena, "%.*s%.*s", ARG(text_str(&plain)), ARG(str_from(mangled, end)));
-    arena_free(&scratch);
     return symbol;
 }
 
@@ -158,7 +157,7 @@ Str demangle_without_parameters(Arena *arena, Str symbol) {
 }
 
 void demangle_profile(Profile *profile) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     uint32_t *new_ids = NEW_ARRAY(&scratch, uint32_t, profile->names.strings.len); // plus one
     EACH (Frame, frame, profile->frames) {
         uint32_t *id = &new_ids[frame->symbol];
@@ -169,5 +168,4 @@ void demangle_profile(Profile *profile) {
         }
         frame->symbol = *id - 1;
     }
-    arena_free(&scratch);
 }

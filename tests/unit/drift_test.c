@@ -15,7 +15,7 @@ static void add_runs(CostTable *table, Side side, const double costs[FUNCTIONS],
     breakdown->sample_count = samples;
     for (uint32_t i = 0; i < FUNCTIONS; i++) {
         PUSH(arena, &breakdown->functions, (CostFunction){{str(NAMES[i])}, str(NAMES[i])});
-        PUSH(arena, &breakdown->portions, (PortionShare){i, 0, costs[i] / total});
+        PUSH(arena, &breakdown->portions, (Portion){i, 0, NO_ID, costs[i] / total});
     }
     for (int run = 0; run < RUNS; run++)
         PUSH(arena, &table->columns, (Column){breakdown, side, total * pow(1.1, run)});

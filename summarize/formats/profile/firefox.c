@@ -157,7 +157,7 @@ static bool *used_stacks(Arena *arena, const Builder *builder) {
 // Each table is gone through in its own order, which suits the processor's caches far better than
 // following each sample to its root does.
 static void place_stacks(Builder *builder) {
-    Arena scratch = {0};
+    SCRATCH(scratch);
     const FirefoxTables *tables = builder->tables;
     Ids stack_frame = tables->stack_frame;
     size_t frame_count = max_size(tables->frame_function.len, tables->frame_location.len);
@@ -181,7 +181,6 @@ static void place_stacks(Builder *builder) {
         nodes[stack] = is_whole ? profile_node(builder->profile, caller, frame) : NO_ID;
     }
     builder->nodes = nodes;
-    arena_free(&scratch);
 }
 
 static void use_tables_of(Builder *builder, const FirefoxTables *thread) {

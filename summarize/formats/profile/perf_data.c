@@ -108,8 +108,7 @@ static Deferrals *deferrals_of(Replay *replay, uint32_t tid) {
 static void defer(Replay *replay, const Sample *sample, uint64_t cookie, Weight weight) {
     Arena *scratch = &replay->reader->scratch;
     Deferrals *waiting = deferrals_of(replay, sample->tid);
-    EACH (const uint32_t, frame, replay->stack.frames)
-        PUSH(scratch, &waiting->frames, *frame);
+    PUSH_ALL(scratch, &waiting->frames, replay->stack.frames);
     PUSH(scratch, &waiting->samples, (Deferred){cookie, sample->pid, weight, waiting->frames.len});
 }
 

@@ -148,13 +148,12 @@ static CodePlace *new_place(Modules *modules, Module *module, uint64_t key) {
     }
     SourceFrames frames =
         binary_frames(module->binary, place->linked_address, reader->options.search.shows_inlined);
-    Arena temporary = {0};
+    SCRATCH(temporary);
     for (size_t i = frames.len; i-- > 0;) {
         SourceFrame frame = frames.items[i];
         frame.function = demangle_without_parameters(&temporary, frame.function);
         add_frame(reader, place, frame);
     }
-    arena_free(&temporary);
     return place;
 }
 

@@ -12,8 +12,7 @@ static CodePlace *add_address(StackBuilder *builder, const AddressSpace *space, 
     if (!builder->frames.len)
         place_count_sample(place);
     Ids frames = place_frames(place);
-    EACH (const uint32_t, frame, frames)
-        PUSH(&builder->modules->header->reader->scratch, &builder->frames, *frame);
+    PUSH_ALL(&builder->modules->header->reader->scratch, &builder->frames, frames);
     return place;
 }
 

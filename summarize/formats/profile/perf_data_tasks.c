@@ -42,8 +42,7 @@ bool tasks_map(Tasks *tasks, uint32_t pid, Region region) {
     if (space->is_shared) {
         AddressSpace copy = {0};
         RESERVE(tasks->arena, &copy.regions, count + 2);
-        EACH (const Region, inherited, space->regions)
-            PUSH(tasks->arena, &copy.regions, *inherited);
+        PUSH_ALL(tasks->arena, &copy.regions, space->regions);
         *space = copy;
         tasks->regions_copied += count;
     }
