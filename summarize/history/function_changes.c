@@ -61,8 +61,8 @@ static void add_column(Search *search, const Timeline *timeline, uint32_t functi
 static void choose_columns(Search *search, const Timeline *timeline) {
     uint32_t *sightings = NEW_ARRAY(&search->arena, uint32_t, timeline->names->strings.len);
     IdMap columns = {0};
-    EACH (const HistoryPoint, point, timeline->points)
-        EACH (const PointShare, share, point->shares)
+    for (size_t i = 0; i < search->count; i++)
+        EACH (const PointShare, share, timeline->points.items[i].shares)
             if (share->share >= LEAST_SHARE && ++sightings[share->function] == SHORTEST_LEVEL) {
                 map_number(&search->arena, &columns, share->function);
                 add_column(search, timeline, share->function);

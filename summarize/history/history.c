@@ -237,7 +237,7 @@ bool read_history(Arena *arena, const HistoryRequest *request, History *history,
     if (!history->paths.len && request->arm.len)
         return FAIL(error, "no arm is named " NAME "%.*s", ARG(request->arm),
                     ARG(did_you_mean(arena, request->arm, historian.arms.strings)));
-    if (history->paths.len && !historian.has_several_arms)
+    if (historian.snapshots.len && !historian.has_several_arms)
         history->only_arm = LAST(historian.snapshots)->drafts.items[0].key.arm;
     make_timelines(&historian);
     EACH (const Timeline, timeline, history->timelines)

@@ -34,21 +34,22 @@ static const Function *namesake_in(Arena *scratch, const View *view, const Funct
 
 // Self and inclusive cost may come from two reports. `function` is of `view`, which is either one.
 static ListedRow watch_row(RunStudy *study, const MetricViews *views, const View *view,
-                           const Function *function) {
+                           uint32_t id) {
+    const Function function = view->functions.items[id];
     const View *self = views->self.view, *inclusive = views->inclusive.view;
-    const Function *own = view == self ? function : namesake_in(study->scratch, self, function),
-                   *outer = view == inclusive ? function
-                                              : namesake_in(study->scratch, inclusive, function);
+    const Function *own = view == self ? &function : namesake_in(study->scratch, self, &function),
+                   *outer = view == inclusive ? &function
+                                              : namesake_in(study->scratch, inclusive, &function);
     double inclusive_pct = outer ? percent_of(outer->inclusive, inclusive->whole) : NAN;
     Text key = {.arena = &study->summary->arena};
-    return (ListedRow){.name = own && own->self != 0 ? own->name : function->name,
-                       .key = function_key(&key, function->name),
+    return (ListedRow){.name = own && own->self != 0 ? own->name : function.name,
+                       .key = function_key(&key, function.name),
                        .self_pct = own ? percent_of(own->self, self->whole)
-                                       : percent_of(function->self, view->whole),
+                                       : percent_of(function.self, view->whole),
                        .inclusive_pct = inclusive_pct,
                        .inclusive = inclusive_pct / 100 * self->whole,
-                       .calls = function->calls,
-                       .per_call = cost_per_call(view, function)};
+                       .calls = function.calls,
+                       .per_call = cost_per_call(view, &function)};
 }
 
 static ListedRows watch_rows(RunStudy *study, const MetricViews *views, const Watch *watch) {
@@ -60,8 +61,7 @@ static ListedRows watch_rows(RunStudy *study, const MetricViews *views, const Wa
     }
     ListedRows rows = {0};
     EACH (const uint32_t, id, watched)
-        PUSH(&study->summary->arena, &rows,
-             watch_row(study, views, ruled->view, &ruled->view->functions.items[*id]));
+        PUSH(&study->summary->arena, &rows, watch_row(study, views, ruled->view, *id));
     return rows;
 }
 

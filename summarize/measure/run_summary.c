@@ -4,7 +4,9 @@ void summary_add(RunSummary *summary, Measurement measurement) {
     if (isfinite(measurement.value) &&
         !find_measurement(summary->measurements, measurement.quantity->name)) {
         Str previous = summary->measurements.len ? LAST(summary->measurements)->file : S("");
-measurement.file = str_equal(previous, measurement.file) ? previous : str_copy(&summary->arena, measurement.file);
+        measurement.file = str_equal(previous, measurement.file)
+                               ? previous
+                               : str_copy(&summary->arena, measurement.file);
         PUSH(&summary->arena, &summary->measurements, measurement);
     }
 }

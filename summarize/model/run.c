@@ -66,7 +66,7 @@ static double mean_figure(const Benchmark *benchmark, ValueId id, const char *co
     }
     if (count == 0)
         return NAN;
-    return id == VALUE_ERRORS ? sum : sum / count;
+    return !counter && id == VALUE_ERRORS ? sum : sum / count;
 }
 
 Repeat benchmark_mean(Arena *arena, const Benchmark *benchmark) {
@@ -79,7 +79,7 @@ Repeat benchmark_mean(Arena *arena, const Benchmark *benchmark) {
             if (isnan(counter_count(mean.counters, counter->name.data)))
                 PUSH(arena, &mean.counters,
                      (Counter){counter->name,
-                               mean_figure(benchmark, VALUE_COUNT, counter->name.data),
+                               mean_figure(benchmark, VALUE_REQUESTS, counter->name.data),
                                counter->window_s});
     }
     return mean;

@@ -20,10 +20,10 @@ typedef struct {
 static Strs distinct_labels(Arena *arena, const CostTable *table) {
     Interner seen = {0};
     uint32_t *uses = NEW_ARRAY(arena, uint32_t, table->functions.len);
-    Strs labels = {0};
-    EACH (const CostFunction, function, table->functions) {
-        PUSH(arena, &labels, function_label(arena, function->name));
-        uses[intern(arena, &seen, *LAST(labels))]++;
+    Strs labels = {NEW_ARRAY(arena, Str, table->functions.len), table->functions.len, 0};
+    for (size_t i = 0; i < labels.len; i++) {
+        labels.items[i] = function_label(arena, table->functions.items[i].name);
+        uses[intern(arena, &seen, labels.items[i])]++;
     }
     for (size_t i = 0; i < labels.len; i++) {
         Str module = path_base(table->functions.items[i].name.module);

@@ -76,7 +76,9 @@ static void read_source(SourceDiff *diff, SourceFile *file) {
 // that fit equally well, neither is taken.
 static const SourceFile *find_file(SourceDiff *diff, Str word, Str path, uint32_t line) {
     uint32_t name = interned_id(&diff->names, path_base(path));
-    SourceFiles namesakes = name == NO_ID ? (SourceFiles){0} : diff->files.items[name];
+    if (name == NO_ID)
+        return NULL;
+    SourceFiles namesakes = diff->files.items[name];
     SCRATCH(scratch);
     const SourceFile *found = NULL;
     size_t best = 1, tried = 0;

@@ -82,7 +82,7 @@ void assert_documented(const char *page, Str lines) {
     Error error = {0};
     assert_true(read_text_file(test_arena(), page, &manual, &error));
     if (str_find(manual, lines) == NOT_FOUND) {
-        fprintf(stderr, "%.*s\n", ARG(lines));
+        (void)fprintf(stderr, "%.*s\n", ARG(lines));
         fail_msg("%s lacks the lines above", page);
     }
 }
