@@ -49,6 +49,7 @@ static bool plan_trials(Session *session, Arena *arena, Trials trials) {
             .arm = &session->arms.items[slot],
             .benchmark = session->benchmark,
             .slot = slot,
+            .is_explaining = true,
             .folder = format(arena, "%s/%04zu", session->staging.data, benchmark * count + slot),
             .cpu_s = NAN,
             .wall_s = NAN,

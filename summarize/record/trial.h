@@ -6,9 +6,10 @@
 typedef struct {
     const Checkout *arm;
     const BenchmarkPlan *benchmark;
-    size_t slot;   // the arm's index
-    Str folder;    // $PROFSUM_RUN
-    uint32_t port; // 0 for a program
+    size_t slot;        // the arm's index
+    Str folder;         // $PROFSUM_RUN
+    uint32_t port;      // 0 for a program
+    bool is_explaining; // it is profiled, and so gives no total
     Strs environment;
     Job *main;   // the program or the server
     Job *helper; // the warm-up or the load that runs now
