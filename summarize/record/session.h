@@ -30,6 +30,8 @@ typedef struct {
     Str staging;  // and one within --out, for runs until their round is whole
     Str settings; // the words that every run's capture.txt has
     bool has_profiler, has_only_user_stacks;
+    // Explaining runs then get no flags or variables for their runtimes, only the sampling.
+    bool skips_runtime_settings;
     size_t rounds; // that are saved
     Str log_tail;  // of the command that failed
     Str failed_arm;

@@ -54,11 +54,13 @@ static bool prepare_main(Session *session, Arena *arena, Trial *trial) {
     spec.output_path = file_of(arena, trial, "stdout.log");
     spec.log_path = file_of(arena, trial, "stderr.log");
     spec.awaits_descendants = true;
-    if (session->has_profiler)
+    bool is_sampled = trial->is_explaining && session->has_profiler;
+    if (is_sampled && !session->skips_runtime_settings)
         add_jit_settings(arena, &spec.environment);
     trial->main = job_prepare(&session->supervisor, &spec);
-    return trial->main && profiler_attach(session, arena, &trial->profiler, trial->arm->name,
-                                          trial->slot, trial->main);
+    return trial->main &&
+           (!is_sampled || profiler_attach(session, arena, &trial->profiler, trial->arm->name,
+                                           trial->slot, trial->main));
 }
 
 // A command that says nothing on standard error may have explained itself on standard output.
