@@ -179,11 +179,18 @@ static bool visit_source(const Traversal *traversal, size_t index, size_t worker
     return ok;
 }
 
+// A directory that has gained a file is new again.
+static Str visit_key(Arena *arena, const RunPlace *place) {
+    return format(arena, "%zu %.*s", place->files.len, ARG(place->directory));
+}
+
 static bool visit_run(void *context, size_t index, size_t worker) {
     const Traversal *traversal = context;
     const RunSource *source = &traversal->captures->runs.items[index];
     const VisitedRuns *visited = traversal->captures->visited;
-    uint32_t id = visited ? interned_id(&visited->directories, source->place.directory) : NO_ID;
+    Arena *arena = &traversal->visits[index].arena;
+    uint32_t id =
+        visited ? interned_id(&visited->directories, visit_key(arena, &source->place)) : NO_ID;
     if (id == NO_ID)
         return source->snapshot || visit_source(traversal, index, worker, source->saved);
     traversal->visits[index].outline = visited->outlines.items[id];
@@ -250,8 +257,8 @@ static bool check_names(Runs runs, Error *error) {
                    "no file here is a profile or a measurement; `profsum inspect` says why");
 }
 
-static void remember(VisitedRuns *visited, Str directory, const Run *outline) {
-    if (intern(&visited->arena, &visited->directories, directory) == visited->outlines.len)
+static void remember(VisitedRuns *visited, Str key, const Run *outline) {
+    if (intern(&visited->arena, &visited->directories, key) == visited->outlines.len)
         PUSH(&visited->arena, &visited->outlines, run_outline(&visited->arena, outline));
 }
 
@@ -275,7 +282,7 @@ bool captures_visit(const Captures *captures, size_t jobs, RunVisitor *visit, vo
         !failed(error) && check_against_siblings(outlines, error) && check_names(outlines, error);
     for (size_t i = 0; i < count; i++) {
         if (ok && captures->visited)
-            remember(captures->visited, captures->runs.items[i].place.directory,
+            remember(captures->visited, visit_key(&scratch, &captures->runs.items[i].place),
                      &outlines.items[i]);
         arena_free(&traversal.visits[i].arena);
         error_free(&traversal.visits[i].error);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "summarize/capture/file_names.h"
 #include "summarize/capture/load.h"
+#include "summarize/capture/manifest.h"
 #include "summarize/capture/walk.h"
 
 static bool has_own_data(Arena *arena, const RunPlace *place) {
@@ -86,6 +87,9 @@ bool find_places(Arena *arena, Str root, const char *layout, size_t jobs, RunPla
                  Error *error) {
     if (layout && !str_has(S("|" LAYOUTS "|"), format(arena, "|%s|", layout).data))
         return FAIL(error, "the layout is one of " LAYOUTS ", not " NAME, ARG(str(layout)));
+    Strs manifests = manifests_in(arena, root);
+    if (manifests.len)
+        return find_recorded(arena, root, manifests, places, error);
     if (str_has(str(layout), "scenario"))
         return find_nested(arena, root, str_starts(str(layout), "arm"), jobs, places, error);
     if (!find_runs(arena, root, jobs, places, error))

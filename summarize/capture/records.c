@@ -1,6 +1,9 @@
 #include "summarize/capture/records.h"
 
+#include "base/number.h"
 #include "summarize/capture/rows.h"
+
+#include <math.h>
 
 typedef struct {
     Arena *arena;
@@ -98,10 +101,33 @@ static bool visit_benchmark(Expander *expander, const Input *file, const Benchma
     return true;
 }
 
+typedef VEC(const Input *) Reports;
+
+// The CPU time that the recording counted, and that the harness did, are said beside the setup.
+static void note_timed_cpu(Expander *expander, Reports reports) {
+    Arena *arena = expander->arena;
+    double process_s = NAN, timed_s = 0;
+    EACH (const Input, input, expander->run->inputs) {
+        bool is_used = false;
+        for (size_t i = 0; i < reports.len && !is_used; i++)
+            is_used = reports.items[i] == input;
+        double own_s;
+        if (is_used)
+            timed_s += parse_double(input_fact(input, FACT_OF_TIMED_CPU), &own_s) ? own_s : NAN;
+        if (input_fact(input, "recording").len && input->kind->role == ROLE_OVERRIDES)
+            process_s = input->values.of[VALUE_CPU_S];
+    }
+    if (!(process_s > 0 && timed_s > 0))
+        return;
+    Input *setup = expander->common.inputs.items;
+    input_add_fact(arena, setup, FACT_OF_PROCESS_CPU, format(arena, "%.9g", process_s));
+    input_add_fact(arena, setup, FACT_OF_TIMED_CPU, format(arena, "%.9g", timed_s));
+}
+
 static bool visit_benchmarks(Expander *expander) {
     Arena *arena = expander->arena;
     Interner names = {0};
-    VEC(const Input *) files = {0}; // by name: the preferred one
+    Reports files = {0}; // by name: the preferred one
     EACH (const Input, input, expander->run->inputs) {
         EACH (const Benchmark, benchmark, input->benchmarks) {
             uint32_t id = intern(arena, &names, benchmark->name);
@@ -116,6 +142,7 @@ static bool visit_benchmarks(Expander *expander) {
                 files.items[id] = input;
         }
     }
+    note_timed_cpu(expander, files);
     for (uint32_t id = 0; id < files.len; id++)
         if (!visit_benchmark(expander, files.items[id],
                              input_benchmark(files.items[id], interned(&names, id))))

@@ -131,6 +131,16 @@ LoadOptions options_in_run(Arena *arena, const LoadOptions *options, const RunPl
     return in_run;
 }
 
+// Asked of a run whose capture.txt is read already, as that comes before these in its order.
+static bool is_command_output(const Run *run, Str file) {
+    static const char *const names[] = {"load-stderr.log", "load.log", "stderr.log", "stdout.log",
+                                        NULL};
+    EACH (const Input, input, run->inputs)
+        if (input_fact(input, FACT_OF_RECORD_VERSION).len)
+            return str_among(file, names);
+    return false;
+}
+
 bool load_run(Arena *arena, const RunPlace *place, const LoadOptions *options, const Rules *rules,
               Run *run, Error *error) {
     *run = (Run){.key = place->key, .origin = place->directory};
@@ -139,6 +149,8 @@ bool load_run(Arena *arena, const RunPlace *place, const LoadOptions *options, c
     in_run.passes_over_perf_data = true;
     in_run.previews_sheets = rules != NULL;
     EACH (const Str, file, place->files) {
+        if (is_command_output(run, *file))
+            continue;
         Input input;
         if (!load_member(arena, place->directory, *file, &in_run, &input, error))
             return false;

@@ -75,6 +75,17 @@ static bool holds_measurements(Arena *arena, Str directory, Strs files) {
     return holding_of(arena, directory, files) >= HOLDS_MEASUREMENTS;
 }
 
+bool holds_captures(Str directory) {
+    Arena scratch = {0};
+    RunPlace place = {.directory = str_copy(&scratch, directory)};
+    Listing listing;
+    if (list_by_kind(&scratch, place.directory.data, &listing, NULL))
+        list_below(&scratch, &place, &listing, NULL);
+    bool holds = holds_measurements(&scratch, directory, place.files);
+    arena_free(&scratch);
+    return holds;
+}
+
 // Its subdirectories are runs if any holds more than sheets; or, where the arm has nothing else,
 // if several hold sheets.
 static bool find_repeats(Arena *arena, RunPlace arm, const Listing *listing, RunPlaces *runs,

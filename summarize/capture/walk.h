@@ -8,3 +8,6 @@
 bool find_runs(Arena *arena, Str root, size_t jobs, RunPlaces *places, Error *error);
 // Takes the directory for one arm, and adds at least one place. Backups are not yet passed over.
 bool find_runs_of_arm(Arena *arena, Str directory, RunPlaces *places, Error *error);
+
+// Whether any file at or below the directory is a profile or a measurement.
+bool holds_captures(Str directory);

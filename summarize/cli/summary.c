@@ -49,7 +49,8 @@ bool summary_publish(Invocation *invocation, const SummaryOptions *options,
     const Analysis *analysis = invocation->experiment.analysis;
     Document *document = output_document(invocation, &options->publish.output);
     report_summary(document, analysis, options->is_strict);
-    invocation->outcome.status = verdict_status(analysis->verdict, options->is_strict);
+    invocation->outcome.status =
+        analysis->deciding ? gate_status(analysis->deciding, options->is_strict) : 0;
     return publish(invocation, publisher, document);
 }
 

@@ -70,8 +70,11 @@ static void show_round(void *context, const Progress *progress) {
     const Console *console = context;
     const Comparison *comparison = story_of(console->arena, progress->analysis).leading;
     Text line = {.arena = console->arena};
-    text_printf(&line, "profsum: round %zu", progress->rounds);
-    if (comparison && comparison->cost) {
+    if (progress->profiled_round)
+        text_printf(&line, "profsum: round %zu again, for its profiles", progress->profiled_round);
+    else
+        text_printf(&line, "profsum: round %zu", progress->rounds);
+    if (comparison && comparison->cost && !progress->profiled_round) {
         Interval change = comparison->cost->relative.interval;
         Str label = run_key_label(line.arena, arm_key(comparison->arm));
         text_printf(&line, ": %.*s %+.1f%%", ARG(printable(line.arena, label)), change.value);

@@ -46,6 +46,16 @@ static inline RunKey arm_key(const Arm *arm) {
 // Whether any of its runs shared a CPU with other arms.
 bool arm_shared_cpu(const Arm *arm);
 
+// Whether its split is from executions that a recording made only to explain the measured ones.
+static inline bool is_explained_apart(const Arm *arm) {
+    return arm->split && is_profiled_apart(arm->profiled.items[0], arm->split->path);
+}
+
+// Whether the run lacks a profile only because its recording needed none of that round.
+static inline bool needs_no_profile(const Arm *arm, const RunSummary *run) {
+    return is_explained_apart(arm) && run->recording.is_untouched && !run->split;
+}
+
 // Fills in the means of an arm that has its name and runs.
 void arm_aggregate(Arena *arena, const Settings *settings, Arm *arm);
 

@@ -51,7 +51,7 @@ static void adopt_run_doubts(Arena *arena, Doubts *doubts, const Arm *arm, bool 
                                         ARG(run->cost_problem))});
         if (profiled < arm->profiled.len && arm->profiled.items[profiled] == run)
             profiled++;
-        else if (arm->split)
+        else if (arm->split && !needs_no_profile(arm, run))
             PUSH(arena, doubts,
                  (Doubt){DOUBT_INCOMPLETE, run->key,
                          .text = S(

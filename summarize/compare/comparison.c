@@ -25,6 +25,19 @@ static Schedule common_schedule(RunSummaries a, RunSummaries b) {
     return schedule;
 }
 
+bool is_measured_untouched(const Comparison *comparison) {
+    return comparison->schedule != SCHEDULE_UNKNOWN &&
+           comparison->arm->runs.items[0]->recording.is_untouched;
+}
+
+static Change quantity_change(Arena *arena, const Comparison *comparison,
+                              const Quantity *quantity) {
+    Design design = {comparison->is_paired, quantity->is_exact, comparison->confidence,
+                     comparison->reference->past_commits};
+    return relative_change(arena, arm_sample(arena, comparison->arm, quantity),
+                           arm_sample(arena, comparison->reference, quantity), design);
+}
+
 static void compare_quantities(Arena *arena, Comparison *comparison) {
     Arena scratch = {0};
     Doubles p_values = {0};
@@ -33,11 +46,7 @@ static void compare_quantities(Arena *arena, Comparison *comparison) {
         double before = measured(comparison->reference->means, quantity);
         if (isnan(before) || quantity->shown == SHOWN_NOWHERE)
             continue;
-        Design design = {comparison->is_paired, quantity->is_exact, comparison->confidence,
-                         comparison->reference->past_commits};
-        Change relative =
-            relative_change(&scratch, arm_sample(&scratch, comparison->arm, quantity),
-                            arm_sample(&scratch, comparison->reference, quantity), design);
+        Change relative = quantity_change(&scratch, comparison, quantity);
         PUSH(arena, &comparison->quantities,
              (QuantityChange){
                  .quantity = quantity, .from = before, .to = after->value, .relative = relative});
@@ -169,7 +178,8 @@ static void compare_split(Arena *arena, const Rules *rules, const Movers *movers
     SCRATCH(scratch);
     comparison->has_rows = true;
     comparison->rows_of = table->quantity;
-    if (table->quantity == &CPU_COST) // the only cost that has a corrected gate
+    // It is the only cost that has a corrected gate.
+    if (table->quantity == &CPU_COST && !is_measured_untouched(comparison))
         comparison->correction = correct_drift(arena, movers, comparison->confidence);
     compare_functions(arena, movers, comparison);
     compare_buckets(arena, rules, table, comparison);
@@ -189,6 +199,15 @@ static Str arm_commit(const Arm *arm) {
     return commit;
 }
 
+// Empty unless it has several runs, which all agree.
+static Str steady_output(const Arm *arm) {
+    Str hash = arm->runs.items[0]->recording.output_hash;
+    for (size_t i = 1; i < arm->runs.len; i++)
+        if (!str_equal(hash, arm->runs.items[i]->recording.output_hash))
+            return S("");
+    return arm->runs.len > 1 ? hash : S("");
+}
+
 static void compare_cost(Arena *arena, const Settings *settings, const Breakdown *cost,
                          Comparison *comparison) {
     const Arm *arm = comparison->arm, *reference = comparison->reference;
@@ -202,8 +221,12 @@ static void compare_cost(Arena *arena, const Settings *settings, const Breakdown
         Movers movers = find_movers(&scratch, &table);
         if (breakdowns_are_alike(cost, arm->split) && breakdowns_are_alike(cost, reference->split))
             compare_split(arena, settings->rules, &movers, comparison);
+        Estimate measured = table.quantity
+                                ? quantity_change(&scratch, comparison, table.quantity).estimate
+                                : (Estimate){0};
         Circumstances circumstances = {
             .confidence = comparison->confidence,
+            .measured = table.quantity && is_measured_untouched(comparison) ? &measured : NULL,
             .has_drift = comparison->schedule != SCHEDULE_TOGETHER,
             .repository = settings->repository,
             .commits = {[SIDE_BEFORE] = arm_commit(reference), [SIDE_AFTER] = arm_commit(arm)}};
@@ -227,6 +250,9 @@ Comparison *compare_arms(Arena *arena, const Settings *settings, const Arm *arm,
                                .schedule = common_schedule(arm->runs, reference->runs)};
     comparison->is_paired = comparison->schedule != SCHEDULE_UNKNOWN ||
                             (settings->is_paired && runs_correspond(arm->runs, reference->runs));
+    Str output = steady_output(arm), other = steady_output(reference);
+    comparison->has_other_output = comparison->schedule != SCHEDULE_UNKNOWN && output.len &&
+                                   other.len && !str_equal(output, other);
     const RunSummary *model = arm->split && reference->split ? arm->profiled.items[0] : NULL;
     for (size_t i = 0; model && i < model->costs.len; i++)
         if (!finding_on(comparison, model->costs.items[i]))

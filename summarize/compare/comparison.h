@@ -35,6 +35,7 @@ typedef struct {
     bool is_paired;
     Schedule schedule; // unknown unless both arms are of one recording, round by round
     double confidence;
+    bool has_other_output; // each arm agrees with itself on what it prints, but not with the other
     VEC(QuantityChange) quantities;
     const QuantityChange *cost; // CPU time per request, else the profile's total, else wall time or
                                 // CPU per run; or NULL
@@ -56,6 +57,9 @@ const Finding *finding_on(const Comparison *comparison, const Breakdown *cost);
 static inline const Finding *split_finding(const Comparison *comparison) {
     return finding_on(comparison, comparison->arm->split);
 }
+
+// Whether both arms are of one recording, which took no total from a run that it profiled.
+bool is_measured_untouched(const Comparison *comparison);
 
 Comparison *compare_arms(Arena *arena, const Settings *settings, const Arm *arm,
                          const Arm *reference);

@@ -7,6 +7,8 @@
 #define EXTRA_BLIND_PCT 10.0
 #define NOTICEABLE_PCT 1.0
 #define MUCH_KERNEL_PCT 5.0
+#define CLEAR_UNTIMED_RISE 0.05
+#define LARGE_UNTIMED_RISE 0.5
 
 typedef struct {
     Arena *arena;
@@ -43,6 +45,41 @@ static void doubt_response_size(const Pair *pair) {
                    ARG(format_grouped(pair->arena, now, 0)),
                    ARG(format_grouped(pair->arena, before, 0)), ARG(pair->reference->name))
             ->advice = S("did they do the same work?");
+}
+
+static void doubt_output(const Pair *pair) {
+    PAIR_DOUBT(pair, DOUBT_OUTPUT, "its output differs from that of " NAME ", in every run",
+               ARG(pair->reference->name))
+        ->advice = S("did they do the same work? Compare " CODE("stdout.log") " in their runs");
+}
+
+// By run, in parts of `whole_s`; NaN where the harness times its whole process.
+static Sample untimed_cpu(Arena *arena, const Arm *arm, double whole_s) {
+    double *parts = NEW_ARRAY(arena, double, arm->runs.len);
+    for (size_t i = 0; i < arm->runs.len; i++) {
+        const HarnessRun *harness = &arm->runs.items[i]->harness;
+        parts[i] = (harness->process_cpu_s - harness->timed_cpu_s) / whole_s;
+    }
+    return (Sample){parts, arm->runs.len};
+}
+
+// Work that moves to another thread leaves such a harness's figure, but not its process.
+static void doubt_untimed_cpu(const Pair *pair, const Comparison *comparison) {
+    double whole_s = pair->reference->runs.items[0]->harness.process_cpu_s;
+    if (!(whole_s > 0) || !(pair->arm->runs.items[0]->harness.process_cpu_s > 0))
+        return;
+    Design design = {.is_paired = comparison->is_paired, .confidence = comparison->confidence};
+    Interval rise = absolute_change(pair->arena, untimed_cpu(pair->arena, pair->arm, whole_s),
+                                    untimed_cpu(pair->arena, pair->reference, whole_s), design)
+                        .interval;
+    if (rise.value < (rise.low > 0 ? CLEAR_UNTIMED_RISE : LARGE_UNTIMED_RISE))
+        return;
+    Doubt *doubt = PAIR_DOUBT(pair, DOUBT_CPU_MISMATCH,
+                              "its process used %.0f%% more CPU time than that of " NAME
+                              " outside what the harness times, which is the main thread",
+                              100 * rise.value, ARG(pair->reference->name));
+    doubt->advice = S("have the benchmark call " CODE("MeasureProcessCPUTime()"));
+    doubt->reference = arm_key(pair->reference);
 }
 
 static Str cpu_source(const Arm *arm) {
@@ -171,6 +208,9 @@ void doubt_comparison(Arena *arena, Doubts *doubts, const Settings *settings,
     doubt_failures(&pair);
     doubt_batches(&pair);
     doubt_response_size(&pair);
+    if (comparison->has_other_output)
+        doubt_output(&pair);
+    doubt_untimed_cpu(&pair, comparison);
     doubt_cpu_sources(&pair);
     doubt_kernel_time(&pair);
     EACH (const Finding, finding, comparison->findings)

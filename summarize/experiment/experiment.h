@@ -43,7 +43,7 @@ typedef struct {
 // Loads the rules and makes the settings, so it fails on a mistake in those before any capture is
 // read. Free the experiment whether or not this succeeds.
 bool experiment_open(Experiment *experiment, const ExperimentOptions *options, Error *error);
-// Reads and analyses these directories and snapshots. When the directories have gained runs, call
-// it again: it reads only the new runs, and replaces the analysis.
+// Reads and analyses these directories and snapshots. When the directories have gained runs, or
+// runs have gained files, call it again: it reads only those runs, and replaces the analysis.
 bool experiment_run(Experiment *experiment, Strs roots, Error *error);
 void experiment_free(Experiment *experiment);

@@ -131,6 +131,8 @@ Finding explain_change(Arena *arena, CostTable *table, const Movers *movers,
                        Circumstances circumstances) {
     SCRATCH(scratch);
     Total raw = measure_total(&scratch, table);
+    if (circumstances.measured)
+        raw.p = circumstances.measured->value > 0 ? estimate_p(*circumstances.measured) : 1;
     bool is_steadied =
         (circumstances.has_drift || raw.p >= SIGNIFICANCE) && can_remove_drift(movers, raw);
     bool is_shown_rise = raw.p < fmin(SIGNIFICANCE, 1 - circumstances.confidence);
@@ -138,7 +140,7 @@ Finding explain_change(Arena *arena, CostTable *table, const Movers *movers,
     if (diff)
         learn_from_source(table, diff);
     CostTable searched = is_steadied ? without_drift(&scratch, movers) : *table;
-    Total total = measure_total(&scratch, &searched);
+    Total total = is_steadied ? measure_total(&scratch, &searched) : raw;
     Suspects suspects = search(arena, &searched, movers, total);
     Finding finding = {.cost = table->columns.items[0].breakdown,
                        .of = table->quantity,

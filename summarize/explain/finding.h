@@ -28,7 +28,9 @@ typedef struct {
 
 typedef struct {
     double confidence; // at which the report shows the rise
-    bool has_drift;    // the machine may have been faster for one arm than for the other
+    const Estimate
+        *measured;  // the total's change over all runs, where only some are profiled; or NULL
+    bool has_drift; // the machine may have been faster for one arm than for the other
     // Who knows the arms' source, and their commits.
     Repository *repository;
     Str commits[SIDE_COUNT];

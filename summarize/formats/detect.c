@@ -82,6 +82,13 @@ static const Format *sniff_all(const Format *const *formats, Str head) {
     return *formats;
 }
 
+bool begins_format_of(Role role, Str head) {
+    for (const Format *const *format = DISTINCT; *format; format++)
+        if ((*format)->kind.role == role && format_claims(*format, head))
+            return true;
+    return false;
+}
+
 // Lines of a pretty-printed document are not noise before the next one.
 static bool may_be_noise(Str line) {
     return !str_is(trim(line), "{") && !str_is(trim(line), "[") &&

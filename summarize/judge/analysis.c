@@ -178,6 +178,8 @@ static bool tells_more(const GateResult *result, const GateResult *other) {
                is_of_arm(result->blocker->key, result->arm_name);
     if (result->blocker || other->blocker)
         return result->blocker != NULL;
+    if (result->was_cut_short != other->was_cut_short)
+        return result->was_cut_short;
     if (result->verdict == VERDICT_PASS && !result->comparison != !other->comparison)
         return result->comparison != NULL;
     return result->gate == other->gate && excess(result) > excess(other);

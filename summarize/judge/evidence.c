@@ -79,7 +79,8 @@ Evidence gather_evidence(Arena *arena, const Gate *gate, size_t index, const Arm
         bool is_inflated = form == AS_AMOUNT && run->recording.schedule == SCHEDULE_TOGETHER;
         if ((form == AS_PER_REQUEST || is_inflated) && reading->is_cpu)
             evidence.topics |= TOPIC_CPU;
-        bool is_elsewhere = run->harness.cpu_is_in_batch && gate_quantity(gate) == &CPU_COST;
+        bool is_elsewhere = (run->harness.cpu_is_in_batch && gate_quantity(gate) == &CPU_COST) ||
+                            (reads_profile(gate) && needs_no_profile(arm, run));
         if (!isnan(low[i]) && !evidence.first)
             evidence.first = reading;
         else if (isnan(low[i]) && !evidence.problem.len && !(is_elsewhere && evidence.first))

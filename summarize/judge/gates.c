@@ -136,6 +136,12 @@ static Str why_unusable(Arena *arena, const Gate *gate, Form form, const Evidenc
     return S("");
 }
 
+int gate_status(const GateResult *result, bool is_strict) {
+    return result->gate->only_warns
+               ? 0
+               : verdict_status(result->verdict, is_strict || result->was_cut_short);
+}
+
 void withhold_pass(GateResult *result, Str reason) {
     if (result->verdict == VERDICT_FAIL)
         return;
@@ -268,6 +274,28 @@ static void judge_correction(Arena *arena, GateResult *result, size_t index) {
     }
 }
 
+// A recording's rounds have removed the drift already, and its profiles may give no total.
+static void judge_measured_cost(Arena *arena, GateResult *result) {
+    const Comparison *comparison = result->comparison;
+    const Arm *arms[] = {result->arm, comparison->reference};
+    result->grounds.topics = CPU_COST.topic;
+    for (size_t i = 0; i < COUNT_OF(arms); i++)
+        if (sample_present(arena, arm_sample(arena, arms[i], &CPU_COST)).count < arms[i]->runs.len)
+            result->reason =
+                format(arena, "a run of " NAME " has no CPU time per request", ARG(arms[i]->name));
+    if (!result->reason.len)
+        conclude(result, &comparison->cost->relative, &comparison->cost->relative);
+}
+
+// A recording that was to go on until decided has fewer rounds only if it was stopped.
+static void heed_early_end(GateResult *result) {
+    Interval worst = is_ceiling(result->limit) ? result->least : result->most;
+    const Arm *arm = result->arm;
+    result->was_cut_short = result->verdict == VERDICT_INCONCLUSIVE && !isnan(worst.value) &&
+                            !is_within(result->limit, worst.value) &&
+                            (double)arm->runs.len < arm->runs.items[0]->recording.most_rounds;
+}
+
 GateResult judge_gate(const Judge *judge, size_t index, const Arm *arm,
                       const Comparison *comparison) {
     const Gate *gate = &judge->settings->rules->gates.items[index];
@@ -275,10 +303,13 @@ GateResult judge_gate(const Judge *judge, size_t index, const Arm *arm,
     result.comparison = comparison;
     result.scenario_count = judge->coverage[index];
     SCRATCH(scratch);
-    if (comparison && gate_quantity(gate) == &CORRECTED_CPU_COST)
-        judge_correction(&scratch, &result, index);
-    else
+    if (!comparison || gate_quantity(gate) != &CORRECTED_CPU_COST)
         judge_readings(&scratch, judge, &result, index);
+    else if (is_measured_untouched(comparison))
+        judge_measured_cost(&scratch, &result);
+    else
+        judge_correction(&scratch, &result, index);
+    heed_early_end(&result);
     result.reason = str_copy(judge->arena, result.reason);
     return result;
 }

@@ -25,6 +25,8 @@ typedef struct {
     // each; otherwise they are the same.
     Interval least, most;
     bool is_single_run, is_worst_run;
+    bool was_cut_short; // its recording ended early, undecided and with the estimate beyond the
+                        // limit
     double detectable;  // the smallest change that these runs could show; NaN if not known
     double runs_needed; // per arm, to decide; NaN if not known or over a thousand
 } GateResult;
@@ -42,5 +44,8 @@ GateResult judge_gate(const Judge *judge, size_t index, const Arm *arm,
                       const Comparison *comparison);
 
 GateResult gate_without_data(const Gate *gate, const Arm *arm, Str reason);
+// The exit status that it asks for.
+int gate_status(const GateResult *result, bool is_strict);
+
 // Too little evidence blocks a pass, but not a failure.
 void withhold_pass(GateResult *result, Str reason);

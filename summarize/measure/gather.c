@@ -207,6 +207,6 @@ bool gather_values(RunStudy *study, Measurement *values) {
     fill_value(&values[VALUE_ERROR_PCT],
                failed_pct(values[VALUE_ERRORS].value, values[VALUE_REQUESTS].value), S(""));
     fill_value(&values[VALUE_WALL_US_PER_REQ],
-               stated_wall_s(study->run) * 1e6 / values[VALUE_REQUESTS].value, S(""));
+               stated_number(study->run, "wall_s") * 1e6 / values[VALUE_REQUESTS].value, S(""));
     return true;
 }

@@ -149,6 +149,20 @@ static bool check_keys(RunSummaries runs, Error *error) {
     return true;
 }
 
+// Drops the summaries of directories that were read again.
+static void forget_outdated(const SourceResult *results, size_t count, RunSummaries *runs) {
+    SCRATCH(scratch);
+    Interner origins = {0};
+    for (size_t i = 0; runs->len && i < count; i++)
+        if (results[i].summaries.len)
+            intern(&scratch, &origins, results[i].summaries.items[0]->origin);
+    size_t kept = 0;
+    for (size_t i = 0; i < runs->len; i++)
+        if (interned_id(&origins, runs->items[i]->origin) == NO_ID)
+            runs->items[kept++] = runs->items[i];
+    runs->len = kept;
+}
+
 bool measure_captures(Measurer *measurer, Arena *arena, const Captures *captures,
                       RunSummaries *runs, Error *error) {
     size_t count = captures->runs.len, jobs = min_size(max_size(captures->jobs, 1), count);
@@ -156,6 +170,7 @@ bool measure_captures(Measurer *measurer, Arena *arena, const Captures *captures
            matcher_new(measurer->settings->rules, error));
     Work work = {measurer, captures, NEW_ARRAY(captures->arena, SourceResult, count)};
     bool ok = captures_visit(captures, jobs, measure_one, &work, error);
+    forget_outdated(work.results, count, runs);
     for (size_t i = 0; i < count; i++) {
         PUSH_ALL(arena, runs, work.results[i].summaries);
         arena_adopt(arena, &work.results[i].arena);

@@ -19,7 +19,8 @@ typedef struct {
     VEC(Matcher) matchers; // by worker
 } Measurer;
 
-// Adds the summaries of the captures' runs to `runs`, in the arena, and sorts all by key.
+// Adds the summaries of the captures' runs to `runs`, in the arena, and sorts all by key. They
+// replace any of the same directory.
 bool measure_captures(Measurer *measurer, Arena *arena, const Captures *captures,
                       RunSummaries *runs, Error *error);
 

@@ -42,6 +42,8 @@ typedef struct {
     bool exists;
     Str batch;            // equal for repeats that ran back to back; else empty
     bool cpu_is_in_batch; // the first of those repeats holds the CPU time of all
+    // Where it times only its main thread: the CPU seconds of its process, and those that it timed.
+    float process_cpu_s, timed_cpu_s;
 } HarnessRun;
 
 // What runs should agree on.
@@ -89,6 +91,11 @@ static inline Cost run_cost(const RunSummary *run, const Breakdown *breakdown) {
     return cost_of_metric(breakdown->metric, breakdown->resource, run->measurements);
 }
 
+// Whether a profile of the run is of another, instrumented execution, and so gives only shares.
+static inline bool is_profiled_apart(const RunSummary *run, Str profile_path) {
+    return run->recording.is_untouched && str_is(profile_path, RECORDED_PROFILE);
+}
+
 // The run's breakdown of the same cost as `model`; NULL if it has none.
 const Breakdown *find_breakdown(const RunSummary *run, const Breakdown *model);
 
@@ -110,4 +117,10 @@ unsigned gate_profile_topics(const Rules *rules, const Gate *gate);
 // The built-in quantity that a gate judges; NULL if it judges anything else.
 static inline const Quantity *gate_quantity(const Gate *gate) {
     return gate->subject == SUBJECT_VALUE ? built_in_quantity(gate->name) : NULL;
+}
+
+// Whether a gate can be judged only in runs that have a profile.
+static inline bool reads_profile(const Gate *gate) {
+    return gate->subject != SUBJECT_VALUE || gate_quantity(gate) == &UNRESOLVED ||
+           gate_quantity(gate) == &CORRECTED_CPU_COST;
 }

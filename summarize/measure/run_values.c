@@ -160,6 +160,8 @@ bool measure_values(RunStudy *study) {
     const Input *report = harness_report(study->run);
     if (report) {
         measure_benchmark(summary, report);
+        summary->harness.process_cpu_s = (float)stated_number(study->run, FACT_OF_PROCESS_CPU);
+        summary->harness.timed_cpu_s = (float)stated_number(study->run, FACT_OF_TIMED_CPU);
         summary_add(summary, values[VALUE_ERRORS]);
         summary_add(summary, (Measurement){&VALUES[VALUE_ERRORS], report->values.of[VALUE_ERRORS],
                                            report->path, NAN});

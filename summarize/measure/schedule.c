@@ -7,7 +7,7 @@
 const char *const SCHEDULE_NAMES[SCHEDULE_COUNT] = {
     [SCHEDULE_UNKNOWN] = "", [SCHEDULE_TOGETHER] = "together", [SCHEDULE_TURNS] = "turns"};
 
-static double stated_number(const Run *run, const char *key) {
+double stated_number(const Run *run, const char *key) {
     double value;
     return parse_double(run_fact(run, key), &value) && value > 0 ? value : NAN;
 }
@@ -22,11 +22,10 @@ Recording read_recording(Arena *arena, const Run *run) {
         .confidence_pct = confidence_pct >= 50 && confidence_pct < 100 ? confidence_pct : NAN,
         .cpus_each = stated_number(run, "cpus_each"),
         .cpu_quota = stated_number(run, "cpu_quota"),
+        .most_rounds = stated_number(run, "most_rounds"),
+        .output_hash = str_copy(arena, run_fact(run, "output_hash")),
+        .is_untouched = run_fact(run, FACT_OF_RECORD_VERSION).len > 0,
     };
-}
-
-double stated_wall_s(const Run *run) {
-    return stated_number(run, "wall_s");
 }
 
 // Utilisation is CPU time over wall time, and the scheduler gives each busy arm an equal part.

@@ -21,12 +21,15 @@ typedef struct {
     double confidence_pct; // at which the rounds went on until decided
     double cpus_each;      // that the arms shared
     double cpu_quota;      // of the cgroup, in CPUs
+    double most_rounds;    // if they went on until decided
+    Str output_hash;       // of what the program printed, if its arms are two builds of it
+    bool is_untouched;     // see FACT_OF_RECORD_VERSION
 } Recording;
 
 Recording read_recording(Arena *arena, const Run *run);
 
-// The wall time that capture.txt gives; NaN if it gives none.
-double stated_wall_s(const Run *run);
+// A fact of capture.txt; NaN unless it is a number above 0.
+double stated_number(const Run *run, const char *key);
 
 // Whether a quantity depends on how long things took, and so means nothing on a shared CPU.
 bool needs_own_cpu(const Quantity *quantity);

@@ -30,6 +30,10 @@ static Reading from_amount(RunStudy *study, const Metric *metric, Bounds amount)
             scaled(reading.share_pct, measured(study->summary->measurements, &CPU_COST) / 100);
     else if (!(metric->traits & (METRIC_MAXIMUM | METRIC_LEVEL)))
         reading.per_request = scaled(amount, 1 / study_value(study, VALUE_REQUESTS));
+    if (metric->traits & METRIC_CPU_CLOCK &&
+        is_profiled_apart(study->summary,
+                          candidate_with(study->candidates, metric->name)->input->path))
+        reading.amount = scaled(amount, 1e9 * study_value(study, VALUE_CPU_S) / whole);
     return reading;
 }
 
@@ -37,10 +41,10 @@ static Reading from_part(RunStudy *study, const View *view, Bounds amount) {
     Reading reading = from_amount(study, view->metric, amount);
     if (!reading.is_exact) {
         reading.samples = view->profile->sample_count;
-        reading.whole = metric_total(view->metric);
-        reading.whole_per_request =
-            from_amount(study, view->metric, (Bounds){reading.whole, reading.whole})
-                .per_request.low;
+        double total = metric_total(view->metric);
+        Reading whole = from_amount(study, view->metric, (Bounds){total, total});
+        reading.whole = whole.amount.low;
+        reading.whole_per_request = whole.per_request.low;
     }
     return reading;
 }

@@ -25,6 +25,7 @@ const DoubtTraits DOUBT_KINDS[DOUBT_KIND_COUNT] = {
     [DOUBT_FAILED_CHECKS] = {"failed_checks", EFFECT_WARN},
     [DOUBT_DROPPED_ITERATIONS] = {"dropped_iterations", EFFECT_WARN},
     [DOUBT_RESPONSE_SIZE] = {"response_size", EFFECT_WARN},
+    [DOUBT_OUTPUT] = {"output", EFFECT_WARN},
     [DOUBT_MIXED_COMMITS] = {"mixed_commits", EFFECT_WARN},
     [DOUBT_SETUP] = {"setup", EFFECT_WARN},
     [DOUBT_MULTIPLEXED] = {"multiplexed", EFFECT_WARN},

@@ -27,6 +27,7 @@ typedef enum {
     DOUBT_FAILED_CHECKS,      // the load's own checks of the responses failed
     DOUBT_DROPPED_ITERATIONS, // the load could not keep up its rate
     DOUBT_RESPONSE_SIZE,      // arms gave responses of different sizes
+    DOUBT_OUTPUT,             // two builds of a program printed different things
     DOUBT_MIXED_COMMITS,      // an arm's runs are of several commits
     DOUBT_SETUP,              // hosts, numbers of CPUs or loads differ
     DOUBT_MULTIPLEXED,        // a counter ran for part of the time, and was scaled up

@@ -70,6 +70,16 @@ typedef struct {
 #define FACT_OF_BATCH "batch"
 // The key of a fact of a report that has one CPU time for all repeats, which the first holds.
 #define FACT_OF_BATCH_CPU "cpu_time"
+// The key of the CPU seconds that a harness's figures stand for, if they leave out other threads.
+#define FACT_OF_TIMED_CPU "timed_cpu_s"
+// The key of the CPU seconds of such a harness's whole process.
+#define FACT_OF_PROCESS_CPU "process_cpu_s"
+
+// A run of `profsum record` that has this fact was measured untouched. Its RECORDED_PROFILE, if it
+// has one, is of another execution, and its commands' output is not an input.
+#define FACT_OF_RECORD_VERSION "record_version"
+#define RECORD_VERSION "2"
+#define RECORDED_PROFILE "cpu.pprof.gz"
 
 typedef struct {
     Str path; // relative to its run

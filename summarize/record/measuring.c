@@ -17,14 +17,18 @@ static Str unusual_baseline(Checkouts arms) {
     return arms.len > 1 ? arms.items[0].name : S("");
 }
 
+static Str new_id(Arena *arena) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return format(arena, "%016" PRIx64,
+                  hash_u64(id_pair((uint32_t)now.tv_sec, (uint32_t)now.tv_nsec)) ^
+                      (uint64_t)getpid());
+}
+
 static Str shared_settings(Session *session, const ExperimentOptions *judging) {
     const Plan *plan = session->plan;
     struct utsname system = {0};
-    struct timespec now;
     uname(&system);
-    clock_gettime(CLOCK_REALTIME, &now);
-    uint64_t id =
-        hash_u64(id_pair((uint32_t)now.tv_sec, (uint32_t)now.tv_nsec)) ^ (uint64_t)getpid();
     double confidence_pct = judging->confidence_pct;
     if (isnan(confidence_pct) && plan->runs == ROUNDS_UNTIL_DECIDED)
         confidence_pct = SEQUENTIAL_CONFIDENCE_PCT;
@@ -34,15 +38,18 @@ static Str shared_settings(Session *session, const ExperimentOptions *judging) {
             baseline = arm->name;
     bool shares_cpu = runs_together(plan) && session->arms.len > 1;
     Text text = {.arena = &session->arena};
-    text_printf(&text, "recording=%016" PRIx64 "\nschedule=%s\nhost=%s\ncpus=%zu\n", id,
-                shares_cpu ? "together" : "turns", plan->host ? plan->host : system.nodename,
-                session->machine.cpu_count);
+    text_printf(&text, "recording=%s\n" FACT_OF_RECORD_VERSION "=" RECORD_VERSION "\n",
+                session->id.data);
+    text_printf(&text, "schedule=%s\nhost=%s\ncpus=%zu\n", shares_cpu ? "together" : "turns",
+                plan->host ? plan->host : system.nodename, session->machine.cpu_count);
     if (shares_cpu)
         text_printf(&text, "cpus_each=%zu\n", plan->cpus_each);
     if (!isnan(session->machine.quota_cpus))
         text_printf(&text, "cpu_quota=%g\n", session->machine.quota_cpus);
     if (!isnan(confidence_pct))
         text_printf(&text, "confidence=%.10g\n", confidence_pct);
+    if (plan->runs == ROUNDS_UNTIL_DECIDED)
+        text_printf(&text, "most_rounds=%d\n", MOST_ROUNDS);
     if (baseline.len)
         text_printf(&text, "baseline=%s\n", baseline.data);
     return text_str(&text);
@@ -87,102 +94,166 @@ static void warn_of_unread_load(const Session *session, const Analysis *analysis
                      "check its output, or give --requests N\n"));
 }
 
-// NULL if the captures have no such scenario.
-static const Analysis *find_scenario(const Analysis *suite, Str name) {
-    for (size_t i = 0; i < suite->scenarios.len; i++)
-        if (str_equal(suite->scenarios.items[i]->scenario, name))
-            return suite->scenarios.items[i];
-    return NULL;
+typedef struct {
+    Session *session;
+    Experiment *experiment;
+    Tally *tallies; // by benchmark
+    double started_s;
+    double measuring_s; // of the time since then
+} Recorder;
+
+// The captures are judged after every round, to show progress and to meet a mistake early.
+static bool judge(const Recorder *recorder) {
+    Session *session = recorder->session;
+    Str out = str(session->plan->out);
+    return experiment_run(recorder->experiment, (Strs){&out, 1, 0}, session->error) &&
+           supervisor_wait(&session->supervisor, 0);
 }
 
-// Beside other captures, or under another --layout, a scenario's folder could pass for an arm's.
-static bool check_layout(const Session *session, const Analysis *suite) {
-    EACH (const BenchmarkPlan, benchmark, session->plan->benchmarks) {
-        // A harness's benchmarks are scenarios too, whose names begin with their folder's.
-        bool is_found = !benchmark->name.len;
-        for (size_t i = 0; i < suite->scenarios.len; i++)
-            is_found |= str_starts(suite->scenarios.items[i]->scenario, benchmark->name.data);
-        if (!is_found)
-            return FAIL_AT(
-                session->error, str(session->plan->out), 0,
-                NAME
-                " is not read back as a scenario; choose an --out that holds no other captures",
-                ARG(benchmark->name));
-    }
-    return true;
+static double time_left_s(const Recorder *recorder) {
+    const Plan *plan = recorder->session->plan;
+    return plan->runs == ROUNDS_UNTIL_DECIDED ? recorder->started_s + plan->most_time_s - now_s()
+                                              : INFINITY;
 }
 
-// Sets aside the benchmarks that need no more rounds, and says whether the recording needs none.
-static bool look(const Plan *plan, const Analysis *suite, bool *is_set_aside) {
-    bool are_all_decided = true;
-    for (size_t i = 0; i < plan->benchmarks.len; i++) {
-        Str name = plan->benchmarks.items[i].name;
-        const Analysis *own = find_scenario(suite, name);
-        is_set_aside[i] |= name.len && own && is_decided(own);
-        are_all_decided &= is_set_aside[i];
-    }
-    return are_all_decided || is_decided(suite);
+static double round_s(const Recorder *recorder) {
+    return recorder->measuring_s / (double)recorder->session->rounds;
+}
+
+// One round has no interval, so the time limit allows a second. It keeps room for one with
+// profiles.
+static bool is_out_of_time(const Recorder *recorder) {
+    const Session *session = recorder->session;
+    bool owes_profiles = false;
+    for (size_t i = 0; i < session->plan->benchmarks.len; i++)
+        owes_profiles |= session->has_profiler && !recorder->tallies[i].profiled;
+    return session->rounds > 1 &&
+           (owes_profiles ? 2 : 1) * round_s(recorder) > time_left_s(recorder);
 }
 
 static size_t rounds_planned(const Plan *plan, size_t rounds) {
     if (plan->runs != ROUNDS_UNTIL_DECIDED)
         return plan->runs;
-    do
+    while (!is_look(rounds))
         rounds++;
-    while (rounds < MOST_ROUNDS && !is_look(rounds));
-    return min_size(rounds, MOST_ROUNDS);
+    return rounds;
 }
 
-static void show_progress(const Session *session, const Analysis *analysis, double spent_s,
-                          bool is_over) {
-    const Plan *plan = session->plan;
-    size_t rounds = session->rounds;
-    Progress progress = {.rounds = rounds,
-                         .analysis = analysis,
-                         .rounds_planned = is_over ? rounds : rounds_planned(plan, rounds)};
-    progress.left_s = spent_s / (double)rounds * (double)(progress.rounds_planned - rounds);
-    if (plan->runs == ROUNDS_UNTIL_DECIDED)
-        progress.left_s = fmax(fmin(progress.left_s, plan->most_time_s - spent_s), 0);
+static void show_progress(const Recorder *recorder, size_t profiled_round) {
+    const Session *session = recorder->session;
+    Progress progress = {.rounds = session->rounds,
+                         .analysis = recorder->experiment->analysis,
+                         .rounds_planned = session->rounds,
+                         .profiled_round = profiled_round};
+    if (!profiled_round && !is_out_of_time(recorder))
+        progress.rounds_planned = rounds_planned(session->plan, session->rounds);
+    progress.left_s = fmin(round_s(recorder) * (double)(progress.rounds_planned - progress.rounds),
+                           fmax(time_left_s(recorder), 0));
     session->listener->on_round(session->listener->context, &progress);
 }
 
-// Says whether the recording is over. Only a look may end it on its figures, since each chance to
-// stop is also a chance to be wrong.
-static bool conclude_round(Session *session, const Analysis *analysis, double spent_s,
-                           bool *is_set_aside) {
-    const Plan *plan = session->plan;
-    size_t rounds = session->rounds;
-    bool is_open_ended = plan->runs == ROUNDS_UNTIL_DECIDED;
-    // One round has no interval, so the time limit allows a second.
-    bool is_out_of_time =
-        is_open_ended && rounds > 1 && spent_s + spent_s / (double)rounds > plan->most_time_s;
-    bool is_over = is_open_ended ? rounds == MOST_ROUNDS || is_out_of_time ||
-                                       (is_look(rounds) && look(plan, analysis, is_set_aside))
-                                 : rounds == plan->runs;
-    if (rounds == 1 && has_load(plan))
-        warn_of_unread_load(session, analysis);
-    show_progress(session, analysis, spent_s, is_over);
-    if (is_out_of_time)
-        session_remark(session,
-                       format(&session->arena, "the --max-time of %g s allows no more rounds\n",
-                              plan->most_time_s));
-    return is_over;
+static bool measure_round(Recorder *recorder) {
+    Session *session = recorder->session;
+    double started_s = now_s();
+    if (!record_round(session, recorder->tallies) || !judge(recorder))
+        return false;
+    recorder->measuring_s += now_s() - started_s;
+    for (size_t i = 0; i < session->plan->benchmarks.len; i++)
+        recorder->tallies[i].rounds += !recorder->tallies[i].is_set_aside;
+    if (session->rounds == 1 && has_load(session->plan))
+        warn_of_unread_load(session, recorder->experiment->analysis);
+    show_progress(recorder, 0);
+    return true;
 }
 
-// The captures are judged after every round, to show progress and to meet a mistake early.
+static Needs needs_of(const Recorder *recorder, size_t benchmark) {
+    const Tally *tally = &recorder->tallies[benchmark];
+    return benchmark_needs(recorder->experiment->analysis,
+                           recorder->session->plan->benchmarks.items[benchmark].name,
+                           tally->profiled);
+}
+
+// Profiles a benchmark's rounds until it needs no more. The time limit allows the first.
+static bool explain_benchmark(Recorder *recorder, size_t benchmark, bool is_last_look) {
+    Session *session = recorder->session;
+    Tally *tally = &recorder->tallies[benchmark];
+    for (;;) {
+        Needs needs = needs_of(recorder, benchmark);
+        size_t wanted = needs.profiles_to_judge, before = tally->profiled;
+        if (is_last_look || needs.is_decided)
+            wanted = max_size(wanted, needs.profiles_to_explain);
+        while (session->has_profiler && tally->profiled < min_size(wanted, tally->rounds) &&
+               (!tally->profiled || round_s(recorder) < time_left_s(recorder))) {
+            if (!explain_round(session, &session->plan->benchmarks.items[benchmark],
+                               ++tally->profiled))
+                return false;
+            show_progress(recorder, tally->profiled);
+        }
+        if (tally->profiled == before)
+            return true;
+        if (!judge(recorder))
+            return false;
+    }
+}
+
+// Gates on profiles get theirs first, since those may decide the whole recording.
+static bool explain(Recorder *recorder, bool is_last_look) {
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t i = 0; i < recorder->session->plan->benchmarks.len; i++)
+            if (!explain_benchmark(recorder, i, is_last_look))
+                return false;
+    return true;
+}
+
+// Sets aside the benchmarks that need no more rounds, and says whether that is all of them.
+static bool set_aside(Recorder *recorder) {
+    const Session *session = recorder->session;
+    bool are_all_aside = true;
+    for (size_t i = 0; i < session->plan->benchmarks.len; i++) {
+        Needs needs = needs_of(recorder, i);
+        bool needs_rounds = !needs.is_decided || (session->has_profiler && needs.lacks_cause);
+        recorder->tallies[i].is_set_aside |= !needs_rounds;
+        are_all_aside &= recorder->tallies[i].is_set_aside;
+    }
+    return are_all_aside;
+}
+
+// Only a look may end a recording on its figures, since each chance to stop is also a chance to be
+// wrong.
+static bool record_rounds(Recorder *recorder) {
+    Session *session = recorder->session;
+    const Plan *plan = session->plan;
+    bool is_open_ended = plan->runs == ROUNDS_UNTIL_DECIDED;
+    for (;;) {
+        if (!measure_round(recorder))
+            return false;
+        if (session->rounds == (is_open_ended ? MOST_ROUNDS : plan->runs))
+            break;
+        if (is_open_ended && is_look(session->rounds)) {
+            if (!explain(recorder, false))
+                return false;
+            if (set_aside(recorder))
+                break;
+        }
+        if (is_out_of_time(recorder)) {
+            session_remark(session,
+                           format(&session->arena, "the --max-time of %g s allows no more rounds\n",
+                                  plan->most_time_s));
+            break;
+        }
+    }
+    return explain(recorder, true);
+}
+
 bool measure_arms(Session *session, Experiment *experiment) {
+    session->id = new_id(&session->arena);
     session->settings = shared_settings(session, &experiment->options);
     if (!find_profiler(session))
         return false;
-    Str out = str(session->plan->out);
-    bool *is_set_aside = NEW_ARRAY(&session->arena, bool, session->plan->benchmarks.len);
-    double started_s = now_s();
-    do {
-        if (!record_round(session, is_set_aside) ||
-            !experiment_run(experiment, (Strs){&out, 1, 0}, session->error) ||
-            !check_layout(session, experiment->analysis) ||
-            !supervisor_wait(&session->supervisor, 0))
-            return false;
-    } while (!conclude_round(session, experiment->analysis, now_s() - started_s, is_set_aside));
-    return true;
+    Recorder recorder = {.session = session,
+                         .experiment = experiment,
+                         .tallies =
+                             NEW_ARRAY(&session->arena, Tally, session->plan->benchmarks.len),
+                         .started_s = now_s()};
+    return record_rounds(&recorder);
 }

@@ -100,20 +100,9 @@ static bool add_arms(Arena *arena, const PlanFlags *flags, Plan *plan, Strs *com
     return true;
 }
 
-// Refuses names that would make the captures read back differently.
 static bool check_benchmark_name(const Plan *plan, Str name, Error *error) {
-    EACH (const ArmPlan, arm, plan->arms)
-        if (is_run_name(arm->name))
-            return FAIL(error,
-                        "within a scenario, " NAME
-                        " would be read as a run; give the arm another name",
-                        ARG(arm->name));
     if (!is_plain_name(name))
         return FAIL(error, NAME " cannot name a scenario; use letters, digits and _ . -",
-                    ARG(name));
-    if (is_usual_baseline(name) || is_auxiliary_name(name))
-        return FAIL(error,
-                    "a folder named " NAME " would not be read as a scenario; choose another name",
                     ARG(name));
     EACH (const BenchmarkPlan, benchmark, plan->benchmarks)
         if (str_equal(benchmark->name, name))

@@ -3,6 +3,7 @@
 #include "summarize/record/build.h"
 #include "summarize/record/checkout.h"
 #include "summarize/record/measuring.h"
+#include "summarize/record/useless_gates.h"
 #include "summarize/record/workspace.h"
 
 static void shed_experiment(void *experiment) {
@@ -11,6 +12,8 @@ static void shed_experiment(void *experiment) {
 
 RecordResult record(Arena *arena, const Plan *plan, Experiment *experiment,
                     const RecordListener *listener, Error *error) {
+    if (!check_gates_can_be_decided(plan, &experiment->settings, error))
+        return (RecordResult){0};
     Session session = {.plan = plan, .listener = listener, .error = error};
     Workspace workspace = {0};
     bool ok = supervisor_open(&session.supervisor, shed_experiment, experiment, error) &&

@@ -1,14 +1,10 @@
 #include "summarize/record/round.h"
 
 #include "base/file.h"
-#include "summarize/capture/load.h"
-#include "summarize/record/trial.h"
+#include "summarize/record/janitor.h"
+#include "summarize/record/saved_run.h"
 
-#include <errno.h>
 #include <math.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // What of an arm's own is on a new process's stack, and so shifts the addresses below it.
 static size_t own_bytes(const Session *session, size_t slot) {
@@ -22,6 +18,7 @@ static Strs environment_of(const Session *session, Arena *arena, const Trial *tr
         most_bytes = max_size(most_bytes, own_bytes(session, slot));
     Strs settings = {0};
     PUSH(arena, &settings, format(arena, "PROFSUM_ARM=%s", trial->arm->name.data));
+    PUSH(arena, &settings, format(arena, "PROFSUM_ROUND=%zu", session->round));
     PUSH(arena, &settings, format(arena, "PROFSUM_RUN=%s", trial->folder.data));
     PUSH(arena, &settings,
          format(arena, "PROFSUM_PADDING=%*s", (int)(most_bytes - own_bytes(session, trial->slot)),
@@ -38,18 +35,18 @@ static Strs environment_of(const Session *session, Arena *arena, const Trial *tr
 
 // Every second round takes the arms in reverse, so that neither drift nor starting first favours
 // any.
-static bool plan_trials(Session *session, Arena *arena, Trials trials) {
+static bool plan_trials(Session *session, Arena *arena, Trials trials, bool is_explaining) {
     size_t count = trials.len,
            benchmark = (size_t)(session->benchmark - session->plan->benchmarks.items);
     Ids ports = {0};
     for (size_t i = 0; i < count; i++) {
-        size_t slot = session->rounds % 2 ? count - 1 - i : i;
+        size_t slot = session->round % 2 ? i : count - 1 - i;
         Trial *trial = &trials.items[i];
         *trial = (Trial){
             .arm = &session->arms.items[slot],
             .benchmark = session->benchmark,
             .slot = slot,
-            .is_explaining = true,
+            .is_explaining = is_explaining,
             .folder = format(arena, "%s/%04zu", session->staging.data, benchmark * count + slot),
             .cpu_s = NAN,
             .wall_s = NAN,
@@ -64,93 +61,8 @@ static bool plan_trials(Session *session, Arena *arena, Trials trials) {
     return true;
 }
 
-// Leaves no empty log, and no load.txt that is not a load's report, which would be an error to
-// read. True if the load's report is one that profsum reads, and counts the requests.
-static bool tidy_logs(Arena *arena, const Trial *trial) {
-    static const char *const logs[] = {"stdout.log", "stderr.log", "load-stderr.log", "load.txt"};
-    for (size_t i = 0; i < COUNT_OF(logs); i++) {
-        const char *path = path_join(arena, trial->folder, str(logs[i])).data;
-        struct stat status;
-        if (stat(path, &status) == 0 && status.st_size == 0)
-            unlink(path);
-    }
-    const char *report = path_join(arena, trial->folder, S("load.txt")).data;
-    const Format *format = sniff_file(report);
-    if (!format || format->kind.role == ROLE_SHEET)
-        (void)rename(report, path_join(arena, trial->folder, S("load.log")).data);
-    if (!format || format->kind.role != ROLE_LOAD)
-        return false;
-    Loaded loaded;
-    // Judging the round reports any error in it.
-    bool is_read = load_file(arena, report, &(LoadOptions){0}, &loaded, NULL);
-    return is_read && !isnan(loaded.input.values.of[VALUE_REQUESTS]);
-}
-
-// A command may have written a capture.txt of its own, with its number of requests. That is kept.
-static bool describe_run(const Session *session, Arena *arena, const Trial *trial) {
-    const char *path = path_join(arena, trial->folder, S("capture.txt")).data;
-    Str own = read_small_file(arena, path);
-    double requests = trial->benchmark->requests;
-    if (tidy_logs(arena, trial) || str_has(own, "requests"))
-        requests = NAN;
-    else if (!trial->port && isnan(requests))
-        requests = 1;
-    const struct {
-        const char *key;
-        double value;
-    } figures[] = {{"cpu_s", trial->cpu_s},
-                   {"requests", requests},
-                   {"wall_s", trial->wall_s},
-                   {"rss_peak_bytes", trial->rss_peak_bytes}};
-    Text text = {.arena = arena};
-    if (own.len)
-        text_add_char(&text, '\n');
-    for (size_t i = 0; i < COUNT_OF(figures); i++)
-        if (!isnan(figures[i].value))
-            text_printf(&text, "%s=%.12g\n", figures[i].key, fmax(figures[i].value, 0));
-    if (trial->arm->commit.len)
-        text_printf(&text, "commit=%s\n", trial->arm->commit.data);
-    text_printf(&text, "time=%s\n", trial->arm->time.data);
-    text_add(&text, session->settings);
-    return file_append(path, text_str(&text), session->error);
-}
-
-static Str run_folder(const Session *session, Arena *arena, const BenchmarkPlan *benchmark,
-                      Str arm) {
-    return format(arena, "%s/run-%zu", arm_folder(arena, session->plan, benchmark, arm).data,
-                  session->rounds + 1);
-}
-
-static bool save_round(Session *session, Arena *arena, Trials trials) {
-    EACH (const Trial, trial, trials)
-        if (!describe_run(session, arena, trial) ||
-            !make_directories(
-                path_parent(run_folder(session, arena, trial->benchmark, trial->arm->name)),
-                session->error))
-            return false;
-    EACH (const Trial, trial, trials) {
-        Str folder = run_folder(session, arena, trial->benchmark, trial->arm->name);
-        if (rename(trial->folder.data, folder.data) != 0)
-            return FAIL_AT(session->error, folder, 0, "cannot save the run: %s", strerror(errno));
-    }
-    session->rounds++;
-    return true;
-}
-
-// Beside finished rounds, a failed run stays as a folder with only its log, so that a later report
-// on those rounds knows of it and does not pass.
-static void keep_failure(const Session *session, Arena *arena) {
-    if (!session->rounds || !session->failed_arm.len)
-        return;
-    Str folder = run_folder(session, arena, session->benchmark, session->failed_arm);
-    Str text =
-        format(arena, "%.*s%.*s", ARG(error_line(arena, session->error)), ARG(session->log_tail));
-    if (make_directories(folder, NULL))
-        file_append(path_join(arena, folder, S("failure.log")).data, text, NULL);
-}
-
-static bool run_benchmark(Session *session, Arena *arena, Trials trials) {
-    bool ok = plan_trials(session, arena, trials);
+static bool run_benchmark(Session *session, Arena *arena, Trials trials, bool is_explaining) {
+    bool ok = plan_trials(session, arena, trials, is_explaining);
     size_t at_once = runs_together(session->plan) ? trials.len : 1;
     for (size_t first = 0; ok && first < trials.len; first += at_once)
         ok = run_trials(session, arena, (Trials){trials.items + first, at_once});
@@ -158,20 +70,63 @@ static bool run_benchmark(Session *session, Arena *arena, Trials trials) {
     return ok;
 }
 
-bool record_round(Session *session, const bool *is_set_aside) {
+bool record_round(Session *session, const Tally *tallies) {
     const Plan *plan = session->plan;
     Arena arena = {0};
     size_t arms = session->arms.len;
     Trials trials = {.items = NEW_ARRAY(&arena, Trial, plan->benchmarks.len * arms)};
+    session->round = session->rounds + 1;
     bool ok = true;
     for (size_t i = 0; ok && i < plan->benchmarks.len; i++) {
-        if (is_set_aside[i])
+        if (tallies[i].is_set_aside)
             continue;
         session->benchmark = &plan->benchmarks.items[i];
-        ok = run_benchmark(session, &arena, (Trials){trials.items + trials.len, arms});
+        ok = run_benchmark(session, &arena, (Trials){trials.items + trials.len, arms}, false);
         trials.len += arms;
     }
     ok = ok && save_round(session, &arena, trials);
+    if (!ok)
+        keep_failure(session, &arena);
+    arena_free(&arena);
+    return ok;
+}
+
+static bool run_for_profiles(Session *session, Arena *arena) {
+    Trials trials = {NEW_ARRAY(arena, Trial, session->arms.len), session->arms.len};
+    bool ok = run_benchmark(session, arena, trials, true) && save_profiles(session, arena, trials);
+    EACH (const Trial, trial, trials)
+        if (trial->folder.len)
+            remove_tree(trial->folder.data);
+    return ok;
+}
+
+// Takes the session's failure for a warning, so that the recording can go on.
+static void warn_instead(Session *session, Arena *arena, const char *consequence) {
+    session_remark(session,
+                   format(arena, "warning: %s: %.*s\n%.*s", consequence,
+                          ARG(printable(arena, session->error->message)), ARG(session->log_tail)));
+    error_free(session->error);
+    session->failed_arm = session->log_tail = S("");
+}
+
+// What names a runtime's code can also break it. A command that fails without that has failed.
+bool explain_round(Session *session, const BenchmarkPlan *benchmark, size_t round) {
+    Arena arena = {0};
+    session->benchmark = benchmark;
+    session->round = round;
+    bool ok = run_for_profiles(session, &arena);
+    if (!ok && session->failed_arm.len && !session->skips_runtime_settings) {
+        warn_instead(session, &arena,
+                     "a run failed under the settings that name a runtime's functions, so profiles "
+                     "go without those");
+        session->skips_runtime_settings = true;
+        ok = run_for_profiles(session, &arena);
+    }
+    if (!ok && !session->failed_arm.len && !session->supervisor.interruption) {
+        warn_instead(session, &arena, "no more profiles are taken");
+        session->has_profiler = false;
+        ok = true;
+    }
     if (!ok)
         keep_failure(session, &arena);
     arena_free(&arena);

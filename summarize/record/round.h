@@ -1,8 +1,18 @@
-// One round of a recording: a fresh run of each arm in each undecided benchmark, saved only once
-// all are whole.
+// One round of a recording: a fresh run of each arm, either to measure or to explain.
 #pragma once
 
 #include "summarize/record/session.h"
 
-// `is_set_aside` is by the plan's benchmark.
-bool record_round(Session *session, const bool *is_set_aside);
+// How far one benchmark has got.
+typedef struct {
+    size_t rounds;
+    size_t profiled;   // the first so many of those
+    bool is_set_aside; // it is left out of later rounds
+} Tally;
+
+// Measures each benchmark that is not set aside, untouched, and saves the runs once all are whole.
+// `tallies` is by the plan's benchmark.
+bool record_round(Session *session, const Tally *tallies);
+
+// Runs a saved round again, instrumented, and adds only the profiles to its runs.
+bool explain_round(Session *session, const BenchmarkPlan *benchmark, size_t round);

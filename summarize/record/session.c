@@ -39,7 +39,7 @@ void session_fail(Session *session, Str arm, const Job *job, const char *format,
     va_end(arguments);
     RunKey key = {.scenario = session->benchmark ? session->benchmark->name : S(""), .arm = arm};
     error_set(session->error, S(""), 0, NAME ", round %zu: %.*s",
-              ARG(run_key_label(&session->arena, key)), session->rounds + 1, ARG(text_str(&cause)));
+              ARG(run_key_label(&session->arena, key)), session->round, ARG(text_str(&cause)));
     session->failed_arm = arm;
     if (job)
         session->log_tail = log_tail(&session->arena, job->log_path);

@@ -28,11 +28,13 @@ typedef struct {
     Str top;      // of the git working tree, with --against
     Str scratch;  // an absolute directory for files that are never kept
     Str staging;  // and one within --out, for runs until their round is whole
+    Str id;       // of the recording
     Str settings; // the words that every run's capture.txt has
     bool has_profiler, has_only_user_stacks;
     // Explaining runs then get no flags or variables for their runtimes, only the sampling.
     bool skips_runtime_settings;
     size_t rounds; // that are saved
+    size_t round;  // that is running, from 1
     Str log_tail;  // of the command that failed
     Str failed_arm;
 } Session;

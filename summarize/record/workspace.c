@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "summarize/record/checkout.h"
+#include "summarize/record/saved_run.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -33,19 +34,6 @@ static bool make_temporary(Arena *arena, Str parent, const char *prefix, Str *pa
     return made || FAIL_AT(error, parent, 0, "cannot make a directory in it: %s", strerror(errno));
 }
 
-static bool check_folders_are_new(Session *session) {
-    EACH (const BenchmarkPlan, benchmark, session->plan->benchmarks) {
-        EACH (const ArmPlan, arm, session->plan->arms) {
-            Str folder = arm_folder(&session->arena, session->plan, benchmark, arm->name);
-            struct stat status;
-            if (lstat(folder.data, &status) == 0)
-                return FAIL(session->error, "%s already exists; remove it or choose another --out",
-                            folder.data);
-        }
-    }
-    return true;
-}
-
 bool workspace_open(Workspace *workspace, Session *session) {
     Arena *arena = &session->arena;
     const Plan *plan = session->plan;
@@ -54,7 +42,7 @@ bool workspace_open(Workspace *workspace, Session *session) {
     *workspace = (Workspace){.session = session, .made_out = path_kind(plan->out) == PATH_MISSING};
     list_by_kind(arena, ".", &workspace->at_start, NULL);
     session->scratch = session->staging = S("");
-    if (!check_folders_are_new(session))
+    if (!claim_folder(session))
         return false;
     bool ok = make_temporary(arena, temporary.len ? temporary : S("/tmp"), "ps", &session->scratch,
                              error) &&

@@ -28,13 +28,14 @@ void report_method(Document *document, const Analysis *analysis) {
     const Quantity *divided = NULL;
     const char *caveat = NULL;
     bool has_repeats = false, is_paired = false, is_exact = false, has_drift = false,
-         shared_cpu = false;
+         shared_cpu = false, has_profiles_apart = false;
     EACH (const Arm, arm, analysis->arms) {
         if (arm->cost_of && !arm->cost_of->metric.len)
             divided = arm->cost_of;
         EACH (const Measurement, mean, arm->means)
             caveat = caveat ? caveat : mean->quantity->caveat;
         shared_cpu |= arm_shared_cpu(arm);
+        has_profiles_apart |= is_explained_apart(arm);
         has_repeats |= arm->runs.len > 1;
         is_exact |= arm->split && arm->split->traits & METRIC_EXACT;
     }
@@ -53,6 +54,9 @@ void report_method(Document *document, const Analysis *analysis) {
         text_add(&text, S(" Each round's arms shared a CPU, which steadies their ratio, but "
                           "inflates absolute cost, can hide lock contention, and leaves latency, "
                           "throughput and wall time unmeasured."));
+    if (has_profiles_apart)
+        text_add(&text, S(" Totals are from runs without a profiler, and shares from other runs "
+                          "with one."));
     if (is_exact)
         text_add(
             &text,

@@ -50,6 +50,12 @@ Str cost_claim(Arena *arena, const Comparison *comparison, Interval change) {
     Str range = interval_phrase(arena, change, percent_change_cell(percent));
     const Quantity *quantity = comparison->cost->quantity;
     Str what = quantity_brief(quantity);
+    if (comparison->has_other_output && percent < 0)
+        return format(arena,
+                      NAME " prints something other than " NAME
+                           ", so its %.*s, at %.*s %.*s, shows no gain",
+                      ARG(comparison->arm->name), ARG(comparison->reference->name), ARG(what),
+                      ARG(figure_text(arena, percent, percent_change_cell(percent))), ARG(range));
     Str size = figure_text(arena, fabs(percent),
                            number_cell(0, percent_change_cell(percent).decimals, "% "));
     Str amount = fabs(percent) < LEAST_FIGURE
@@ -199,7 +205,7 @@ Str gate_remark(Arena *arena, const GateResult *result) {
     if (result->reason.len)
         return result->reason;
     if (gate_quantity(result->gate) == &CORRECTED_CPU_COST && result->comparison &&
-        !result->comparison->correction.moved.len)
+        result->comparison->correction.is_possible && !result->comparison->correction.moved.len)
         return S("no function clearly changed");
     if (result->verdict != VERDICT_INCONCLUSIVE)
         return result->is_single_run  ? S("single run")

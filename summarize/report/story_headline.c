@@ -17,6 +17,9 @@ static Str gate_statement(Arena *arena, const GateResult *result) {
     const Comparison *comparison = result->comparison;
     if (gates_cost(result))
         return cost_claim(arena, comparison, comparison->cost->relative.interval);
+    if (comparison && gate_quantity(gate) == &CORRECTED_CPU_COST &&
+        is_measured_untouched(comparison))
+        return cost_claim(arena, comparison, result->most);
     if (comparison && gate_quantity(gate) == &CORRECTED_CPU_COST)
         return corrected_cost_claim(arena, comparison);
     Str against =

@@ -76,7 +76,7 @@ static Str how_to_decide(Arena *arena, const GateResult *result) {
 
 static Str how_to_profile(const Comparison *comparison) {
     if (comparison->schedule != SCHEDULE_UNKNOWN)
-        return S("To learn the cause, record where " CODE("perf") " works, and without " CODE(
+        return S("To learn the cause, record where perf events are allowed, and without " CODE(
             "--no-profile") ".");
     return S("To learn the cause, add a profile to each run, as " CODE("profsum record") " does.");
 }
@@ -85,6 +85,9 @@ static Str advice(const Story *story) {
     const GateResult *deciding = story->deciding;
     const Comparison *leading = story->leading;
     Verdict verdict = story->analysis->verdict;
+    if (deciding && deciding->was_cut_short)
+        return S("The recording ended with the estimate beyond the limit, so this does not pass; "
+                 "to decide, give it a longer " CODE("--max-time") ".");
     if (deciding && verdict == VERDICT_INCONCLUSIVE && !deciding->reason.len)
         return how_to_decide(story->arena, deciding);
     if (!leading || verdict == VERDICT_PASS || verdict == VERDICT_NO_DATA)

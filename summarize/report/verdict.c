@@ -88,13 +88,12 @@ static void add_checks(Document *document, const Analysis *analysis, bool is_str
         text_add(&detail, measured_phrase(document->arena, result));
         if (remark.len)
             text_add_item(&detail, "; ", remark);
-        bool only_warns = result->gate->only_warns;
         Check check = {.gate = result->gate->text,
                        .arm = run_key_label(document->arena, (RunKey){.scenario = result->scenario,
                                                                       .arm = result->arm_name}),
                        .detail = text_str(&detail),
                        .verdict = result->verdict,
-                       .blocks = !only_warns && verdict_status(result->verdict, is_strict)};
+                       .blocks = gate_status(result, is_strict) != 0};
         locate_check(document->arena, &check, result);
         PUSH(document->arena, &document->checks, check);
     }

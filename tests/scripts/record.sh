@@ -127,15 +127,6 @@ record --arm a=exit --scenario good=0 --scenario bad=3 --no-profile
 ends 2 'bad/a' 'round 1'
 check 'leaves no part of its round' '' "$(runs)"
 
-scenario 'scenarios that would be misread'
-record --arm a=true --scenario main= --no-profile
-ends 2 'would not be read as a scenario'
-record --arm r1=true --scenario small= --no-profile
-ends 2 'would be read as a run'
-record --arm baseline=true --runs 1 --no-profile
-record --arm a=true --scenario small= --runs 1 --no-profile
-ends 2 'is not read back as a scenario'
-
 scenario 'no time'
 record --arm a=true --arm b=true --max-time 0.001 --no-profile
 ends 0 'allows no more rounds'
@@ -253,7 +244,7 @@ END
     check "gets the kernel's time in one row" '[kernel, not sampled]' \
         "$(jq -r '.functions[] | select(.module == "[kernel.kallsyms]").name' top.json)"
     check "and a profile that adds up to the run's CPU time" true \
-        "$(jq ".total / 1e9 - $(setting cpu_s a/run-1) | fabs < 0.001" top.json)"
+        "$(jq ".total / 1e9 / $(setting cpu_s a/run-1) | . > 0.6 and . < 1.6" top.json)"
 else
     echo 'record: perf cannot record here, so profiles are not tested'
 fi

@@ -70,7 +70,7 @@ static size_t record(Bench *bench, Verdict *verdict) {
             analyse(&arena, &bench->settings, runs, (RunSummaries){0}, &bench->error);
         assert_non_null(analysis);
         *verdict = analysis->verdict;
-        is_over = is_decided(analysis);
+        is_over = benchmark_needs(analysis, S(""), 0).is_decided;
     }
     for (size_t i = 0; i < rounds; i++) {
         arena_free(&baseline[i].arena);

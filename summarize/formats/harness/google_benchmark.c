@@ -9,10 +9,33 @@ typedef struct {
 
 typedef VEC(Timing) Timings;
 
+// Unless they are fixed, it first tries 1, 10, 100 and so on, until it can predict how many fill
+// its time with 40% to spare.
+static double trial_iterations(Timing timing) {
+    double last = pow(10, floor(log10(timing.count / 1.4)));
+    return str_has(timing.name, "/iterations:") || last < 1 ? 0 : (10 * last - 1) / 9;
+}
+
+// `rows` are single repetitions, in their order.
+static void add_timed_cpu(Reader *reader, Timings rows) {
+    double cpu_us = 0;
+    EACH (const Timing, row, rows) {
+        bool is_first = row == rows.items || !str_equal(row[-1].name, row->name);
+        cpu_us += row->cpu_us * (row->count + (is_first ? trial_iterations(*row) : 0));
+    }
+    if (cpu_us > 0)
+        reader_fact(reader, FACT_OF_TIMED_CPU, format(&reader->scratch, "%.9g", cpu_us / 1e6));
+}
+
 static void add_timing(Reader *reader, Timing timing) {
     Repeat *repeat = add_repeat(reader, timing.name);
     repeat->values.of[VALUE_WALL_US_PER_REQ] = timing.wall_us;
     set_per_request(reader, repeat, COUNTER_CPU_US, timing.cpu_us);
+}
+
+static void add_single(Reader *reader, Timings *singles, Timing timing) {
+    add_timing(reader, timing);
+    PUSH(&reader->scratch, singles, timing);
 }
 
 // A mean stands in for repetitions that were not reported, as one repeat.
@@ -31,7 +54,7 @@ static void add_means(Reader *reader, Timings means) {
     }
 }
 
-static bool read_json_row(Reader *reader, const cJSON *row, Timings *means) {
+static bool read_json_row(Reader *reader, const cJSON *row, Timings *singles, Timings *means) {
     Str name = json_tree_string(row, "run_name"), unit = json_tree_string(row, "time_unit");
     bool is_aggregate = str_is(json_tree_string(row, "run_type"), "aggregate");
     if (!name.len)
@@ -41,7 +64,7 @@ static bool read_json_row(Reader *reader, const cJSON *row, Timings *means) {
     Timing timing = {.name = name,
                      .wall_us = json_tree_number(row, "real_time") * microseconds_per(unit),
                      .cpu_us = json_tree_number(row, "cpu_time") * microseconds_per(unit),
-                     .count = json_tree_number(row, "repetitions")};
+                     .count = json_tree_number(row, is_aggregate ? "repetitions" : "iterations")};
     if (cJSON_IsTrue(json_tree_member(row, "error_occurred")))
         add_failure(reader, name, json_tree_string(row, "error_message"));
     else if (cJSON_IsTrue(json_tree_member(row, "skipped")))
@@ -51,17 +74,18 @@ static bool read_json_row(Reader *reader, const cJSON *row, Timings *means) {
     else if (is_aggregate)
         PUSH(&reader->scratch, means, timing);
     else
-        add_timing(reader, timing);
+        add_single(reader, singles, timing);
     return true;
 }
 
 static bool read_json(Reader *reader, const cJSON *report) {
     const cJSON *rows = json_tree_member(report, "benchmarks"), *row;
-    Timings means = {0};
+    Timings singles = {0}, means = {0};
     bool ok = true;
     cJSON_ArrayForEach(row, rows) {
-        ok = ok && read_json_row(reader, row, &means);
+        ok = ok && read_json_row(reader, row, &singles, &means);
     }
+    add_timed_cpu(reader, singles);
     add_means(reader, means);
     reader_fact(reader, "host", json_tree_string(json_tree_member(report, "context"), "host_name"));
     return ok && check_benchmarks(reader);
@@ -105,13 +129,13 @@ static bool is_statistic(Timing row, Timing mean, const char *suffix) {
 // A benchmark's own name may end in _mean. A true mean has its median or deviation next, and all
 // the rows of its set count the repetitions.
 static void add_rows(Reader *reader, Timings rows) {
-    Timings means = {0};
+    Timings singles = {0}, means = {0};
     for (size_t i = 0; i < rows.len; i++) {
         Timing mean = rows.items[i];
         if (i + 1 == rows.len || !take_suffix(&mean.name, "_mean") ||
             !(is_statistic(rows.items[i + 1], mean, "_median") ||
               is_statistic(rows.items[i + 1], mean, "_stddev"))) {
-            add_timing(reader, rows.items[i]);
+            add_single(reader, &singles, rows.items[i]);
             continue;
         }
         PUSH(&reader->scratch, &means, mean);
@@ -120,6 +144,7 @@ static void add_rows(Reader *reader, Timings rows) {
                rows.items[i + 1].count == mean.count && !str_ends(rows.items[i + 1].name, "_mean"))
             i++;
     }
+    add_timed_cpu(reader, singles);
     add_means(reader, means);
 }
 

@@ -12,13 +12,18 @@ typedef enum {
     KEY_CPUS_EACH,
     KEY_CPU_QUOTA,
     KEY_WALL_S,
+    KEY_VERSION,
+    KEY_MOST_ROUNDS,
+    KEY_OUTPUT_HASH,
     KEY_COUNT,
 } RecordKey;
 
 static const char *const KEYS[KEY_COUNT] = {
-    [KEY_RECORDING] = "recording",   [KEY_SCHEDULE] = "schedule",   [KEY_BASELINE] = "baseline",
-    [KEY_CONFIDENCE] = "confidence", [KEY_CPUS_EACH] = "cpus_each", [KEY_CPU_QUOTA] = "cpu_quota",
-    [KEY_WALL_S] = "wall_s",
+    [KEY_RECORDING] = "recording",     [KEY_SCHEDULE] = "schedule",
+    [KEY_BASELINE] = "baseline",       [KEY_CONFIDENCE] = "confidence",
+    [KEY_CPUS_EACH] = "cpus_each",     [KEY_CPU_QUOTA] = "cpu_quota",
+    [KEY_WALL_S] = "wall_s",           [KEY_VERSION] = FACT_OF_RECORD_VERSION,
+    [KEY_MOST_ROUNDS] = "most_rounds", [KEY_OUTPUT_HASH] = "output_hash",
 };
 
 static const char *const NEEDS[KEY_COUNT] = {
@@ -29,6 +34,9 @@ static const char *const NEEDS[KEY_COUNT] = {
     [KEY_CPUS_EACH] = "a whole number above 0",
     [KEY_CPU_QUOTA] = "a number of CPUs above 0",
     [KEY_WALL_S] = "a number of seconds above 0",
+    [KEY_VERSION] = "to be " RECORD_VERSION ", or else a newer profsum",
+    [KEY_MOST_ROUNDS] = "a whole number above 0",
+    [KEY_OUTPUT_HASH] = "hexadecimal digits",
 };
 
 typedef struct {
@@ -42,7 +50,9 @@ static bool is_valid(RecordKey key, Str text) {
         return str_is(text, "together") || str_is(text, "turns");
     if (key == KEY_BASELINE)
         return text.len > 0;
-    if (key == KEY_RECORDING) {
+    if (key == KEY_VERSION)
+        return str_is(text, RECORD_VERSION);
+    if (key == KEY_RECORDING || key == KEY_OUTPUT_HASH) {
         size_t digits = 0;
         while (digits < text.len && digit_value(text.data[digits]) < 16)
             digits++;
@@ -53,7 +63,7 @@ static bool is_valid(RecordKey key, Str text) {
         return false;
     if (key == KEY_CONFIDENCE)
         return value >= 50 && value < 100;
-    return key != KEY_CPUS_EACH || value == floor(value);
+    return (key != KEY_CPUS_EACH && key != KEY_MOST_ROUNDS) || value == floor(value);
 }
 
 static void keep_record_setting(Reader *reader, RecordSetting *setting, Str text) {

@@ -1,0 +1,117 @@
+#include "summarize/record/output.h"
+
+#include "base/file.h"
+#include "summarize/capture/load.h"
+#include "summarize/formats/detect.h"
+#include "summarize/formats/reading.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// A report shows what it is within so many bytes.
+enum { REPORT_HEAD_BYTES = 4 << 10, WINDOW_BYTES = 256 << 10 };
+
+static const char *file_in(Arena *arena, const Trial *trial, const char *name) {
+    return path_join(arena, trial->folder, str(name)).data;
+}
+
+static bool begins_report(Str text) {
+    Str line = first_line(text);
+    bool is_whole_object = str_first(line) == '{' && str_last(line) == '}';
+    return line.len && !is_space(line.data[0]) &&
+           begins_format_of(ROLE_HARNESS,
+                            is_whole_object ? line : str_head(text, REPORT_HEAD_BYTES));
+}
+
+// From the first line of a harness's report to the end; empty if there is none.
+static Str find_report(Arena *arena, Stream *log) {
+    Text window = {.arena = arena};
+    for (bool has_more = true; has_more;) {
+        has_more = stream_add_lines(log, &window, WINDOW_BYTES) && window.len > WINDOW_BYTES;
+        Str rest = text_str(&window);
+        size_t ahead = has_more ? REPORT_HEAD_BYTES : 0;
+        while (rest.len > ahead && !begins_report(rest))
+            take_until(&rest, '\n');
+        if (rest.len)
+            memmove(window.items, rest.data, rest.len);
+        window.len = rest.len;
+        if (rest.len > ahead) {
+            stream_add_lines(log, &window, SIZE_MAX);
+            break;
+        }
+    }
+    return text_str(&window);
+}
+
+static bool keep_printed_report(Arena *arena, const Trial *trial, Error *error) {
+    static const char *const logs[] = {"stdout.log", "stderr.log"};
+    Str report = S("");
+    for (size_t i = 0; i < COUNT_OF(logs) && !report.len; i++) {
+        Stream log;
+        if (stream_open(&log, file_in(arena, trial, logs[i]), NULL))
+            report = find_report(arena, &log);
+        stream_close(&log);
+    }
+    return !report.len || file_append(file_in(arena, trial, "printed-report.txt"), report, error);
+}
+
+bool sort_output(Arena *arena, const Trial *trial, Error *error) {
+    static const char *const logs[] = {"stdout.log", "stderr.log", "load-stderr.log", "load.txt"};
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        struct stat status;
+        if (stat(file_in(arena, trial, logs[i]), &status) == 0 && status.st_size == 0)
+            unlink(file_in(arena, trial, logs[i]));
+    }
+    if (!trial->port)
+        return keep_printed_report(arena, trial, error);
+    const Format *format = sniff_file(file_in(arena, trial, "load.txt"));
+    if (!format || (format->kind.role != ROLE_LOAD && format->kind.role != ROLE_HARNESS))
+        (void)rename(file_in(arena, trial, "load.txt"), file_in(arena, trial, "load.log"));
+    return true;
+}
+
+// Judging the round reports any error in it.
+bool load_counts_requests(Arena *arena, const Trial *trial) {
+    Loaded loaded;
+    return load_file(arena, file_in(arena, trial, "load.txt"), &(LoadOptions){0}, &loaded, NULL) &&
+           loaded.input.kind->role == ROLE_LOAD && !isnan(loaded.input.values.of[VALUE_REQUESTS]);
+}
+
+// Every arm's words are left out of every output, lest one that all print count only in some.
+static Strs own_words(const Session *session, Arena *arena, const Trial *trial) {
+    Strs words = {0};
+    PUSH(arena, &words, trial->folder);
+    EACH (const Checkout, arm, session->arms)
+        PUSH(arena, &words, arm->directory);
+    EACH (const Checkout, arm, session->arms)
+        PUSH(arena, &words, arm->name);
+    if (trial->port)
+        PUSH(arena, &words, format(arena, "%u", trial->port));
+    return words;
+}
+
+uint64_t hash_output(const Session *session, Arena *arena, const Trial *trial) {
+    Strs words = own_words(session, arena, trial);
+    Text turns[2] = {{.arena = arena}, {.arena = arena}};
+    FILE *log = fopen(file_in(arena, trial, "stdout.log"), "re");
+    uint64_t hash = 0;
+    char *buffer = NULL;
+    size_t room = 0;
+    for (ssize_t len; log && (len = getline(&buffer, &room, log)) > 0;) {
+        Str line = {buffer, (size_t)len};
+        for (size_t i = 0; i < words.len; i++) {
+            Text *without = &turns[i % 2];
+            without->len = 0;
+            text_add_replacing(without, line, words.items[i].data, "");
+            line = text_str(without);
+        }
+        hash = hash_u64(hash ^ hash_str(line));
+    }
+    free(buffer);
+    if (log)
+        (void)fclose(log);
+    return hash;
+}
