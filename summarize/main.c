@@ -1,6 +1,7 @@
 // Runs the command line, writes what it gives, and exits with its status.
 #include "base/progress.h"
 #include "summarize/commands/commands.h"
+#include "summarize/record/launcher.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -19,6 +20,8 @@ static bool write_outcome(const Outcome *outcome, Error *error) {
 }
 
 int main(int argc, char **argv) {
+    if (str_is(str(argv[0]), LAUNCHER_NAME))
+        launcher_main(argv);
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
     arena_tune();

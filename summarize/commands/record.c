@@ -41,7 +41,7 @@ static const Flag FLAGS[] = {
      "for a server to get ready (default: 30s)"},
     {"--no-profile", FLAG_SWITCH, AT(plan.skips_profile), NULL,
      "count CPU time, but take no samples"},
-    {"--frequency", FLAG_COUNT, AT(plan.frequency_hz), "N", "samples a second (default: 999)"},
+    {"--frequency", FLAG_COUNT, AT(plan.frequency_hz), "N", "samples a second (default: 3999)"},
     {"--call-graph", FLAG_TEXT, AT(plan.call_graph), "MODE",
      "fp, or dwarf[,BYTES] without frame pointers (default: fp)"},
     {"--commit", FLAG_LIST, AT(commits), "NAME=SHA", "the commit that an arm was built from"},

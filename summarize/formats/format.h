@@ -22,7 +22,6 @@ typedef struct {
 
     Input *input;     // the result
     Symbols *symbols; // a sidecar's content
-    Ids processes;    // the ids of those that a perf.data saw
 
     size_t strange_lines, first_strange_line;
 } Reader;

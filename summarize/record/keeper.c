@@ -1,125 +1,226 @@
 #include "summarize/record/keeper.h"
 
 #include "base/file.h"
-#include "summarize/record/process_tree.h"
+#include "summarize/record/launcher.h"
+#include "summarize/record/runtimes.h"
+#include "summarize/record/tree_memory.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 // Between asking processes to end and killing them. A runtime writes its JIT names meanwhile.
 #define GRACE_S 5.0
+#define KILL_AGAIN_S 0.05
+// The processes are looked at this often, unless that would take more than this share of a CPU.
+#define LOOK_EVERY_S 0.005
+#define LOOKING_SHARE 0.05
 
-enum { CANNOT_RUN = 127, POLL_MS = 50 };
-
-static bool redirect(int descriptor, const char *path, int flags) {
-    int opened = open(path, flags, 0666);
-    return opened >= 0 &&
-           (opened == descriptor || (dup2(opened, descriptor) >= 0 && close(opened) == 0));
-}
-
-// The command begins once `gate` closes.
-static _Noreturn void become_command(const JobSpec *spec, int gate) {
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    (void)signal(SIGPIPE, SIG_DFL);
-    (void)signal(SIGXFSZ, SIG_DFL);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setsid();
-    Arena arena = {0};
-    EACH (const Str, setting, spec->environment)
-        putenv(arena_copy(&arena, setting->data, setting->len + 1, 1));
-    int writing = O_WRONLY | O_CREAT | O_APPEND;
-    bool is_ready = redirect(STDERR_FILENO, spec->log_path, writing) &&
-                    redirect(STDOUT_FILENO, spec->output_path, writing) &&
-                    redirect(STDIN_FILENO, "/dev/null", O_RDONLY) &&
-                    (!spec->directory || chdir(spec->directory) == 0) &&
-                    (!spec->cpus || sched_setaffinity(0, sizeof *spec->cpus, spec->cpus) == 0);
-    union {
-        const char *const *given;
-        char *const *as_posix_declares;
-    } words = {spec->argv};
-    char byte;
-    if (is_ready && read(gate, &byte, 1) == 0)
-        execvp(words.given[0], words.as_posix_declares);
-    dprintf(STDERR_FILENO, "cannot run %s: %s\n", words.given[0], strerror(errno));
-    _exit(CANNOT_RUN);
-}
-
-// Waits for the descendants that have ended. False once none is left.
-static bool reap(pid_t command, JobResult *result, bool *has_ended) {
-    int status;
-    pid_t ended;
-    while ((ended = waitpid(-1, &status, WNOHANG)) > 0) {
-        if (ended == command) {
-            result->status = status;
-            *has_ended = true;
-        }
-    }
-    return ended == 0;
-}
-
-static void watch(const JobSpec *spec, pid_t command, int channel, JobResult *result) {
-    sigset_t children;
-    sigemptyset(&children);
-    sigaddset(&children, SIGCHLD);
-    struct pollfd events[] = {{.fd = signalfd(-1, &children, SFD_NONBLOCK), .events = POLLIN},
-                              {.fd = channel, .events = POLLIN}};
-    bool has_ended = false, is_told_to_stop = false;
-    double kill_at_s = NAN;
-    while (reap(command, result, &has_ended)) {
-        bool is_over = has_ended && (result->status != 0 || !spec->awaits_descendants);
-        if (isnan(kill_at_s) && (is_over || is_told_to_stop)) {
-            signal_descendants(getpid(), SIGTERM);
-            kill_at_s = now_s() + GRACE_S;
-        } else if (now_s() > kill_at_s) {
-            signal_descendants(getpid(), SIGKILL);
-        }
-        poll(events, is_told_to_stop ? 1 : 2, isnan(kill_at_s) && events[0].fd >= 0 ? -1 : POLL_MS);
-        is_told_to_stop |= events[1].revents != 0;
-        for (struct signalfd_siginfo info; read(events[0].fd, &info, sizeof info) > 0;)
-            continue;
-    }
-}
+typedef struct {
+    Arena arena;
+    const JobSpec *spec;
+    pid_t command;
+    int channel;  // -1 once it has ended
+    int children; // readable after SIGCHLD
+    Sampler sampler;
+    TreeMemory memory;
+    IdMap survivors;             // the orphans that were alive and well after the command had ended
+    bool has_ended;              // the command
+    double look_at_s, kill_at_s; // infinite while there is no such plan
+    JobResult result;
+} Keeper;
 
 static double seconds(struct timeval time) {
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
+static bool is_stopping(const Keeper *keeper) {
+    return isfinite(keeper->kill_at_s);
+}
+
+// Nothing tells who sent a signal. A program may well stop its own helper, even with KILL, but not
+// after it has itself ended: that KILL is more likely the kernel's, for want of memory.
+static bool is_crash(const Keeper *keeper, pid_t pid, int signal) {
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL,  SIGFPE, SIGABRT,
+                                 SIGTRAP, SIGSYS, SIGXCPU, SIGXFSZ};
+    static const int requests[] = {SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGPIPE};
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        if (signal == faults[i])
+            return true;
+    for (size_t i = 0; i < COUNT_OF(requests); i++)
+        if (signal == requests[i])
+            return false;
+    return map_get(&keeper->survivors, (uint64_t)pid) != NO_ID;
+}
+
+static void note_survivors(Keeper *keeper) {
+    Arena scratch = {0};
+    Processes processes = read_descendants(&scratch, getpid());
+    EACH (const Process, process, processes)
+        if (process->parent == getpid() && !process->is_ending)
+            *map_slot(&keeper->arena, &keeper->survivors, (uint64_t)process->pid) = 0;
+    arena_free(&scratch);
+}
+
+// Call it before the process is waited for, while it still has a name.
+static void note_crash(Keeper *keeper, pid_t pid) {
+    Str name = process_name(&keeper->arena, pid);
+    name = str_head(name.len ? name : S("?"), sizeof keeper->result.crashed - 1);
+    memcpy(keeper->result.crashed, name.data, name.len);
+}
+
+static void reap_one(Keeper *keeper, const siginfo_t *ended) {
+    JobResult *result = &keeper->result;
+    pid_t pid = ended->si_pid;
+    bool is_command = pid == keeper->command && !keeper->has_ended;
+    bool has_crashed = !is_command && keeper->spec->awaits_descendants && !is_stopping(keeper) &&
+                       !result->status && ended->si_code != CLD_EXITED &&
+                       is_crash(keeper, pid, ended->si_status);
+    if (has_crashed)
+        note_crash(keeper, pid);
+    int status = 0;
+    struct rusage usage = {0};
+    wait4(pid, &status, 0, &usage);
+    if ((is_command || has_crashed) && !result->status)
+        result->status = status;
+    keeper->has_ended |= is_command;
+    result->cpu_s += seconds(usage.ru_utime) + seconds(usage.ru_stime);
+    result->rss_peak_bytes = fmax(result->rss_peak_bytes, 1024.0 * (double)usage.ru_maxrss);
+}
+
+// Waits for the descendants that have ended. False once none is left.
+static bool reap(Keeper *keeper) {
+    for (bool has_reaped = false;; has_reaped = true) {
+        siginfo_t ended = {0};
+        if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) != 0)
+            return false;
+        if (!ended.si_pid) {
+            if (has_reaped && keeper->has_ended)
+                note_survivors(keeper);
+            return true;
+        }
+        reap_one(keeper, &ended);
+    }
+}
+
+static void stop_if_over(Keeper *keeper) {
+    bool is_over = keeper->channel < 0 || keeper->result.status != 0 ||
+                   (keeper->has_ended && !keeper->spec->awaits_descendants);
+    if (is_over && !is_stopping(keeper)) {
+        signal_descendants(getpid(), SIGTERM);
+        keeper->kill_at_s = now_s() + GRACE_S;
+    } else if (now_s() >= keeper->kill_at_s) {
+        signal_descendants(getpid(), SIGKILL);
+        keeper->kill_at_s = now_s() + KILL_AGAIN_S;
+    }
+}
+
+static bool has_other_cpus(pid_t pid, const cpu_set_t *given) {
+    cpu_set_t own;
+    return given && sched_getaffinity(pid, sizeof own, &own) == 0 && !CPU_EQUAL(&own, given);
+}
+
+static void look(Keeper *keeper) {
+    Arena scratch = {0};
+    double before_s = process_cpu_s(getpid());
+    Processes processes = read_descendants(&scratch, getpid());
+    tree_memory_look(&keeper->memory, processes);
+    EACH (const Process, process, processes) {
+        keeper->result.loses_children |= process->is_ignored;
+        keeper->result.leaves_its_cpus |= has_other_cpus(process->pid, keeper->spec->cpus);
+    }
+    arena_free(&scratch);
+    double cost_s = process_cpu_s(getpid()) - before_s;
+    keeper->look_at_s = now_s() + fmax(LOOK_EVERY_S, cost_s / LOOKING_SHARE);
+}
+
+static void take_order(Keeper *keeper) {
+    char order;
+    if (read(keeper->channel, &order, 1) != 1) {
+        keeper->channel = -1;
+        return;
+    }
+    sampler_switch(&keeper->sampler, order == ORDER_SAMPLE);
+    write_all(keeper->channel, (Str){&order, 1});
+}
+
+static void await_news(Keeper *keeper) {
+    enum { CHILDREN, CHANNEL, SAMPLES };
+    struct pollfd events[] = {[CHILDREN] = {.fd = keeper->children, .events = POLLIN},
+                              [CHANNEL] = {.fd = keeper->channel, .events = POLLIN},
+                              [SAMPLES] = {.fd = keeper->sampler.alarm, .events = POLLIN}};
+    double left_s = fmax(fmin(keeper->look_at_s, keeper->kill_at_s) - now_s(), 0);
+    poll(events, COUNT_OF(events), isfinite(left_s) ? (int)ceil(1000 * left_s) : -1);
+    for (struct signalfd_siginfo info; read(keeper->children, &info, sizeof info) > 0;)
+        continue;
+    if (events[CHANNEL].revents)
+        take_order(keeper);
+    sampler_drain(&keeper->sampler);
+}
+
+static void watch(Keeper *keeper) {
+    if (keeper->spec->awaits_descendants)
+        keeper->look_at_s = now_s() + LOOK_EVERY_S;
+    while (reap(keeper)) {
+        stop_if_over(keeper);
+        if (now_s() >= keeper->look_at_s)
+            look(keeper);
+        await_news(keeper);
+    }
+}
+
+static void finish(Keeper *keeper, time_t began) {
+    JobResult *result = &keeper->result;
+    result->rss_peak_bytes = fmax(result->rss_peak_bytes, keeper->memory.peak_bytes);
+    if (!keeper->spec->sampling)
+        return;
+    result->sampled_s = sampler_finish(&keeper->sampler);
+    result->sampling_error = keeper->sampler.error;
+    if (keeper->spec->jit_folder)
+        take_jit_files(keeper->sampler.pids, began, str(keeper->spec->jit_folder));
+}
+
 _Noreturn void keep(const JobSpec *spec, int channel) {
     setsid(); // so that a signal to profsum's whole group leaves the keeper to clean up
-    int gate[2];
-    if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 || pipe2(gate, O_CLOEXEC) != 0)
+    sigset_t children;
+    sigemptyset(&children);
+    sigaddset(&children, SIGCHLD);
+    Keeper keeper = {.spec = spec,
+                     .channel = channel,
+                     .children = signalfd(-1, &children, SFD_NONBLOCK | SFD_CLOEXEC),
+                     .sampler.alarm = -1,
+                     .look_at_s = INFINITY,
+                     .kill_at_s = INFINITY};
+    int gate;
+    if (keeper.children < 0 || prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 ||
+        (keeper.command = launch(spec, &gate)) < 0)
         _exit(CANNOT_RUN);
-    pid_t command = fork();
-    if (command < 0)
-        _exit(CANNOT_RUN);
-    if (command == 0) {
-        close(gate[1]);
-        become_command(spec, gate[0]);
-    }
-    char byte;
-    if (!write_all(channel, (Str){(const char *)&command, sizeof command}) ||
-        read(channel, &byte, 1) != 1)
-        kill(command, SIGKILL);
-    JobResult result = {0};
-    double started_s = now_s();
-    close(gate[1]);
-    watch(spec, command, channel, &result);
-    result.wall_s = now_s() - started_s;
-    struct rusage usage;
-    getrusage(RUSAGE_CHILDREN, &usage);
-    result.cpu_s = seconds(usage.ru_utime) + seconds(usage.ru_stime);
-    result.rss_peak_bytes = 1024.0 * (double)usage.ru_maxrss;
-    write_all(channel, (Str){(const char *)&result, sizeof result});
+    if (spec->keeper_cpus)
+        sched_setaffinity(0, sizeof *spec->keeper_cpus, spec->keeper_cpus);
+    if (spec->sampling)
+        sampler_open(&keeper.sampler, spec->sampling, keeper.command);
+    JobStart start = {keeper.command, keeper.sampler.error};
+    char order;
+    bool may_begin = write_all(channel, (Str){(const char *)&start, sizeof start}) &&
+                     read(channel, &order, 1) == 1;
+    time_t began = time(NULL);
+    double began_s = now_s();
+    if (may_begin)
+        write_all(gate, (Str){&order, 1});
+    close(gate);
+    watch(&keeper);
+    keeper.result.wall_s = now_s() - began_s;
+    finish(&keeper, began);
+    // An order that was left unread would make the channel fail, and lose the result.
+    shutdown(channel, SHUT_RD);
+    while (read(channel, &order, 1) == 1)
+        continue;
+    write_all(channel, (Str){(const char *)&keeper.result, sizeof keeper.result});
     _exit(0);
 }

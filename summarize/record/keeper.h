@@ -1,27 +1,33 @@
-// A keeper is a process that runs one command, adopts all its descendants, counts their CPU time,
+// A keeper is a process that runs one command, adopts all its descendants, counts and samples them,
 // and ends them when it is told to or when profsum dies.
 //
-// Over its channel it sends the command's pid, waits for one byte before it lets the command
-// begin, and sends a JobResult at the end. The end of the channel tells it to stop.
+// Its channel carries whole messages. It sends a JobStart, takes orders of one byte, and sends a
+// JobResult at the end. The end of the channel tells it to stop.
 #pragma once
 
 #include "base/timestamp.h"
+#include "summarize/record/job_spec.h"
 
-#include <sched.h>
-
-typedef struct {
-    const char *const *argv;            // ends with NULL; the first word is looked up on PATH
-    const char *directory;              // NULL for the current one
-    Strs environment;                   // C strings: NAME=VALUE sets a variable, and NAME unsets it
-    const cpu_set_t *cpus;              // NULL for any
-    const char *output_path, *log_path; // standard output and error; they may be the same
-    bool awaits_descendants;            // else they are ended when the command ends
-} JobSpec;
+enum {
+    ORDER_BEGIN = '!',  // lets the command begin; the first order
+    ORDER_SAMPLE = '+', // this and the next are sent back once they are carried out
+    ORDER_STOP_SAMPLING = '-'
+};
 
 typedef struct {
-    int status; // of the command, as wait(2) gives it
+    pid_t pid;
+    int sampling_error; // an errno, or 0
+} JobStart;
+
+typedef struct {
+    int status;       // as wait(2) gives it: the command's, or that of the process that crashed
+    char crashed[16]; // the name of that process; empty if the status is the command's
     double cpu_s, wall_s;
-    double rss_peak_bytes; // of the largest process
+    double rss_peak_bytes; // of all its processes together
+    bool loses_children;   // a parent was seen to ignore SIGCHLD, so `cpu_s` lacks its children
+    bool leaves_its_cpus;  // a process was seen to have chosen others
+    double sampled_s;      // how long it ran where and while it was sampled
+    int sampling_error;    // an errno, or 0
 } JobResult;
 
 // Call it in a fresh child, with SIGCHLD blocked.

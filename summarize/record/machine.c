@@ -44,9 +44,10 @@ static double cgroup_quota_cpus(void) {
 }
 
 bool survey_machine(Machine *machine, size_t cpus_each, Error *error) {
-    *machine = (Machine){.quota_cpus = cgroup_quota_cpus()};
+    *machine = (Machine){.quota_cpus = cgroup_quota_cpus(), .perf = find_perf_access()};
     if (sched_getaffinity(0, sizeof machine->spare, &machine->spare) != 0)
         return FAIL(error, "cannot tell which CPUs may be used: %s", strerror(errno));
+    machine->all = machine->spare;
     machine->cpu_count = (size_t)CPU_COUNT(&machine->spare);
     if (cpus_each > machine->cpu_count)
         return FAIL(error, "--cpus-each is %zu, but only %zu CPU%s may be used", cpus_each,

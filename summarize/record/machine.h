@@ -1,15 +1,18 @@
-// The CPUs and ports that a recording uses.
+// The CPUs, perf events and ports that a recording uses.
 #pragma once
 
 #include "base/error.h"
+#include "summarize/record/perf_events.h"
 
 #include <sched.h>
 
 typedef struct {
-    size_t cpu_count;  // that profsum may use
+    size_t cpu_count;  // of `all`
     double quota_cpus; // of its cgroup; NaN for none
+    cpu_set_t all;     // that profsum may use
     cpu_set_t shared;  // where arms run together
-    cpu_set_t spare;   // for loads and profilers: the others or, if there are none, the same
+    cpu_set_t spare;   // for loads and keepers: the others or, if there are none, the same
+    PerfAccess perf;
 } Machine;
 
 bool survey_machine(Machine *machine, size_t cpus_each, Error *error);

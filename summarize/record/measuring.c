@@ -64,7 +64,7 @@ static bool find_profiler(Session *session) {
     if (!session->has_profiler)
         session_remark(session,
                        format(&session->arena,
-                              "warning: perf cannot record here, so only CPU time is counted, "
+                              "warning: perf events are refused here, so there are no profiles, "
                               "and no cause can be named\n%.*s",
                               ARG(problem)));
     return true;

@@ -48,7 +48,7 @@ typedef struct {
         .plan = {.out = "captures",                                                                \
                  .schedule = "together",                                                           \
                  .call_graph = "fp",                                                               \
-                 .frequency_hz = 999,                                                              \
+                 .frequency_hz = 3999,                                                             \
                  .runs = ROUNDS_UNTIL_DECIDED,                                                     \
                  .cpus_each = 1,                                                                   \
                  .timeout_s = 1800,                                                                \

@@ -1,57 +1,150 @@
 #include "summarize/record/process_tree.h"
 
 #include "base/file.h"
+#include "base/map.h"
 #include "base/number.h"
 
+#include <linux/kcmp.h>
 #include <signal.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-typedef struct {
-    pid_t pid, parent;
-    uint64_t reaped_ticks; // the CPU time of the children that it has waited for
-} Process;
+Str process_file(Arena *arena, pid_t pid, const char *name) {
+    return read_small_file(arena, format(arena, "/proc/%d/%s", pid, name).data);
+}
 
-// False if the process has gone.
-static bool read_process(Arena *arena, pid_t pid, Process *process) {
-    enum { PARENT = 4, CHILDREN_USER = 16, CHILDREN_SYSTEM = 17 }; // fields, as proc(5) counts them
-    Str fields;
-    if (!cut_last(read_small_file(arena, format(arena, "/proc/%d/stat", pid).data), ")", NULL,
-                  &fields))
-        return false;
-    *process = (Process){.pid = pid};
-    for (size_t field = 3; field <= CHILDREN_SYSTEM; field++) {
-        uint64_t number = 0;
-        parse_u64(take_word(&fields), 10, &number);
-        if (field == PARENT)
-            process->parent = (pid_t)number;
-        if (field == CHILDREN_USER || field == CHILDREN_SYSTEM)
-            process->reaped_ticks += number;
+Str process_name(Arena *arena, pid_t pid) {
+    return trim(process_file(arena, pid, "comm"));
+}
+
+static uint64_t field_number(Str file, const char *name, unsigned base) {
+    uint64_t number = 0;
+    for (Str rest = file; cut(rest, "\n", NULL, &rest);) {
+        Str line = rest;
+        if (take_prefix(&line, name) && take_prefix(&line, ":")) {
+            parse_u64(take_word(&line), base, &number);
+            break;
+        }
     }
-    return true;
+    return number;
+}
+
+double field_bytes(Str file, const char *name) {
+    return 1024 * (double)field_number(file, name, 10);
+}
+
+// Fields of /proc/PID/stat, as proc(5) counts them.
+enum { STAT_STATE = 3, STAT_PARENT = 4, STAT_CHILDREN_USER = 16, STAT_CHILDREN_SYSTEM = 17 };
+
+static uint64_t stat_number(Str stat, size_t field) {
+    Str rest = S(""), word = S("");
+    cut_last(stat, ")", NULL, &rest);
+    for (size_t i = STAT_STATE; i <= field; i++)
+        word = take_word(&rest);
+    uint64_t number = 0;
+    parse_u64(word, 10, &number);
+    return number;
+}
+
+static Pids numbered_folders(Arena *arena, const char *path) {
+    Listing listing = {0};
+    list_by_kind(arena, path, &listing, NULL);
+    Pids pids = {0};
+    uint64_t pid;
+    EACH (const Str, name, listing.directories)
+        if (parse_u64(*name, 10, &pid))
+            PUSH(arena, &pids, (pid_t)pid);
+    return pids;
+}
+
+// Each thread lists the children that it made.
+static void add_listed_children(Arena *arena, pid_t parent, Pids *found) {
+    Pids threads = numbered_folders(arena, format(arena, "/proc/%d/task", parent).data);
+    EACH (const pid_t, thread, threads) {
+        Str list = process_file(arena, parent, format(arena, "task/%d/children", *thread).data);
+        for (uint64_t pid; parse_u64(take_word(&list), 10, &pid);)
+            PUSH(arena, found, (pid_t)pid);
+    }
+}
+
+// For a kernel that was built without those lists.
+static Processes scan_all_processes(Arena *arena) {
+    Pids pids = numbered_folders(arena, "/proc");
+    Processes all = {0};
+    EACH (const pid_t, pid, pids) {
+        pid_t parent = (pid_t)stat_number(process_file(arena, *pid, "stat"), STAT_PARENT);
+        PUSH(arena, &all, (Process){.pid = *pid, .parent = parent});
+    }
+    return all;
 }
 
 Pids list_descendants(Arena *arena, pid_t root) {
-    VEC(Process) all = {0};
-    Listing listing;
-    list_by_kind(arena, "/proc", &listing, NULL);
-    EACH (const Str, name, listing.directories) {
-        uint64_t pid;
-        Process process;
-        if (parse_u64(*name, 10, &pid) && read_process(arena, (pid_t)pid, &process))
-            PUSH(arena, &all, process);
-    }
+    bool has_lists = access("/proc/thread-self/children", R_OK) == 0;
+    Processes all = has_lists ? (Processes){0} : scan_all_processes(arena);
     Pids found = {0};
+    IdMap seen = {0}; // a process that changes parents meanwhile is in two lists
     for (size_t next = 0; next <= found.len; next++) {
         pid_t parent = next == 0 ? root : found.items[next - 1];
-        EACH (Process, process, all) {
-            if (process->parent == parent) {
-                PUSH(arena, &found, process->pid);
-                process->parent = 0; // a reused id must not make a circle
-            }
+        Pids children = {0};
+        if (has_lists)
+            add_listed_children(arena, parent, &children);
+        EACH (const Process, process, all)
+            if (process->parent == parent)
+                PUSH(arena, &children, process->pid);
+        EACH (const pid_t, child, children) {
+            uint32_t *mark = map_slot(arena, &seen, (uint64_t)*child);
+            if (*mark == NO_ID)
+                PUSH(arena, &found, *child);
+            *mark = 0;
         }
     }
     return found;
+}
+
+// Where the kernel will not say, as in a container, equal sizes must do: a forked child starts with
+// none of its parent's pages of files.
+static bool runs_in_parents_memory(const Process *child, Str status, Str parents_status) {
+    static const char *const sizes[] = {"VmStk", "VmExe", "VmLib"};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        if (field_bytes(status, sizes[i]) != field_bytes(parents_status, sizes[i]))
+            return false;
+    long order = syscall(SYS_kcmp, child->pid, child->parent, KCMP_VM, 0, 0);
+    if (order >= 0)
+        return order == 0;
+    return child->file_bytes == field_bytes(parents_status, "RssFile") &&
+           field_bytes(status, "VmPTE") == field_bytes(parents_status, "VmPTE");
+}
+
+static void read_memory(Process *process, Str status) {
+    process->rss_bytes = field_bytes(status, "VmRSS");
+    process->file_bytes = field_bytes(status, "RssFile");
+    process->peak_bytes = field_bytes(status, "VmHWM");
+}
+
+Processes read_descendants(Arena *arena, pid_t root) {
+    Pids pids = list_descendants(arena, root);
+    Processes processes = {0};
+    Strs statuses = {0};
+    IdMap indexes = {0};
+    EACH (const pid_t, pid, pids) {
+        Str status = process_file(arena, *pid, "status");
+        Process process = {.pid = *pid, .parent = (pid_t)field_number(status, "PPid", 10)};
+        read_memory(&process, status);
+        process.is_ending = !process.rss_bytes || field_number(status, "SigPnd", 16) ||
+                            field_number(status, "ShdPnd", 16);
+        uint32_t parent = map_get(&indexes, (uint64_t)process.parent);
+        if (parent != NO_ID) {
+            Str parents_status = statuses.items[parent];
+            process.is_ignored = field_number(parents_status, "SigIgn", 16) >> (SIGCHLD - 1) & 1;
+            if (runs_in_parents_memory(&process, status, parents_status))
+                read_memory(&process, S(""));
+        }
+        *map_slot(arena, &indexes, (uint64_t)*pid) = (uint32_t)processes.len;
+        PUSH(arena, &processes, process);
+        PUSH(arena, &statuses, status);
+    }
+    return processes;
 }
 
 void signal_descendants(pid_t root, int signal) {
@@ -63,7 +156,7 @@ void signal_descendants(pid_t root, int signal) {
 }
 
 // A process's clock counts nanoseconds, where /proc counts ticks of 10 ms.
-static double own_cpu_s(pid_t pid) {
+double process_cpu_s(pid_t pid) {
     clockid_t clock;
     struct timespec time;
     if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &time) != 0)
@@ -71,18 +164,20 @@ static double own_cpu_s(pid_t pid) {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
+// The CPU time of the children that it has waited for.
+static double reaped_cpu_s(Arena *arena, pid_t pid) {
+    Str stat = process_file(arena, pid, "stat");
+    uint64_t ticks =
+        stat_number(stat, STAT_CHILDREN_USER) + stat_number(stat, STAT_CHILDREN_SYSTEM);
+    return (double)ticks / (double)sysconf(_SC_CLK_TCK);
+}
+
 double descendants_cpu_s(pid_t root) {
     Arena scratch = {0};
     Pids pids = list_descendants(&scratch, root);
-    Process process;
-    uint64_t ticks = read_process(&scratch, root, &process) ? process.reaped_ticks : 0;
-    double cpu_s = 0;
-    EACH (const pid_t, pid, pids) {
-        if (read_process(&scratch, *pid, &process)) {
-            ticks += process.reaped_ticks;
-            cpu_s += own_cpu_s(*pid);
-        }
-    }
+    double cpu_s = reaped_cpu_s(&scratch, root);
+    EACH (const pid_t, pid, pids)
+        cpu_s += reaped_cpu_s(&scratch, *pid) + process_cpu_s(*pid);
     arena_free(&scratch);
-    return cpu_s + (double)ticks / (double)sysconf(_SC_CLK_TCK);
+    return cpu_s;
 }

@@ -1,154 +1,105 @@
 #include "summarize/record/profiler.h"
 
 #include "base/file.h"
+#include "base/number.h"
+#include "summarize/record/janitor.h"
+#include "summarize/record/runtimes.h"
 #include "summarize/record/saved_profile.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <math.h>
 
-#define PATIENCE_S 60.0
+// For two clocks that start and stop a moment apart.
+#define LEEWAY_SHARE 0.1
+#define LEEWAY_S 0.01
 
-// Comes first, so that the user's own settings win.
-static Str prefixed_setting(Arena *arena, const char *name, const char *ours) {
-    const char *theirs = getenv(name);
-    return format(arena, "%s=%s%s%s", name, ours, theirs ? " " : "", theirs ? theirs : "");
-}
+enum { USUAL_STACK_BYTES = 8192, MOST_STACK_BYTES = 65528 };
 
-void add_jit_settings(Arena *arena, Strs *environment) {
-    static const char *const switches[] = {"PYTHONPERFSUPPORT", "DOTNET_PerfMapEnabled"};
-    PUSH(arena, environment,
-         prefixed_setting(arena, "NODE_OPTIONS",
-                          "--perf-basic-prof --interpreted-frames-native-stack"));
-    PUSH(arena, environment,
-         prefixed_setting(arena, "JAVA_TOOL_OPTIONS",
-                          "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions "
-                          "-XX:+DumpPerfMapAtExit -XX:+PreserveFramePointer"));
-    for (size_t i = 0; i < COUNT_OF(switches); i++)
-        if (!getenv(switches[i]))
-            PUSH(arena, environment, format(arena, "%s=1", switches[i]));
-}
-
-// Open for both reading and writing, so that neither side waits for the other to open it.
-static int open_pipe(Arena *arena, Str folder, Str name) {
-    const char *path = path_join(arena, folder, name).data;
-    return mkfifo(path, 0600) == 0 || errno == EEXIST ? open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC)
-                                                      : -1;
-}
-
-// perf acknowledges an order once it is carried out.
-static bool give_order(Session *session, Profiler *profiler, Str order) {
-    enum { POLL_MS = 20 };
-    struct pollfd answer = {.fd = profiler->answers, .events = POLLIN};
-    double until_s = now_s() + PATIENCE_S;
-    char ack[16];
-    write_all(profiler->orders, order);
-    while (poll(&answer, 1, POLL_MS) <= 0 || read(profiler->answers, ack, sizeof ack) <= 0) {
-        if (!supervisor_wait(&session->supervisor, 0))
-            return false;
-        if (job_has_ended(profiler->job) || now_s() > until_s)
-            return ARM_FAIL(session, profiler->arm, profiler->job,
-                            "perf record failed; --no-profile does without it");
-    }
+// From "fp" or "dwarf[,BYTES]". False if BYTES is no size that the kernel takes.
+static bool stack_bytes_of(const Plan *plan, size_t *stack_bytes) {
+    Str size = str(plan->call_graph), method = take_until(&size, ',');
+    uint64_t bytes = USUAL_STACK_BYTES;
+    if (size.len && (!parse_u64(size, 10, &bytes) || !bytes || bytes > MOST_STACK_BYTES))
+        return false;
+    *stack_bytes = str_is(method, "dwarf") ? ((size_t)bytes + 7) / 8 * 8 : 0;
     return true;
 }
 
-bool profiler_attach(Session *session, Arena *arena, Profiler *profiler, Str arm, size_t slot,
-                     const Job *target) {
-    if (!session->has_profiler)
-        return true;
-    const Plan *plan = session->plan;
-    Str orders = format(arena, "orders-%zu", slot), answers = format(arena, "answers-%zu", slot);
-    const char *log_path = format(arena, "%s/perf-%zu.log", session->scratch.data, slot).data;
-    *profiler =
-        (Profiler){.arm = arm,
-                   .data_path = format(arena, "%s/perf-%zu.data", session->scratch.data, slot),
-                   .orders = open_pipe(arena, session->scratch, orders),
-                   .answers = open_pipe(arena, session->scratch, answers)};
-    unlink(log_path);
-    unlink(profiler->data_path.data);
-    if (profiler->orders < 0 || profiler->answers < 0)
-        return FAIL_AT(session->error, session->scratch, 0, "cannot make a pipe: %s",
-                       strerror(errno));
-    const char *argv[] = {"perf",
-                          "record",
-                          "--event=cpu-clock",
-                          format(arena, "--freq=%zu", plan->frequency_hz).data,
-                          format(arena, "--call-graph=%s", plan->call_graph).data,
-                          "--no-buildid-cache",
-                          "--no-bpf-event",
-                          "--delay=-1",
-                          format(arena, "--control=fifo:%s,%s", orders.data, answers.data).data,
-                          format(arena, "--output=%s", profiler->data_path.data).data,
-                          format(arena, "--pid=%d", target->pid).data,
-                          session->has_only_user_stacks ? "--user-callchains" : NULL,
-                          NULL};
-    profiler->job = job_start(&session->supervisor, &(JobSpec){.argv = argv,
-                                                               .directory = session->scratch.data,
-                                                               .cpus = &session->machine.spare,
-                                                               .output_path = log_path,
-                                                               .log_path = log_path});
-    return profiler->job && give_order(session, profiler, S("disable\n"));
+// The kernel lowers its limit by itself when samples take too long.
+static size_t allowed_frequency_hz(const Plan *plan) {
+    double wanted_hz = (double)plan->frequency_hz;
+    return (size_t)fmax(fmin(wanted_hz, perf_setting("max_sample_rate", wanted_hz)), 1);
 }
 
-bool profiler_switch(Session *session, Profiler *profiler, bool is_on) {
-    return !profiler->job || give_order(session, profiler, is_on ? S("enable\n") : S("disable\n"));
-}
-
-bool profiler_save(Session *session, Arena *arena, Profiler *profiler, double cpu_s, Str folder) {
-    Supervisor *supervisor = &session->supervisor;
-    if (!profiler->job)
-        return true;
-    write_all(profiler->orders, S("stop\n"));
-    if (!job_await(supervisor, profiler->job, now_s() + session->plan->timeout_s))
-        return false;
-    if (!job_succeeded(profiler->job))
-        return ARM_FAIL(session, profiler->arm, profiler->job,
-                        "perf record failed; --no-profile does without it");
-    return save_recording(profiler->data_path, cpu_s, path_join(arena, folder, S("cpu.pprof.gz")),
-                          session->error);
-}
-
-void profiler_close(Profiler *profiler) {
-    if (profiler->orders > 0)
-        close(profiler->orders);
-    if (profiler->answers > 0)
-        close(profiler->answers);
-    *profiler = (Profiler){0};
-}
-
-static bool try_profiler(Session *session, Str *problem) {
-    const char *argv[] = {"true", NULL};
-    Job *idle =
-        job_prepare(&session->supervisor,
-                    &(JobSpec){.argv = argv, .output_path = "/dev/null", .log_path = "/dev/null"});
-    if (!idle)
-        return false;
-    Profiler profiler = {0};
-    session->has_profiler = true;
-    session->has_profiler = profiler_attach(session, &session->arena, &profiler, S(""), 0, idle);
-    if (profiler.job)
-        write_all(profiler.orders, S("stop\n"));
-    supervisor_stop_all(&session->supervisor);
-    bool is_error = !profiler.job || session->supervisor.interruption;
-    profiler_close(&profiler);
-    if (is_error)
-        return false;
-    *problem = session->log_tail;
-    session->log_tail = session->failed_arm = S("");
-    error_free(session->error);
-    return true;
-}
-
-// Where a user may sample only their own code, perf leaves out the kernel's samples by itself. It
-// still asks for the kernel's part of stacks, which newer kernels refuse.
 bool probe_profiler(Session *session, Str *problem) {
-    if (!try_profiler(session, problem))
+    const Plan *plan = session->plan;
+    Arena *arena = &session->arena;
+    size_t stack_bytes, frequency_hz = allowed_frequency_hz(plan);
+    if (!stack_bytes_of(plan, &stack_bytes))
+        return FAIL(session->error, "--call-graph takes from 1 to %d bytes, not " NAME,
+                    MOST_STACK_BYTES, ARG(str(plan->call_graph)));
+    int refusal = session->machine.perf.refusal;
+    session->has_profiler = !refusal;
+    if (refusal)
+        *problem = format(arena, "  | %.*s\n", ARG(perf_refusal_advice(arena, refusal)));
+    else if (frequency_hz < plan->frequency_hz)
+        session_remark(session, format(arena,
+                                       "sampling at %zu Hz, which is all that "
+                                       "kernel.perf_event_max_sample_rate allows\n",
+                                       frequency_hz));
+    return true;
+}
+
+// Holds a job's perf.data and JIT maps.
+static Str work_folder(const Session *session, Arena *arena, size_t slot) {
+    return format(arena, "%s/samples-%zu", session->scratch.data, slot);
+}
+
+static Str data_path(Arena *arena, Str folder) {
+    return path_join(arena, folder, S("perf.data"));
+}
+
+bool profiler_prepare(Session *session, Arena *arena, JobSpec *spec, size_t slot, bool starts_off) {
+    Str folder = work_folder(session, arena, slot);
+    Sampling *sampling = NEW(arena, Sampling);
+    *sampling = (Sampling){.data_path = data_path(arena, folder).data,
+                           .frequency_hz = allowed_frequency_hz(session->plan),
+                           .includes_kernel = session->machine.perf.may_sample_kernel,
+                           .starts_off = starts_off,
+                           .cpus = spec->cpus && !session->samples_all_cpus ? *spec->cpus
+                                                                            : session->machine.all,
+                           .jobs = session->arms.len};
+    stack_bytes_of(session->plan, &sampling->stack_bytes);
+    spec->sampling = sampling;
+    remove_tree(folder.data);
+    if (!make_directories(folder, session->error))
         return false;
-    if (session->has_profiler)
+    if (session->skips_runtime_settings)
         return true;
-    session->has_only_user_stacks = true;
-    return try_profiler(session, problem);
+    spec->jit_folder = folder.data;
+    return add_runtime_settings(arena, session->scratch, &spec->environment, session->error);
+}
+
+// Its task-clock counts on every CPU.
+static bool ran_unsampled(const Job *job, SampledTime time) {
+    return time.clock_s - job->result.sampled_s > LEEWAY_SHARE * time.clock_s + LEEWAY_S;
+}
+
+bool profiler_save(Session *session, Arena *arena, const Job *job, size_t slot, SampledTime time,
+                   Str folder) {
+    if (job->result.sampling_error)
+        return FAIL(session->error, "cannot keep the samples in %s: %s", session->scratch.data,
+                    strerror(job->result.sampling_error));
+    if (ran_unsampled(job, time)) {
+        session->samples_all_cpus = true;
+        session_remark(session, S("warning: perf events missed a command that chose its own CPUs, "
+                                  "so that run has no profile\n"));
+        return true;
+    }
+    Str work = work_folder(session, arena, slot);
+    Samples samples = {.data_path = data_path(arena, work),
+                       .jit_folder = session->skips_runtime_settings ? NULL : work.data,
+                       .cpu_s = time.cpu_s};
+    bool ok = save_profile(&samples, path_join(arena, folder, S("cpu.pprof.gz")), session->error);
+    remove_tree(work.data);
+    return ok;
 }

@@ -1,27 +1,21 @@
-// Samples a job's processes with perf record, which runs beside them and is not counted with them.
+// Decides how a session's explaining runs are sampled, and saves their profiles.
 #pragma once
 
 #include "summarize/record/session.h"
 
-typedef struct {
-    Job *job; // NULL unless attached
-    Str arm, data_path;
-    int orders, answers; // perf's control pipes
-} Profiler;
-
-// Whether perf can record here. If not, `problem` says why. False only on an error.
+// Sets `has_profiler`. Where that is false, `problem` is a line that says why, and how to allow it.
+// False only on an error.
 bool probe_profiler(Session *session, Str *problem);
 
-// Adds the settings under which runtimes write the names of their JIT code for perf.
-void add_jit_settings(Arena *arena, Strs *environment);
+// Has the job's keeper sample it, and its runtimes name their code. `slot` tells a round's jobs
+// apart. The job's `cpus` must be set already.
+bool profiler_prepare(Session *session, Arena *arena, JobSpec *spec, size_t slot, bool starts_off);
 
-// Attaches to a job that has not begun, and takes no samples yet. `slot` tells a round's profilers
-// apart. These three do nothing in a session without a profiler.
-bool profiler_attach(Session *session, Arena *arena, Profiler *profiler, Str arm, size_t slot,
-                     const Job *target);
-bool profiler_switch(Session *session, Profiler *profiler, bool is_on);
-// Stops it and writes its profile into `folder`. The target must have ended, since some runtimes
-// write their names only then.
-bool profiler_save(Session *session, Arena *arena, Profiler *profiler, double cpu_s, Str folder);
+// What the sampled job used while it was sampled.
+typedef struct {
+    double cpu_s, clock_s; // the second is by its task-clock
+} SampledTime;
 
-void profiler_close(Profiler *profiler);
+// Writes the profile of a job that has ended into `folder`.
+bool profiler_save(Session *session, Arena *arena, const Job *job, size_t slot, SampledTime time,
+                   Str folder);

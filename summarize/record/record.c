@@ -6,17 +6,13 @@
 #include "summarize/record/useless_gates.h"
 #include "summarize/record/workspace.h"
 
-static void shed_experiment(void *experiment) {
-    experiment_free(experiment);
-}
-
 RecordResult record(Arena *arena, const Plan *plan, Experiment *experiment,
                     const RecordListener *listener, Error *error) {
     if (!check_gates_can_be_decided(plan, &experiment->settings, error))
         return (RecordResult){0};
     Session session = {.plan = plan, .listener = listener, .error = error};
     Workspace workspace = {0};
-    bool ok = supervisor_open(&session.supervisor, shed_experiment, experiment, error) &&
+    bool ok = supervisor_open(&session.supervisor, error) &&
               survey_machine(&session.machine, plan->cpus_each, error) && find_commits(&session) &&
               workspace_open(&workspace, &session) && check_out(&session) && build_arms(&session) &&
               measure_arms(&session, experiment);

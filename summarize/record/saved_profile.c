@@ -3,10 +3,8 @@
 #include "base/file.h"
 #include "summarize/formats/format.h"
 #include "summarize/formats/profile/pprof_write.h"
-#include "summarize/symbols/jit_map.h"
 
 #include <math.h>
-#include <unistd.h>
 
 #define UNSAMPLED_KERNEL "[kernel, not sampled]"
 
@@ -19,9 +17,10 @@ static void add_unsampled_kernel(Arena *arena, Input *input, double cpu_s) {
     if (!name.len || !clock || !(clock->traits & METRIC_CPU_CLOCK))
         return;
     double rest_ns = round(cpu_s * 1e9 - metric_total(clock));
-    doubt_add(arena, &input->doubts, DOUBT_ROUGH, (RunKey){0}, S(""),
-              "perf may not sample the kernel here, so the CPU time that its samples leave over is "
-              "shown as " CODE(UNSAMPLED_KERNEL));
+    doubt_add(
+        arena, &input->doubts, DOUBT_ROUGH, (RunKey){0}, S(""),
+        "this user may not sample the kernel here, so the CPU time that its samples leave over is "
+        "shown as " CODE(UNSAMPLED_KERNEL));
     if (!(rest_ns > 0))
         return;
     FrameName kernel = {
@@ -31,20 +30,21 @@ static void add_unsampled_kernel(Arena *arena, Input *input, double cpu_s) {
     profile_add(profile, profile_metric(profile, name, clock->unit, clock->traits), row, rest_ns);
 }
 
-bool save_recording(Str data_path, double cpu_s, Str profile_path, Error *error) {
+bool save_profile(const Samples *samples, Str profile_path, Error *error) {
     Arena arena = {0};
     Stream stream;
     Input input = {.kind = &PERF_DATA_FORMAT.kind};
-    Reader reader = {
-        .arena = &arena, .stream = &stream, .input = &input, .options.search.shows_inlined = true};
-    bool ok = stream_open(&stream, data_path.data, error) && PERF_DATA_FORMAT.read(&reader);
+    Reader reader = {.arena = &arena,
+                     .stream = &stream,
+                     .input = &input,
+                     .options.search = {.shows_inlined = true, .jit_folder = samples->jit_folder}};
+    bool ok =
+        stream_open(&stream, samples->data_path.data, error) && PERF_DATA_FORMAT.read(&reader);
     if (ok && input.profile->rows.len) {
-        add_unsampled_kernel(&arena, &input, cpu_s);
+        add_unsampled_kernel(&arena, &input, samples->cpu_s);
         FileContent file = {profile_path.data, gzip_compress(&arena, pprof_write(&arena, &input))};
         ok = files_write((FileContents){.items = &file, .len = 1}, (FileContents){0}, error);
     }
-    EACH (const uint32_t, pid, reader.processes)
-        unlink(format(&arena, JIT_MAP_PATH, *pid).data);
     stream_close(&stream);
     arena_free(&reader.scratch);
     arena_free(&arena);

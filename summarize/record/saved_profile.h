@@ -3,6 +3,11 @@
 
 #include "base/error.h"
 
-// A run too short for one sample gets no profile. Removes the JIT maps of the recorded processes.
-// `cpu_s` is what they used while perf sampled. Both paths must be C strings too.
-bool save_recording(Str data_path, double cpu_s, Str profile_path, Error *error);
+typedef struct {
+    Str data_path;          // a C string too
+    const char *jit_folder; // NULL if the JIT maps are where their runtimes wrote them
+    double cpu_s;           // that the processes used while they were sampled
+} Samples;
+
+// A run too short for one sample gets no profile. The path must be a C string too.
+bool save_profile(const Samples *samples, Str profile_path, Error *error);

@@ -30,7 +30,9 @@ typedef struct {
     Str staging;  // and one within --out, for runs until their round is whole
     Str id;       // of the recording
     Str settings; // the words that every run's capture.txt has
-    bool has_profiler, has_only_user_stacks;
+    bool has_profiler;
+    bool has_warned_of_lost_children;
+    bool samples_all_cpus; // since a command has left those that it was given
     // Explaining runs then get no flags or variables for their runtimes, only the sampling.
     bool skips_runtime_settings;
     size_t rounds; // that are saved

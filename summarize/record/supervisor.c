@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <malloc.h>
 #include <math.h>
 #include <poll.h>
 #include <sys/signalfd.h>
@@ -12,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-bool supervisor_open(Supervisor *supervisor, void (*shed)(void *), void *ballast, Error *error) {
+bool supervisor_open(Supervisor *supervisor, Error *error) {
     static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     sigset_t caught;
     sigemptyset(&caught);
@@ -22,10 +21,7 @@ bool supervisor_open(Supervisor *supervisor, void (*shed)(void *), void *ballast
             action.sa_handler != SIG_IGN) // as by nohup
             sigaddset(&caught, endings[i]);
     }
-    *supervisor = (Supervisor){.error = error,
-                               .shed = shed,
-                               .ballast = ballast,
-                               .signals = signalfd(-1, &caught, SFD_CLOEXEC)};
+    *supervisor = (Supervisor){.error = error, .signals = signalfd(-1, &caught, SFD_CLOEXEC)};
     (void)signal(SIGCHLD, SIG_DFL); // if it were ignored, children's times would be lost
     sigaddset(&caught, SIGCHLD);
     sigprocmask(SIG_BLOCK, &caught, &supervisor->former_mask);
@@ -35,7 +31,7 @@ bool supervisor_open(Supervisor *supervisor, void (*shed)(void *), void *ballast
 // Blocks until the keeper has reported. One that was itself killed counts as a killed command.
 static void collect(Supervisor *supervisor, size_t index) {
     Job *job = supervisor->running.items[index];
-    if (recv(job->channel, &job->result, sizeof job->result, MSG_WAITALL) != sizeof job->result)
+    if (recv(job->channel, &job->result, sizeof job->result, 0) != sizeof job->result)
         job->result = (JobResult){.status = SIGKILL};
     close(job->channel);
     job->channel = -1;
@@ -79,9 +75,21 @@ bool supervisor_wait(Supervisor *supervisor, double until_s) {
            FAIL(supervisor->error, "interrupted by signal %d", supervisor->interruption);
 }
 
+static bool await_start(Supervisor *supervisor, Job *job) {
+    JobStart start;
+    if (job->keeper < 0 || recv(job->channel, &start, sizeof start, 0) != sizeof start)
+        return FAIL(supervisor->error,
+                    "cannot start a process; are there too many, or is /proc missing?");
+    job->pid = start.pid;
+    return !start.sampling_error ||
+           FAIL(supervisor->error,
+                "cannot sample: %s; raise `ulimit -l` or `ulimit -n`, or give --no-profile",
+                strerror(start.sampling_error));
+}
+
 Job *job_prepare(Supervisor *supervisor, const JobSpec *spec) {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
         error_set(supervisor->error, S(""), 0, "cannot start a process: %s", strerror(errno));
         return NULL;
     }
@@ -94,24 +102,26 @@ Job *job_prepare(Supervisor *supervisor, const JobSpec *spec) {
         close(ends[0]);
         for (size_t i = 0; i < supervisor->running.len; i++)
             close(supervisor->running.items[i]->channel);
-        supervisor->shed(supervisor->ballast);
-        malloc_trim(0);
         keep(spec, ends[1]);
     }
     close(ends[1]);
     if (job->keeper > 0)
         PUSH(&supervisor->arena, &supervisor->running, job);
-    if (job->keeper > 0 &&
-        recv(job->channel, &job->pid, sizeof job->pid, MSG_WAITALL) == sizeof job->pid)
-        return job;
-    if (job->keeper < 0)
+    else
         close(ends[0]);
-    error_set(supervisor->error, S(""), 0, "cannot start a process; are there too many?");
-    return NULL;
+    return await_start(supervisor, job) ? job : NULL;
 }
 
 void job_begin(const Job *job) {
-    write_all(job->channel, S("!"));
+    write_all(job->channel, (Str){&(char){ORDER_BEGIN}, 1});
+}
+
+// If its result comes in place of the answer, that is left to be collected.
+void job_sample(const Job *job, bool is_on) {
+    char order = is_on ? ORDER_SAMPLE : ORDER_STOP_SAMPLING, answer[2];
+    if (!job_has_ended(job) && write_all(job->channel, (Str){&order, 1}) &&
+        recv(job->channel, answer, sizeof answer, MSG_PEEK) == 1)
+        recv(job->channel, answer, sizeof answer, 0);
 }
 
 Job *job_start(Supervisor *supervisor, const JobSpec *spec) {
@@ -137,8 +147,12 @@ Str job_ending(Arena *arena, const Job *job) {
     int status = job->result.status;
     if (WIFEXITED(status))
         return format(arena, "exited with status %d", WEXITSTATUS(status));
-    return format(arena, "was killed by signal %d (%s)", WTERMSIG(status),
-                  strsignal(WTERMSIG(status)));
+    Str death = format(arena, "was killed by signal %d (%s)", WTERMSIG(status),
+                       strsignal(WTERMSIG(status)));
+    if (!job->result.crashed[0])
+        return death;
+    return format(arena, "had a background process, " NAME ", that %s",
+                  ARG(str(job->result.crashed)), death.data);
 }
 
 Str log_tail(Arena *arena, const char *path) {

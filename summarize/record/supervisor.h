@@ -18,16 +18,12 @@ typedef struct {
     Arena arena;
     Error *error;
     VEC(Job *) running;
-    void (*shed)(void *ballast);
-    void *ballast;
     sigset_t former_mask;
     int signals;
     int interruption; // the signal that came, or 0
 } Supervisor;
 
-// A command's peak memory starts at what it inherits from profsum. So each keeper first calls
-// `shed`, which frees its copy of what grows during a recording.
-bool supervisor_open(Supervisor *supervisor, void (*shed)(void *), void *ballast, Error *error);
+bool supervisor_open(Supervisor *supervisor, Error *error);
 // Stops every job, and waits until all its processes are gone.
 void supervisor_stop_all(Supervisor *supervisor);
 void supervisor_close(Supervisor *supervisor);
@@ -42,6 +38,8 @@ void job_begin(const Job *job);
 Job *job_start(Supervisor *supervisor, const JobSpec *spec);
 // Waits until it ends or the time comes. False if profsum is interrupted.
 bool job_await(Supervisor *supervisor, const Job *job, double until_s);
+// Returns once its keeper has switched its sampling on or off.
+void job_sample(const Job *job, bool is_on);
 // Asks its processes to end; they are killed if they do not.
 void job_stop(const Job *job);
 
@@ -53,7 +51,7 @@ static inline bool job_succeeded(const Job *job) {
     return job_has_ended(job) && job->result.status == 0;
 }
 
-// "exited with status 7", or "was killed by signal 11 (Segmentation fault)".
+// Such as "exited with status 7", or "was killed by signal 11 (Segmentation fault)".
 Str job_ending(Arena *arena, const Job *job);
 // The last lines of a log, each indented and made printable.
 Str log_tail(Arena *arena, const char *path);

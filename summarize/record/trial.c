@@ -2,11 +2,16 @@
 
 #include "base/file.h"
 #include "summarize/record/process_tree.h"
+#include "summarize/record/profiler.h"
 
 #include <math.h>
 #include <unistd.h>
 
-#define READY_POLL_S 0.02
+// A server is asked again after this share of the time that it has taken so far.
+#define READY_POLL_SHARE 0.1
+#define LONGEST_READY_POLL_S 0.02
+// For a server that has taken its load down with it to end too.
+#define DYING_S 0.1
 
 static const char *file_of(Arena *arena, const Trial *trial, const char *name) {
     return path_join(arena, trial->folder, str(name)).data;
@@ -48,19 +53,26 @@ static Job *start_aside(Session *session, Arena *arena, const Trial *trial, cons
     return job_start(&session->supervisor, &spec);
 }
 
+static bool is_sampled(const Session *session, const Trial *trial) {
+    return trial->is_explaining && session->has_profiler;
+}
+
 static bool prepare_main(Session *session, Arena *arena, Trial *trial) {
     JobSpec spec = spec_for(arena, trial, trial->benchmark->run.items[trial->slot].data,
                             runs_together(session->plan) ? &session->machine.shared : NULL);
     spec.output_path = file_of(arena, trial, "stdout.log");
     spec.log_path = file_of(arena, trial, "stderr.log");
     spec.awaits_descendants = true;
-    bool is_sampled = trial->is_explaining && session->has_profiler;
-    if (is_sampled && !session->skips_runtime_settings)
-        add_jit_settings(arena, &spec.environment);
+    spec.keeper_cpus = helper_cpus(session);
+    if (is_sampled(session, trial) &&
+        !profiler_prepare(session, arena, &spec, trial->slot, trial->port != 0))
+        return false;
     trial->main = job_prepare(&session->supervisor, &spec);
-    return trial->main &&
-           (!is_sampled || profiler_attach(session, arena, &trial->profiler, trial->arm->name,
-                                           trial->slot, trial->main));
+    if (!trial->main)
+        return false;
+    trial->witness = witness_open(&session->machine, spec.cpus ? spec.cpus : &session->machine.all,
+                                  trial->main->pid);
+    return true;
 }
 
 // A command that says nothing on standard error may have explained itself on standard output.
@@ -84,10 +96,19 @@ static bool check_servers(Session *session, Arena *arena, Trials trials, const c
 
 typedef enum { STEP_WARMUP, STEP_PROGRAM, STEP_LOAD } Step;
 
+static void open_window(const Session *session, Trial *trial) {
+    if (is_sampled(session, trial))
+        job_sample(trial->main, true);
+    trial->cpu_s = descendants_cpu_s(trial->main->keeper);
+    witness_start(&trial->witness);
+}
+
 // A load's window closes as soon as that load ends, whatever the other arms' loads do.
-static bool close_window(Session *session, Trial *trial) {
+static void close_window(const Session *session, Trial *trial) {
+    witness_stop(&trial->witness);
     trial->cpu_s = descendants_cpu_s(trial->main->keeper) - trial->cpu_s;
-    return profiler_switch(session, &trial->profiler, false);
+    if (is_sampled(session, trial))
+        job_sample(trial->main, false);
 }
 
 // Waits for each trial's job of this step, and fails as soon as one fails or a server ends.
@@ -114,14 +135,14 @@ static bool await_step(Session *session, Arena *arena, Trials trials, Step step)
             // A load that fails because its server died must not take the blame.
             if (!job_succeeded(job))
                 return (!trial->port ||
-                        job_await(&session->supervisor, trial->main, now_s() + 5 * READY_POLL_S)) &&
+                        job_await(&session->supervisor, trial->main, now_s() + DYING_S)) &&
                        check_servers(session, arena, trials,
                                      format(arena, "during %s", names[step]).data) &&
                        fail_with_output(
                            session, arena, trial, job,
                            format(arena, "%s %.*s", names[step], ARG(job_ending(arena, job))));
-            if (step == STEP_LOAD && !close_window(session, trial))
-                return false;
+            if (step == STEP_LOAD)
+                close_window(session, trial);
             is_done[i] = true;
             left--;
         }
@@ -147,14 +168,16 @@ static bool run_programs(Session *session, Arena *arena, Trials trials) {
     if (!warm_up(session, arena, trials))
         return false;
     EACH (Trial, trial, trials)
-        if (!prepare_main(session, arena, trial) ||
-            !profiler_switch(session, &trial->profiler, true))
+        if (!prepare_main(session, arena, trial))
             return false;
+    EACH (Trial, trial, trials)
+        witness_start(&trial->witness);
     EACH (const Trial, trial, trials)
         job_begin(trial->main);
     if (!await_step(session, arena, trials, STEP_PROGRAM))
         return false;
     EACH (Trial, trial, trials) {
+        witness_stop(&trial->witness);
         trial->cpu_s = trial->main->result.cpu_s;
         trial->wall_s = runs_together(session->plan) ? NAN : trial->main->result.wall_s;
     }
@@ -192,15 +215,17 @@ static bool start_servers(Session *session, Arena *arena, Trials trials) {
     }
     EACH (const Trial, trial, trials)
         job_begin(trial->main);
-    double until_s = now_s() + patience_s;
+    double began_s = now_s(), until_s = began_s + patience_s;
     EACH (const Trial, trial, trials) {
-        for (is_ready = false; !is_ready;) {
+        is_ready = false;
+        for (bool is_first = true; !is_ready; is_first = false) {
             if (now_s() > until_s)
                 return fail_with_output(
                     session, arena, trial, trial->main,
                     format(arena, "the server was not ready after %g s%s", patience_s,
                            session->benchmark->ready ? "" : "; does it listen on $PROFSUM_PORT?"));
-            if (!supervisor_wait(&session->supervisor, now_s() + READY_POLL_S) ||
+            double pause_s = fmin(READY_POLL_SHARE * (now_s() - began_s), LONGEST_READY_POLL_S);
+            if (!supervisor_wait(&session->supervisor, is_first ? 0 : now_s() + pause_s) ||
                 !check_servers(session, arena, trials, "before it was ready") ||
                 !ask_if_ready(session, arena, trial, until_s, &is_ready))
                 return false;
@@ -227,11 +252,10 @@ static bool run_servers(Session *session, Arena *arena, Trials trials) {
     if (!start_servers(session, arena, trials) || !warm_up(session, arena, trials))
         return false;
     EACH (Trial, trial, trials)
-        if (!prepare_load(session, arena, trial) ||
-            !profiler_switch(session, &trial->profiler, true))
+        if (!prepare_load(session, arena, trial))
             return false;
     EACH (Trial, trial, trials)
-        trial->cpu_s = descendants_cpu_s(trial->main->keeper);
+        open_window(session, trial);
     EACH (const Trial, trial, trials)
         job_begin(trial->helper);
     if (!await_step(session, arena, trials, STEP_LOAD))
@@ -244,14 +268,38 @@ static bool run_servers(Session *session, Arena *arena, Trials trials) {
     return true;
 }
 
+static void warn_of_lost_children(Session *session) {
+    Arena *arena = &session->arena;
+    if (session->has_warned_of_lost_children)
+        return;
+    session->has_warned_of_lost_children = true;
+    session_remark(session,
+                   format(arena,
+                          "warning: perf events are refused here, so a command that ignores "
+                          "SIGCHLD has no CPU time: only they can count its children\n  | %.*s\n",
+                          ARG(perf_refusal_advice(arena, session->machine.perf.refusal))));
+}
+
+static bool conclude(Session *session, Arena *arena, Trial *trial) {
+    const JobResult *result = &trial->main->result;
+    trial->rss_peak_bytes = result->rss_peak_bytes;
+    trial->cpu_s = witnessed_cpu_s(&trial->witness, trial->cpu_s, result->loses_children);
+    session->samples_all_cpus |= result->leaves_its_cpus;
+    if (isnan(trial->cpu_s))
+        warn_of_lost_children(session);
+    return !is_sampled(session, trial) ||
+           profiler_save(session, arena, trial->main, trial->slot,
+                         (SampledTime){trial->cpu_s, trial->witness.clock_s}, trial->folder);
+}
+
 bool run_trials(Session *session, Arena *arena, Trials trials) {
+    EACH (Trial, trial, trials)
+        trial->witness.counter = -1;
     bool ok = session->benchmark->load ? run_servers(session, arena, trials)
                                        : run_programs(session, arena, trials);
     EACH (Trial, trial, trials) {
-        ok = ok && profiler_save(session, arena, &trial->profiler, trial->cpu_s, trial->folder);
-        profiler_close(&trial->profiler);
-        if (ok)
-            trial->rss_peak_bytes = trial->main->result.rss_peak_bytes;
+        ok = ok && conclude(session, arena, trial);
+        witness_close(&trial->witness);
     }
     return ok;
 }

@@ -1,7 +1,8 @@
 // One run of one arm while it is being recorded.
 #pragma once
 
-#include "summarize/record/profiler.h"
+#include "summarize/record/cpu_witness.h"
+#include "summarize/record/session.h"
 
 typedef struct {
     const Checkout *arm;
@@ -13,7 +14,7 @@ typedef struct {
     Strs environment;
     Job *main;   // the program or the server
     Job *helper; // the warm-up or the load that runs now
-    Profiler profiler;
+    CpuWitness witness;
     double cpu_s, wall_s, rss_peak_bytes; // NaN where not measured
 } Trial;
 

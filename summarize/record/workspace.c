@@ -17,13 +17,6 @@ static void clean_up(const void *context) {
     remove_tree(session->staging.data);
     if (workspace->made_out)
         rmdir(session->plan->out); // only if no round was saved
-    // The setting that makes Node name its JIT code also makes it leave a log where it runs.
-    Listing listing;
-    list_by_kind(&scratch, ".", &listing, NULL);
-    EACH (const Str, name, listing.files)
-        if (!session->plan->skips_profile && str_starts(*name, "isolate-0x") &&
-            str_ends(*name, "-v8.log") && !strs_contain(workspace->at_start.files, *name))
-            unlink(name->data);
     arena_free(&scratch);
 }
 
@@ -40,7 +33,6 @@ bool workspace_open(Workspace *workspace, Session *session) {
     Error *error = session->error;
     Str out = str(plan->out), temporary = str(getenv("TMPDIR"));
     *workspace = (Workspace){.session = session, .made_out = path_kind(plan->out) == PATH_MISSING};
-    list_by_kind(arena, ".", &workspace->at_start, NULL);
     session->scratch = session->staging = S("");
     if (!claim_folder(session))
         return false;

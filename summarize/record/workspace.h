@@ -7,7 +7,6 @@
 
 typedef struct {
     const Session *session;
-    Listing at_start; // of the current directory
     bool made_out;
     Janitor janitor;
 } Workspace;

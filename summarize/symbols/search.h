@@ -5,12 +5,13 @@
 
 // Paths are NULL where they are not given.
 typedef struct {
-    const char *symfs;    // goes before every path of the recorded machine
-    const char *kallsyms; // the recorded kernel's symbols
-    const char *binary;   // a program that is not where it ran
-    bool shows_inlined;   // inlined functions are frames of their own
-    bool skips_lines;     // nothing will show them, and debug information is slow to inflate
-    bool is_sealed;       // no file is opened
+    const char *symfs;      // goes before every path of the recorded machine
+    const char *kallsyms;   // the recorded kernel's symbols
+    const char *binary;     // a program that is not where it ran
+    const char *jit_folder; // holds the JIT maps, in place of /tmp
+    bool shows_inlined;     // inlined functions are frames of their own
+    bool skips_lines;       // nothing will show them, and debug information is slow to inflate
+    bool is_sealed;         // no file is opened
 } SymbolOptions;
 
 typedef struct {

@@ -242,14 +242,11 @@ static void finish(Replay *replay) {
         complete(replay, waiting, 0, S(""));
     perf_tally_finish(reader, replay->tally);
     replay->profile->window_s = replay->last_time_s - replay->first_time_s;
-    EACH (const uint32_t, pid, replay->tasks.pids)
-        if (*pid != KERNEL_PID)
-            PUSH(reader->arena, &reader->processes, *pid);
     reader_fact(reader, "host", replay->header.host);
     double lost = fmax(replay->lost_records, replay->lost_samples); // one may repeat the other
     if (lost > 0)
         READER_DOUBT(reader, DOUBT_INCOMPLETE, "perf lost %.0f samples", lost)->advice =
-            S("record with a larger -m");
+            S("record at a lower frequency, or give perf a larger -m");
     modules_doubt(&replay->modules);
     stacks_doubt(&replay->stack);
 }

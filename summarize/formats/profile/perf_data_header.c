@@ -2,16 +2,6 @@
 
 #include "base/input_limits.h"
 
-enum {
-    FEATURE_BUILD_IDS = 2,
-    FEATURE_HOST = 3,
-    FEATURE_RELEASE = 4,
-    FEATURE_MACHINE = 6,
-    FEATURE_EVENTS = 12,
-    FEATURE_DIRECTORY = 24,
-    FEATURE_COUNT = 256,
-};
-
 // For a recording that lost its names.
 static Str usual_name(Arena *arena, const struct perf_event_attr *attr) {
     static const char *const hardware[] = {"cycles",       "instructions", "cache-references",

@@ -20,6 +20,19 @@ enum {
     RECORD_COMPRESSED_2 = 83,
 };
 
+enum {
+    FEATURE_BUILD_IDS = 2,
+    FEATURE_HOST = 3,
+    FEATURE_RELEASE = 4,
+    FEATURE_MACHINE = 6,
+    FEATURE_EVENTS = 12,
+    FEATURE_DIRECTORY = 24,
+    FEATURE_COUNT = 256,
+};
+
+// A bit of `read_format` that is newer than many systems' headers.
+enum { FORMAT_LOST = 1 << 4 };
+
 typedef struct {
     struct perf_event_attr attr;
     Str name;

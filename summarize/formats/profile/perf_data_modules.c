@@ -1,5 +1,6 @@
 #include "summarize/formats/profile/perf_data_modules.h"
 
+#include "base/file.h"
 #include "summarize/symbols/demangle.h"
 #include "summarize/symbols/jit_map.h"
 
@@ -112,10 +113,12 @@ static void seek_names(Modules *modules, Module *module) {
     module->was_sought = true;
     if (module->kind == MODULE_FILE)
         seek_binary(modules, module);
-    if (module->kind == MODULE_JIT)
-        module->was_found =
-            jit_map_read(&reader->scratch, search_path(&reader->scratch, options, module->path),
-                         &module->jit_names);
+    if (module->kind == MODULE_JIT) {
+        Str path = options->jit_folder ? path_join(&reader->scratch, str(options->jit_folder),
+                                                   path_base(module->path))
+                                       : search_path(&reader->scratch, options, module->path);
+        module->was_found = jit_map_read(&reader->scratch, path, &module->jit_names);
+    }
     if (module->kind == MODULE_KERNEL && !modules->has_read_kallsyms) {
         modules->has_read_kallsyms = true;
         kallsyms_read(&reader->scratch, options, recorded_kernel(modules), &modules->kallsyms,

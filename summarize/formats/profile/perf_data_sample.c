@@ -1,7 +1,7 @@
 #include "summarize/formats/profile/perf_data_sample.h"
 
 // Newer than many systems' headers.
-enum { FORMAT_LOST = 1 << 4, BRANCH_HAS_INDEX = 1 << 17, BRANCH_HAS_COUNTERS = 1 << 19 };
+enum { BRANCH_HAS_INDEX = 1 << 17, BRANCH_HAS_COUNTERS = 1 << 19 };
 enum { WORD = sizeof(uint64_t) };
 
 // The bytes that those of `fields` take which `type` has, at a word each.

@@ -39,10 +39,6 @@ static uint64_t add_chain(StackBuilder *builder, uint32_t pid, Str chain, uint64
     return 0;
 }
 
-void stack_add_user_chain(StackBuilder *builder, uint32_t pid, Str chain) {
-    add_chain(builder, pid, chain, PERF_CONTEXT_USER);
-}
-
 // How perf numbers a machine's registers.
 typedef struct {
     Architecture architecture;
@@ -107,9 +103,24 @@ static void add_unwound(StackBuilder *builder, const Sample *sample) {
     builder->outgrown += result == UNWIND_OUT_OF_STACK && sample->stack.len;
 }
 
+// The kernel ends a chain at its limit without a sign, so one of just that length was likely cut.
+static bool is_at_limit(const struct perf_event_attr *attr, Str chain) {
+    size_t addresses = 0;
+    for (Cursor cursor = {chain}; cursor.rest.len;)
+        addresses += cursor_u64(&cursor) < PERF_CONTEXT_MAX;
+    return addresses == (attr->sample_max_stack ? attr->sample_max_stack : PERF_MAX_STACK_DEPTH);
+}
+
+void stack_add_user_chain(StackBuilder *builder, uint32_t pid, Str chain) {
+    builder->cut += is_at_limit(&builder->modules->header->events.items[0].attr, chain);
+    add_chain(builder, pid, chain, PERF_CONTEXT_USER);
+}
+
 uint64_t stack_of_sample(StackBuilder *builder, const Sample *sample, bool is_in_kernel) {
     const struct perf_event_attr *attr = &sample->event->attr;
     builder->frames.len = 0;
+    builder->all++;
+    builder->cut += is_at_limit(attr, sample->chain);
     uint64_t cookie = add_chain(builder, sample->pid, sample->chain, PERF_CONTEXT_USER);
     if (!builder->frames.len && is_in_kernel)
         add_address(builder, tasks_space(builder->tasks, KERNEL_PID), sample->ip, true);
@@ -131,6 +142,14 @@ void stacks_doubt(const StackBuilder *builder) {
                      "their outer callers",
                      outgrown_pct)
             ->advice = S("record with --call-graph dwarf,65528");
+    double cut_pct = percent_of((double)builder->cut, (double)builder->all);
+    if (cut_pct >= NOTICEABLE_PCT)
+        READER_DOUBT(
+            reader, DOUBT_BROKEN_STACKS,
+            "%.0f%% of the stacks are deeper than the kernel follows, and lack their outer callers",
+            cut_pct)
+            ->advice = S("raise the sysctl kernel.perf_event_max_stack, or record with "
+                         "--call-graph dwarf,65528");
     if (builder->has_foreign_stacks)
         READER_DOUBT(
             reader, DOUBT_BROKEN_STACKS,

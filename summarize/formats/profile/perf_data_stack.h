@@ -9,6 +9,7 @@ typedef struct {
     const Tasks *tasks;
     Ids frames; // innermost first
 
+    size_t all, cut;          // stacks, and those that end at the kernel's limit on frames
     size_t unwound, outgrown; // stacks, and those that were deeper than their copy
     bool has_foreign_stacks;  // of a machine whose registers are not known here
 } StackBuilder;

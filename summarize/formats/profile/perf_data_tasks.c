@@ -21,7 +21,6 @@ void tasks_inherit_name(Tasks *tasks, uint32_t tid, uint32_t parent_tid) {
 static AddressSpace *own_space(Tasks *tasks, uint32_t pid) {
     uint32_t id = map_number(tasks->arena, &tasks->space_ids, pid);
     EXTEND(tasks->arena, &tasks->spaces, (size_t)id + 1, (AddressSpace){0});
-    EXTEND(tasks->arena, &tasks->pids, (size_t)id + 1, pid);
     return &tasks->spaces.items[id];
 }
 

@@ -18,7 +18,6 @@ typedef struct {
     Arena *arena;
     IdMap space_ids; // by pid
     VEC(AddressSpace) spaces;
-    Ids pids;       // by space
     IdMap name_ids; // by tid
     Interner names;
     uint64_t regions_copied, regions_moved;
