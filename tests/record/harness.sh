@@ -16,11 +16,6 @@ stand_in() {
 # The stand-ins share files in $CASE: `events` lists what happened, `pids` lists the processes that
 # have to be stopped, and `up-ARM` exists while that arm serves.
 
-stand_in perf <<'END'
-echo 'perf is refused' >&2
-exit 255
-END
-
 stand_in note <<'END'
 echo "$*" >>"$CASE/events"
 END

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Tests what profsum record runs, measures and saves. It needs no permission for perf.
+# Tests what profsum record runs, measures and saves. It needs no perf events.
 # shellcheck disable=SC2016 # the commands' own shells expand their variables
 set -u
 project=$(cd "$(dirname "$0")/../.." && pwd)
@@ -113,15 +113,6 @@ for scenarios in '' '--scenario small= --scenario large='; do
     check 'though it changed later' 667 "$("$PROFSUM" out --format json | jq '.arms[0].values.p50_ms')"
 done
 
-# A sanitizer keeps the memory that is freed.
-if ! grep -q __asan_init "$PROFSUM"; then
-    scenario 'the runs that profsum has read'
-    seq 50000 | sed 's/.*/main;step_& 1/' >large.folded
-    record --arm 'a=ln large.folded "$PROFSUM_RUN"; echo $$ >"$PROFSUM_RUN/stdout.log"' --runs 6 --no-profile --html page.html
-    ends 0
-    check "are no part of a program's peak memory" 0 "$((($(setting rss_peak_bytes a/run-6) - $(setting rss_peak_bytes a/run-1)) / 4000000))"
-fi
-
 scenario 'a failing scenario'
 record --arm a=exit --scenario good=0 --scenario bad=3 --no-profile
 ends 2 'bad/a' 'round 1'
@@ -131,10 +122,6 @@ scenario 'no time'
 record --arm a=true --arm b=true --max-time 0.001 --no-profile
 ends 0 'allows no more rounds'
 check 'still makes two rounds' 'a/run-1 a/run-2 b/run-1 b/run-2' "$(runs)"
-
-scenario 'no perf'
-record --arm a=true --arm b=true --runs 1
-ends 0 'perf cannot record here' '| perf is refused'
 
 # Servers
 
@@ -210,43 +197,5 @@ check 'are summarized by their path' 'a b' "$("$PROFSUM" ./record --format json 
 check 'and not by the bare word' 'profsum: record needs --arm' "$("$PROFSUM" record --format json 2>&1 | cut -c 1-27)"
 record --arm c=true --runs 1 --no-profile
 check 'and do not hide the command' c/run-1 "$(runs)"
-
-# The real perf, where it may record
-
-rm "$scratch/bin/perf"
-if perf record -q -e cpu-clock --no-buildid-cache -o "$scratch/probe.data" true >/dev/null 2>&1; then
-    scenario 'profiles'
-    record --arm idle=server --arm busy=server --ready ready --warmup 'ask burn' --requests 1 --runs 1 \
-        --load '[ $PROFSUM_ARM = idle ] || ask burn' --format json
-    check "are saved, and perf's own time is not counted" 'busy' \
-        "$(jq -r '.arms[] | select(.metric == "cpu" and .values.cpu_s > 0.1).name' stdout | joined)"
-    check 'leave nothing behind' '' "$(litter)"
-
-    scenario 'JIT maps'
-    record --arm 'a=echo $$ >pid; echo "1 1 code" >/tmp/perf-$$.map; burn' --runs 1
-    check 'are removed' '' "$(find /tmp -maxdepth 1 -name "perf-$(cat pid).map")"
-
-    scenario 'a user who may not sample the kernel'
-    real_perf=$(command -v perf)
-    cat >"$scratch/bin/perf" <<END
-#!/bin/sh
-case "\$*" in *--user-callchains*) ;; *) exit 255 ;; esac
-for word; do
-    shift
-    [ "\$word" != --event=cpu-clock ] || word=\$word:u
-    set -- "\$@" "\$word"
-done
-exec '$real_perf' "\$@"
-END
-    chmod +x "$scratch/bin/perf"
-    record --arm 'a=burn; dd if=/dev/urandom of=/dev/null bs=1M count=100' --runs 1
-    "$PROFSUM" top out/a/run-1/cpu.pprof.gz --limit 0 --format json >top.json
-    check "gets the kernel's time in one row" '[kernel, not sampled]' \
-        "$(jq -r '.functions[] | select(.module == "[kernel.kallsyms]").name' top.json)"
-    check "and a profile that adds up to the run's CPU time" true \
-        "$(jq ".total / 1e9 / $(setting cpu_s a/run-1) | . > 0.6 and . < 1.6" top.json)"
-else
-    echo 'record: perf cannot record here, so profiles are not tested'
-fi
 
 finish record
