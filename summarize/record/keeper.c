@@ -20,7 +20,7 @@
 #define KILL_AGAIN_S 0.05
 // The processes are looked at this often, unless that would take more than this share of a CPU.
 #define LOOK_EVERY_S 0.005
-#define LOOKING_SHARE 0.05
+#define LOOKING_SHARE 0.1
 
 typedef struct {
     Arena arena;
@@ -130,13 +130,13 @@ static void look(Keeper *keeper) {
     Arena scratch = {0};
     double before_s = process_cpu_s(getpid());
     Processes processes = read_descendants(&scratch, getpid());
+    double cost_s = process_cpu_s(getpid()) - before_s;
     tree_memory_look(&keeper->memory, processes);
     EACH (const Process, process, processes) {
         keeper->result.loses_children |= process->is_ignored;
         keeper->result.leaves_its_cpus |= has_other_cpus(process->pid, keeper->spec->cpus);
     }
     arena_free(&scratch);
-    double cost_s = process_cpu_s(getpid()) - before_s;
     keeper->look_at_s = now_s() + fmax(LOOK_EVERY_S, cost_s / LOOKING_SHARE);
 }
 

@@ -5,6 +5,7 @@
 #include "base/number.h"
 
 #include <linux/kcmp.h>
+#include <math.h>
 #include <signal.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -35,7 +36,13 @@ double field_bytes(Str file, const char *name) {
 }
 
 // Fields of /proc/PID/stat, as proc(5) counts them.
-enum { STAT_STATE = 3, STAT_PARENT = 4, STAT_CHILDREN_USER = 16, STAT_CHILDREN_SYSTEM = 17 };
+enum {
+    STAT_STATE = 3,
+    STAT_PARENT = 4,
+    STAT_FLAGS = 9,
+    STAT_CHILDREN_USER = 16,
+    STAT_CHILDREN_SYSTEM = 17
+};
 
 static uint64_t stat_number(Str stat, size_t field) {
     Str rest = S(""), word = S("");
@@ -102,13 +109,13 @@ Pids list_descendants(Arena *arena, pid_t root) {
     return found;
 }
 
+static bool is_same_program(Str status, Str other) {
+    return field_bytes(status, "VmExe") == field_bytes(other, "VmExe");
+}
+
 // Where the kernel will not say, as in a container, equal sizes must do: a forked child starts with
 // none of its parent's pages of files.
 static bool runs_in_parents_memory(const Process *child, Str status, Str parents_status) {
-    static const char *const sizes[] = {"VmStk", "VmExe", "VmLib"};
-    for (size_t i = 0; i < COUNT_OF(sizes); i++)
-        if (field_bytes(status, sizes[i]) != field_bytes(parents_status, sizes[i]))
-            return false;
     long order = syscall(SYS_kcmp, child->pid, child->parent, KCMP_VM, 0, 0);
     if (order >= 0)
         return order == 0;
@@ -116,10 +123,34 @@ static bool runs_in_parents_memory(const Process *child, Str status, Str parents
            field_bytes(status, "VmPTE") == field_bytes(parents_status, "VmPTE");
 }
 
-static void read_memory(Process *process, Str status) {
+// A fork has inherited no more than its parent ever had. Without that parent, it may be all.
+static double most_inherited_bytes(Str status, Str parents_status) {
+    if (!is_same_program(status, parents_status))
+        return INFINITY;
+    return field_bytes(parents_status, "VmHWM") - field_bytes(parents_status, "RssFile");
+}
+
+static void read_memory(Process *process, Str status, double inherited_bytes) {
     process->rss_bytes = field_bytes(status, "VmRSS");
     process->file_bytes = field_bytes(status, "RssFile");
     process->peak_bytes = field_bytes(status, "VmHWM");
+    process->own_bytes = fmax(field_bytes(status, "RssAnon") - inherited_bytes, 0);
+}
+
+// `parents_status` is empty if the parent is not in the tree.
+static Process process_of(pid_t pid, Str stat, Str status, Str parents_status) {
+    enum { FORKED_WITHOUT_EXEC = 0x40 };
+    bool is_fork = stat_number(stat, STAT_FLAGS) & FORKED_WITHOUT_EXEC;
+    Process process = {.pid = pid,
+                       .parent = (pid_t)stat_number(stat, STAT_PARENT),
+                       .is_ignored =
+                           field_number(parents_status, "SigIgn", 16) >> (SIGCHLD - 1) & 1};
+    read_memory(&process, status, is_fork ? most_inherited_bytes(status, parents_status) : 0);
+    process.is_ending = !process.rss_bytes || field_number(status, "SigPnd", 16) ||
+                        field_number(status, "ShdPnd", 16);
+    if (is_fork && parents_status.len && runs_in_parents_memory(&process, status, parents_status))
+        read_memory(&process, S(""), 0);
+    return process;
 }
 
 Processes read_descendants(Arena *arena, pid_t root) {
@@ -128,20 +159,14 @@ Processes read_descendants(Arena *arena, pid_t root) {
     Strs statuses = {0};
     IdMap indexes = {0};
     EACH (const pid_t, pid, pids) {
+        // In this order, a process that runs exec in between is still taken for a fork.
+        Str stat = process_file(arena, *pid, "stat");
         Str status = process_file(arena, *pid, "status");
-        Process process = {.pid = *pid, .parent = (pid_t)field_number(status, "PPid", 10)};
-        read_memory(&process, status);
-        process.is_ending = !process.rss_bytes || field_number(status, "SigPnd", 16) ||
-                            field_number(status, "ShdPnd", 16);
-        uint32_t parent = map_get(&indexes, (uint64_t)process.parent);
-        if (parent != NO_ID) {
-            Str parents_status = statuses.items[parent];
-            process.is_ignored = field_number(parents_status, "SigIgn", 16) >> (SIGCHLD - 1) & 1;
-            if (runs_in_parents_memory(&process, status, parents_status))
-                read_memory(&process, S(""));
-        }
+        uint32_t parent = map_get(&indexes, stat_number(stat, STAT_PARENT));
         *map_slot(arena, &indexes, (uint64_t)*pid) = (uint32_t)processes.len;
-        PUSH(arena, &processes, process);
+        PUSH(
+            arena, &processes,
+            process_of(*pid, stat, status, parent < statuses.len ? statuses.items[parent] : S("")));
         PUSH(arena, &statuses, status);
     }
     return processes;

@@ -11,8 +11,9 @@ typedef struct {
     pid_t pid, parent;
     // All are 0 once it has ended, and while it runs in its parent's memory, as after vfork.
     double rss_bytes, file_bytes, peak_bytes;
-    bool is_ending;  // it has ended, or a signal is on its way to it
-    bool is_ignored; // its parent ignores SIGCHLD, so its CPU time will be added to no other's
+    double own_bytes; // of its anonymous memory, the least that it cannot have inherited
+    bool is_ending;   // it has ended, or a signal is on its way to it
+    bool is_ignored;  // its parent ignores SIGCHLD, so its CPU time will be added to no other's
 } Process;
 
 typedef VEC(Process) Processes;

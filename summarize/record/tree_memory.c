@@ -1,60 +1,67 @@
 #include "summarize/record/tree_memory.h"
 
+#include "base/timestamp.h"
+
 #include <math.h>
+#include <unistd.h>
 
-// Beside the largest process, others this small are taken to share only their files' pages. So the
-// pages of a program that runs alone under its shell are never walked.
-#define SHELL_BYTES (2.0 * 1024 * 1024)
+// Pages are not walked to settle so little as this, such as the libraries of a program's shell.
+#define NEGLIGIBLE_BYTES (2.0 * 1024 * 1024)
 #define NEGLIGIBLE_SHARE 0.01
+// A walk takes about 10 ms a GiB, and all walks take no more than this share of a CPU.
+#define WALKING_SHARE 0.05
 
+// What the processes' sizes tell of their total, without a look at their pages.
 typedef struct {
-    double rss_bytes, file_bytes;          // of all the processes
-    double largest_bytes, most_file_bytes; // of any one
-} Sums;
+    double least_bytes, most_bytes;
+    double file_bytes; // the most that one of them has
+} Bounds;
 
-static Sums sum_up(Processes processes) {
-    Sums sums = {0};
+static Bounds find_bounds(Processes processes) {
+    Bounds bounds = {0};
+    double largest_bytes = 0;
     EACH (const Process, process, processes) {
-        sums.rss_bytes += process->rss_bytes;
-        sums.file_bytes += process->file_bytes;
-        sums.largest_bytes = fmax(sums.largest_bytes, process->rss_bytes);
-        sums.most_file_bytes = fmax(sums.most_file_bytes, process->file_bytes);
+        bounds.least_bytes += process->own_bytes;
+        bounds.most_bytes += process->rss_bytes;
+        bounds.file_bytes = fmax(bounds.file_bytes, process->file_bytes);
+        largest_bytes = fmax(largest_bytes, process->rss_bytes);
     }
-    return sums;
+    bounds.least_bytes = fmax(bounds.least_bytes + bounds.file_bytes, largest_bytes);
+    return bounds;
 }
 
-// The same, with each page divided among the processes that map it. The kernel walks all their
-// pages for that, which takes about 10 ms a GiB.
-static Sums sum_up_shares(Processes processes) {
+// The kernel divides each page among the processes that map it. For a file's, those include some
+// outside the tree, such as the other arm's, so these count for no less than `least_file_bytes`.
+static double walk_pages(Processes processes, double least_file_bytes) {
     Arena scratch = {0};
     Strs rollups = {0};
     EACH (const Process, process, processes)
         PUSH(&scratch, &rollups,
              process->rss_bytes > 0 ? process_file(&scratch, process->pid, "smaps_rollup") : S(""));
-    Sums sums = {0};
+    double all_bytes = 0, file_bytes = 0;
     for (size_t i = 0; i < processes.len; i++) {
-        const Process *process = &processes.items[i];
-        Str rollup = rollups.items[i];
+        Str rollup = rollups.items[i],
+            status = process_file(&scratch, processes.items[i].pid, "status");
         // One that has ended or run exec meanwhile left its share to those that were read later.
-        double now_bytes = field_bytes(process_file(&scratch, process->pid, "status"), "VmRSS");
-        if (now_bytes < fmax(process->rss_bytes, field_bytes(rollup, "Rss")) / 2)
+        if (field_bytes(status, "VmRSS") < field_bytes(rollup, "Rss") / 2)
             continue;
-        // That of another user's process cannot be read.
-        sums.rss_bytes += rollup.len ? field_bytes(rollup, "Pss") : process->rss_bytes;
-        sums.file_bytes += rollup.len ? field_bytes(rollup, "Pss_File") : process->file_bytes;
+        all_bytes += field_bytes(rollup, "Pss");
+        file_bytes += field_bytes(rollup, "Pss_File");
     }
     arena_free(&scratch);
-    return sums;
+    return all_bytes - file_bytes + fmax(file_bytes, least_file_bytes);
 }
 
-// A file's pages are also divided with processes outside the tree, such as the other arm's, so they
-// count for no less than one process has of them.
-static double total_bytes(Processes processes, Sums sums) {
-    double others_bytes = sums.rss_bytes - sums.largest_bytes;
-    if (others_bytes <= fmax(SHELL_BYTES, NEGLIGIBLE_SHARE * sums.largest_bytes))
-        return sums.rss_bytes - sums.file_bytes + sums.most_file_bytes;
-    Sums shares = sum_up_shares(processes);
-    return shares.rss_bytes - shares.file_bytes + fmax(shares.file_bytes, sums.most_file_bytes);
+static double total_bytes(TreeMemory *memory, Processes processes) {
+    Bounds bounds = find_bounds(processes);
+    double known_bytes = fmax(bounds.least_bytes, memory->peak_bytes);
+    if (bounds.most_bytes - known_bytes <= fmax(NEGLIGIBLE_BYTES, NEGLIGIBLE_SHARE * known_bytes) ||
+        now_s() < memory->walk_at_s)
+        return bounds.least_bytes;
+    double before_s = process_cpu_s(getpid());
+    double walked_bytes = walk_pages(processes, bounds.file_bytes);
+    memory->walk_at_s = now_s() + (process_cpu_s(getpid()) - before_s) / WALKING_SHARE;
+    return fmax(walked_bytes, bounds.least_bytes);
 }
 
 // The most that there was since the last look. A process whose own peak has moved was that large in
@@ -73,23 +80,16 @@ static double peak_since_last_look(const TreeMemory *memory, Processes processes
     return peak_bytes;
 }
 
-static void remember(TreeMemory *memory, Processes processes, double now_bytes) {
+void tree_memory_look(TreeMemory *memory, Processes processes) {
+    double now_bytes = total_bytes(memory, processes);
+    memory->peak_bytes =
+        fmax(memory->peak_bytes, peak_since_last_look(memory, processes, now_bytes));
     arena_free(&memory->arena);
-    *memory = (TreeMemory){.peak_bytes = memory->peak_bytes, .total_bytes = now_bytes};
+    *memory = (TreeMemory){
+        .peak_bytes = memory->peak_bytes, .walk_at_s = memory->walk_at_s, .total_bytes = now_bytes};
     EACH (const Process, process, processes) {
         *map_slot(&memory->arena, &memory->indexes, (uint64_t)process->pid) =
             (uint32_t)memory->processes.len;
         PUSH(&memory->arena, &memory->processes, *process);
     }
-}
-
-void tree_memory_look(TreeMemory *memory, Processes processes) {
-    Sums sums = sum_up(processes);
-    double now_bytes = sums.rss_bytes; // too much, which does no harm while it is below the peak
-    if (peak_since_last_look(memory, processes, now_bytes) > memory->peak_bytes) {
-        now_bytes = total_bytes(processes, sums);
-        memory->peak_bytes =
-            fmax(memory->peak_bytes, peak_since_last_look(memory, processes, now_bytes));
-    }
-    remember(memory, processes, now_bytes);
 }

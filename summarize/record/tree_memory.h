@@ -10,6 +10,7 @@
 // Start with a zeroed one. It is never freed, since it ends with its keeper.
 typedef struct {
     double peak_bytes;
+    double walk_at_s; // when the processes' pages may next be walked
 
     // The last look.
     Arena arena;

@@ -21,13 +21,14 @@ def estimate:
 
 def log_ratios: transpose | map(.[1] / .[0] | log);
 
-# Each round's ratio of the compared arm's CPU time to the reference's.
-def rounds:
+# Each round's ratio of the compared arm's value, or else its CPU time, to the reference's.
+def rounds($quantity):
     . as $report
     | [.comparisons[0] | .reference, .arm]
     | map(. as $name | $report.arms[] | select(.name == $name) | .run_values)
-    | map(sort_by(.name | [scan("[0-9]+") | tonumber]) | map(.values.cpu_us_per_req))
+    | map(sort_by(.name | [scan("[0-9]+") | tonumber]) | map(.values[$quantity]))
     | log_ratios;
+def rounds: rounds("cpu_us_per_req");
 
 def count(verdict): map(select(.verdict == verdict)) | length;
 def tally:

@@ -140,3 +140,81 @@ part_names() {
             "$reports/names-$kind.json" "$reports/top-$kind.json"
     done
 }
+
+# with PROFSUM COMMAND...
+with() {
+    usual=$profsum profsum=$1
+    shift
+    "$@"
+    profsum=$usual
+}
+
+# The milliseconds that two shells which do nothing take to start and end.
+commands_ms() {
+    start_ms=$(date +%s%3N)
+    for _ in $(seq 200); do sh -c :; done
+    jq -n "($(date +%s%3N) - $start_ms) / 100"
+}
+
+# own_ms FLAG...: what 20 more rounds of two such shells add to a recording, less the shells.
+own_ms() {
+    for rounds in 5 25; do
+        record_pair "own-$rounds" : : --schedule together --runs "$rounds" "$@"
+    done
+    jq -rs -L "$here" --argjson commands "$(commands_ms)" \
+        'include "figures"; (.[1].seconds - .[0].seconds) * 1000 / 20 - $commands | fixed(1)' \
+        "$reports/own-5.json" "$reports/own-25.json"
+}
+
+# own_row TITLE FLAG...
+own_row() {
+    printf '| %s |' "$1"
+    shift
+    for binary in "$profsum" ${other:+"$other"}; do
+        cell=$(with "$binary" own_ms "$@")
+        printf ' %s |' "$cell"
+    done
+    echo
+}
+
+# steadiness_rows WORKLOAD: the binaries take turns, so that they meet the same machine.
+steadiness_rows() {
+    kind=$1
+    for turn in 1 2 3 4; do
+        record_identical "steady-$kind-this-$turn" "$kind" --schedule together --runs 10 --no-profile
+        [ -z "$other" ] ||
+            with "$other" record_identical "steady-$kind-other-$turn" "$kind" --schedule together --runs 10 --no-profile
+    done
+    for quantity in cpu_us_per_req rss_peak_bytes; do
+        row "$kind, \`$quantity\`" "range(0; length; 4) as \$first | .[\$first:\$first + 4]
+            | map(rounds(\"$quantity\")[]) | deviation | percent" \
+            "$reports/steady-$kind-this"-*.json ${other:+"$reports/steady-$kind-other"-*.json}
+    done
+}
+
+own_heading() {
+    echo "| $1 | This profsum |${other:+ The other |}"
+    echo "|---|---:|${other:+---:|}"
+}
+
+# Its own time is taken on a quiet machine, and the deviations beside the neighbour.
+part_own() {
+    own_heading 'Own time a round, ms'
+    own_row 'with profiles'
+    own_row 'without profiles' --no-profile
+    for _ in $(seq 1000); do
+        sleep 600 &
+        sleepers="$sleepers $!"
+    done
+    own_row 'the same, among 1,000 other processes' --no-profile
+    # shellcheck disable=SC2086 # a list
+    kill $sleepers
+    sleepers=''
+    echo
+    start_neighbour
+    own_heading 'Deviation of identical arms, over 40 rounds'
+    size=1
+    for kind in C Node Java; do
+        steadiness_rows "$kind"
+    done
+}

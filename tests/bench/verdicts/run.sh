@@ -2,29 +2,32 @@
 # Measures how well `profsum record` judges real programs beside a busy neighbour, and prints the
 # tables of docs/verdicts.md.
 #
-#   tests/bench/verdicts/run.sh PROFSUM [noise|gates|identical|bias|names]...
+#   tests/bench/verdicts/run.sh PROFSUM [noise|gates|identical|bias|names|own]...
 #
 # PYTHON names the interpreter; perf sees its functions from version 3.12. REPORTS names a directory
-# in which to keep each recording's JSON.
+# in which to keep each recording's JSON. OTHER names a second profsum for the part `own` to measure.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 profsum=$(realpath "$1")
+other=${OTHER:+$(realpath "$OTHER")}
 shift
-[ $# -gt 0 ] || set -- noise gates identical bias names
+[ $# -gt 0 ] || set -- noise gates identical bias names own
 for part; do
     case $part in
-    noise | gates | identical | bias | names) ;;
+    noise | gates | identical | bias | names | own) ;;
     *) echo "bench: no part is called '$part'" >&2 && exit 2 ;;
     esac
 done
-for tool in cc git go hyperfine javac jq node perf wrk "${PYTHON:=python3}"; do
+tools='cc javac jq node'
+[ "$*" = own ] || tools="$tools git go hyperfine perf wrk"
+for tool in $tools "${PYTHON:=python3}"; do
     command -v "$tool" >/dev/null || { echo "bench: $tool is missing; see docs/verdicts.md" >&2 && exit 2; }
 done
 # A version manager's wrapper would be measured with the program.
 python=$("$PYTHON" -c 'import sys; print(sys.executable)')
 
-scratch=$(mktemp -d) neighbour='' server=''
-trap 'kill $neighbour $server 2>/dev/null || :; rm -rf "$scratch"' EXIT
+scratch=$(mktemp -d) neighbour='' server='' sleepers=''
+trap 'kill $neighbour $server $sleepers 2>/dev/null || :; rm -rf "$scratch"' EXIT
 trap 'exit 1' HUP INT TERM
 mkdir -p "${REPORTS:=$scratch/reports}"
 reports=$(realpath "$REPORTS")
@@ -33,7 +36,7 @@ cd "$scratch"
 cc -O2 -g -fno-omit-frame-pointer -o orders-c "$here/orders.c"
 cc -O2 -g -fno-omit-frame-pointer -o server "$here/../../../examples/server/server.c" -lz
 cc -O2 -o neighbour "$here/neighbour.c"
-go build -o orders-go "$here/orders.go"
+[ "$*" = own ] || go build -o orders-go "$here/orders.go"
 javac -d . "$here/Orders.java"
 cp "$here/orders.js" "$here/orders.py" .
 
@@ -90,13 +93,19 @@ row() {
     jq -rs -L "$here" --arg title "$title" "include \"figures\"; [\$title, ($cells)] | row" "$@"
 }
 
+start_neighbour() {
+    ./neighbour &
+    neighbour=$!
+}
+
 # shellcheck source=tests/bench/verdicts/parts.sh
 . "$here/parts.sh"
 
-./neighbour &
-neighbour=$!
 for part; do
+    [ "$part" = own ] || start_neighbour
     part_start_s=$(date +%s) size=4
     "part_$part"
+    kill "$neighbour"
+    neighbour=''
     printf '\n%s took %s s; load average %s.\n\n' "$part" $(($(date +%s) - part_start_s)) "$(cut -d' ' -f2 /proc/loadavg)"
 done
