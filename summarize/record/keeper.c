@@ -23,14 +23,13 @@
 #define LOOKING_SHARE 0.1
 
 typedef struct {
-    Arena arena;
     const JobSpec *spec;
     pid_t command;
     int channel;  // -1 once it has ended
     int children; // readable after SIGCHLD
     Sampler sampler;
     TreeMemory memory;
-    IdMap survivors;             // the orphans that were alive and well after the command had ended
+    Crashes crashes;
     bool has_ended;              // the command
     double look_at_s, kill_at_s; // infinite while there is no such plan
     JobResult result;
@@ -44,51 +43,18 @@ static bool is_stopping(const Keeper *keeper) {
     return isfinite(keeper->kill_at_s);
 }
 
-// Nothing tells who sent a signal. A program may well stop its own helper, even with KILL, but not
-// after it has itself ended: that KILL is more likely the kernel's, for want of memory.
-static bool is_crash(const Keeper *keeper, pid_t pid, int signal) {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL,  SIGFPE, SIGABRT,
-                                 SIGTRAP, SIGSYS, SIGXCPU, SIGXFSZ};
-    static const int requests[] = {SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGPIPE};
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        if (signal == faults[i])
-            return true;
-    for (size_t i = 0; i < COUNT_OF(requests); i++)
-        if (signal == requests[i])
-            return false;
-    return map_get(&keeper->survivors, (uint64_t)pid) != NO_ID;
-}
-
-static void note_survivors(Keeper *keeper) {
-    Arena scratch = {0};
-    Processes processes = read_descendants(&scratch, getpid());
-    EACH (const Process, process, processes)
-        if (process->parent == getpid() && !process->is_ending)
-            *map_slot(&keeper->arena, &keeper->survivors, (uint64_t)process->pid) = 0;
-    arena_free(&scratch);
-}
-
-// Call it before the process is waited for, while it still has a name.
-static void note_crash(Keeper *keeper, pid_t pid) {
-    Str name = process_name(&keeper->arena, pid);
-    name = str_head(name.len ? name : S("?"), sizeof keeper->result.crashed - 1);
-    memcpy(keeper->result.crashed, name.data, name.len);
+// What happens once they are being stopped is no fault of theirs.
+static bool minds_crashes(const Keeper *keeper) {
+    return keeper->spec->awaits_descendants && !is_stopping(keeper);
 }
 
 static void reap_one(Keeper *keeper, const siginfo_t *ended) {
     JobResult *result = &keeper->result;
-    pid_t pid = ended->si_pid;
-    bool is_command = pid == keeper->command && !keeper->has_ended;
-    bool has_crashed = !is_command && keeper->spec->awaits_descendants && !is_stopping(keeper) &&
-                       !result->status && ended->si_code != CLD_EXITED &&
-                       is_crash(keeper, pid, ended->si_status);
-    if (has_crashed)
-        note_crash(keeper, pid);
-    int status = 0;
+    bool is_command = ended->si_pid == keeper->command && !keeper->has_ended;
+    if (!is_command && ended->si_code != CLD_EXITED && minds_crashes(keeper))
+        crashes_note_death(&keeper->crashes, ended->si_pid, ended->si_status);
     struct rusage usage = {0};
-    wait4(pid, &status, 0, &usage);
-    if ((is_command || has_crashed) && !result->status)
-        result->status = status;
+    wait4(ended->si_pid, is_command ? &result->status : NULL, 0, &usage);
     keeper->has_ended |= is_command;
     result->cpu_s += seconds(usage.ru_utime) + seconds(usage.ru_stime);
     result->rss_peak_bytes = fmax(result->rss_peak_bytes, 1024.0 * (double)usage.ru_maxrss);
@@ -96,21 +62,23 @@ static void reap_one(Keeper *keeper, const siginfo_t *ended) {
 
 // Waits for the descendants that have ended. False once none is left.
 static bool reap(Keeper *keeper) {
-    for (bool has_reaped = false;; has_reaped = true) {
-        siginfo_t ended = {0};
-        if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) != 0)
-            return false;
-        if (!ended.si_pid) {
-            if (has_reaped && keeper->has_ended)
-                note_survivors(keeper);
-            return true;
-        }
+    size_t count = 0;
+    siginfo_t ended = {0};
+    bool is_any_left;
+    while ((is_any_left = waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0) && ended.si_pid) {
         reap_one(keeper, &ended);
+        count++;
     }
+    if (!minds_crashes(keeper))
+        return is_any_left;
+    crashes_check_followed(&keeper->crashes);
+    if (is_any_left && count && keeper->has_ended)
+        crashes_note_survivors(&keeper->crashes);
+    return is_any_left;
 }
 
 static void stop_if_over(Keeper *keeper) {
-    bool is_over = keeper->channel < 0 || keeper->result.status != 0 ||
+    bool is_over = keeper->channel < 0 || keeper->result.status != 0 || keeper->crashes.first.status != 0 ||
                    (keeper->has_ended && !keeper->spec->awaits_descendants);
     if (is_over && !is_stopping(keeper)) {
         signal_descendants(getpid(), SIGTERM);
@@ -131,6 +99,7 @@ static void look(Keeper *keeper) {
     double before_s = process_cpu_s(getpid());
     Processes processes = read_descendants(&scratch, getpid());
     double cost_s = process_cpu_s(getpid()) - before_s;
+    crashes_follow(&keeper->crashes, processes);
     tree_memory_look(&keeper->memory, processes);
     EACH (const Process, process, processes) {
         keeper->result.loses_children |= process->is_ignored;
@@ -178,6 +147,7 @@ static void watch(Keeper *keeper) {
 static void finish(Keeper *keeper, time_t began) {
     JobResult *result = &keeper->result;
     result->rss_peak_bytes = fmax(result->rss_peak_bytes, keeper->memory.peak_bytes);
+    result->crash = keeper->crashes.first;
     if (!keeper->spec->sampling)
         return;
     result->sampled_s = sampler_finish(&keeper->sampler);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/timestamp.h"
+#include "summarize/record/crashes.h"
 #include "summarize/record/job_spec.h"
 
 enum {
@@ -20,8 +21,8 @@ typedef struct {
 } JobStart;
 
 typedef struct {
-    int status;       // as wait(2) gives it: the command's, or that of the process that crashed
-    char crashed[16]; // the name of that process; empty if the status is the command's
+    int status; // of the command, as wait(2) gives it
+    Crash crash; // of another of its processes
     double cpu_s, wall_s;
     double rss_peak_bytes; // of all its processes together
     bool loses_children;   // a parent was seen to ignore SIGCHLD, so `cpu_s` lacks its children

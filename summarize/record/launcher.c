@@ -46,6 +46,7 @@ static _Noreturn void become_launcher(const JobSpec *spec, int gate) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
+    (void)signal(SIGINT, SIG_DFL);
     (void)signal(SIGPIPE, SIG_DFL);
     (void)signal(SIGXFSZ, SIG_DFL);
     Arena arena = {0};

@@ -137,14 +137,18 @@ static void read_memory(Process *process, Str status, double inherited_bytes) {
     process->own_bytes = fmax(field_bytes(status, "RssAnon") - inherited_bytes, 0);
 }
 
+static bool ignores(Str status, int signal) {
+    return field_number(status, "SigIgn", 16) >> (signal - 1) & 1;
+}
+
 // `parents_status` is empty if the parent is not in the tree.
 static Process process_of(pid_t pid, Str stat, Str status, Str parents_status) {
     enum { FORKED_WITHOUT_EXEC = 0x40 };
     bool is_fork = stat_number(stat, STAT_FLAGS) & FORKED_WITHOUT_EXEC;
     Process process = {.pid = pid,
                        .parent = (pid_t)stat_number(stat, STAT_PARENT),
-                       .is_ignored =
-                           field_number(parents_status, "SigIgn", 16) >> (SIGCHLD - 1) & 1};
+                       .is_in_background = ignores(status, SIGINT) && !ignores(parents_status, SIGINT),
+                       .is_ignored = ignores(parents_status, SIGCHLD)};
     read_memory(&process, status, is_fork ? most_inherited_bytes(status, parents_status) : 0);
     process.is_ending = !process.rss_bytes || field_number(status, "SigPnd", 16) ||
                         field_number(status, "ShdPnd", 16);

@@ -13,6 +13,7 @@ typedef struct {
     double rss_bytes, file_bytes, peak_bytes;
     double own_bytes; // of its anonymous memory, the least that it cannot have inherited
     bool is_ending;   // it has ended, or a signal is on its way to it
+    bool is_in_background; // it ignores SIGINT and its parent does not, as after a shell's &
     bool is_ignored;  // its parent ignores SIGCHLD, so its CPU time will be added to no other's
 } Process;
 

@@ -143,16 +143,17 @@ void job_stop(const Job *job) {
         shutdown(job->channel, SHUT_WR);
 }
 
-Str job_ending(Arena *arena, const Job *job) {
-    int status = job->result.status;
+static Str ending_of(Arena *arena, int status) {
     if (WIFEXITED(status))
         return format(arena, "exited with status %d", WEXITSTATUS(status));
-    Str death = format(arena, "was killed by signal %d (%s)", WTERMSIG(status),
-                       strsignal(WTERMSIG(status)));
-    if (!job->result.crashed[0])
-        return death;
-    return format(arena, "had a background process, " NAME ", that %s",
-                  ARG(str(job->result.crashed)), death.data);
+    return format(arena, "was killed by signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
+}
+
+Str job_ending(Arena *arena, const Job *job) {
+    const Crash *crash = &job->result.crash;
+    if (!crash->status)
+        return ending_of(arena, job->result.status);
+    return format(arena, "had a background process, " NAME ", that %s", ARG(str(crash->name)), ending_of(arena, crash->status).data);
 }
 
 Str log_tail(Arena *arena, const char *path) {

@@ -48,7 +48,7 @@ static inline bool job_has_ended(const Job *job) {
 }
 
 static inline bool job_succeeded(const Job *job) {
-    return job_has_ended(job) && job->result.status == 0;
+    return job_has_ended(job) && job->result.status == 0 && job->result.crash.status == 0;
 }
 
 // Such as "exited with status 7", or "was killed by signal 11 (Segmentation fault)".

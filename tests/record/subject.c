@@ -125,14 +125,18 @@ static void neglect(const char *how, long ms) {
     await_children();
 }
 
+static void crash(int signal) {
+    be_seen();
+    (void)raise(signal);
+}
+
 // Leaves a worker, which gets the signal once it is an orphan.
 static void orphan(int signal) {
     if (fork() != 0)
         return;
     while (getppid() != number(getenv("KEEPER")))
         usleep(1000);
-    be_seen();
-    (void)raise(signal);
+    crash(signal);
 }
 
 // Runs a command for which perf_event_open fails, or is fatal.
@@ -174,6 +178,8 @@ int main(int argc, char **argv) {
         neglect(argv[2], number(argv[3]));
     else if (strcmp(mode, "orphan") == 0)
         orphan((int)number(argv[2]));
+    else if (strcmp(mode, "crash") == 0)
+        crash((int)number(argv[2]));
     else if (strcmp(mode, "refuse") == 0)
         refuse(argv[2], argv + 3);
     else if (strcmp(mode, "demote") == 0)

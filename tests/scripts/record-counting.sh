@@ -20,12 +20,11 @@ record_under() {
     status=$?
 }
 
-# each KEY UNIT ARM...: that figure of each arm's first run, in whole units.
-each() {
-    key=$1 unit=$2
-    shift 2
-    for arm; do setting "$key" "$arm/run-1"; done | awk -v unit="$unit" '{ print int($1 / unit) }' | joined
-}
+# has_used SECONDS ARM: 1 if the arm's first run has at least that CPU time.
+has_used() { setting cpu_s "$2/run-1" | awk -v least="$1" '{ print ($1 >= least) }'; }
+
+# peaks ARM...: the peak of each arm's first run, in units of 16 MiB, which hide a shell and its libraries.
+peaks() { for arm; do echo $(($(setting rss_peak_bytes "$arm/run-1") >> 24)); done | joined; }
 
 # profile ARM FILTER: a jq filter on the functions of the arm's first profile.
 profile() {
@@ -40,18 +39,22 @@ mostly_under() { profile "$1" "any(.functions[]; (.name | test(\"$2\")) and .inc
 scenario 'children that nobody waits for'
 record --arm "ignored=$subject neglect ignore 200" --runs 1 --no-profile
 ends 0
-check 'are counted' 1 "$(each cpu_s 0.19 ignored | awk '{ print ($1 >= 1) }')"
+check 'are counted' 1 "$(has_used 0.19 ignored)"
+
+scenario 'children that nobody is seen to neglect'
+record --arm "a=$subject neglect flag 200" --runs 3 --no-profile
+check 'are counted' 1 "$(cat out/a/*/capture.txt | grep -c -m 1 -E '^cpu_s=(0\.(19|[2-9])|[1-9])')"
 
 scenario "a server's children that nobody waits for"
 record --arm 'a=KEEPER=$PPID server' --ready ready --load 'ask "subject neglect ignore 200"' --requests 1 --runs 1 --no-profile
 ends 0
-check 'are counted' 1 "$(each cpu_s 0.19 a | awk '{ print ($1 >= 1) }')"
+check 'are counted' 1 "$(has_used 0.19 a)"
 
 for how in fail kill; do
     scenario "perf events that $how"
     record_under "subject refuse $how" --arm 'a=subject descend 1 100' --runs 1
     ends 0 'perf events are refused here' '--cap-add PERFMON'
-    check 'leave the CPU time' 1 "$(each cpu_s 0.09 a)"
+    check 'leave the CPU time' 1 "$(has_used 0.09 a)"
 done
 
 scenario 'children that nothing can count'
@@ -71,20 +74,26 @@ scenario "a crash of a server's daemon"
 record --arm 'a=ulimit -c 0; KEEPER=$PPID server' --ready ready --load 'ask "subject orphan 11"; sleep 600' --runs 1 --no-profile
 ends 2 'the server had a background process' 'during the load'
 
+scenario "a crash in a shell's background"
+record --arm "a=ulimit -c 0; $subject crash 11 & wait" --runs 1 --no-profile
+if printf '6.15\n%s\n' "$(uname -r)" | sort -C -V; then ends 2 'had a background process'; else ends 0; fi
+
+scenario 'a crash that the command deals with'
+record --arm "a=ulimit -c 0; $subject crash 11 || true" --runs 1 --no-profile
+ends 0
+
 scenario 'ordinary signals'
 record --arm 'pipe=(yes &) | head -n 1' --arm 'term=sleep 600 & kill $!' --arm 'kill=sleep 600 & kill -s KILL $!' --runs 3 --no-profile
 ends 0
 
-# Memory, in units that hide a shell and its libraries
-
-unit=$((16 << 20))
+# Memory
 
 scenario 'peak memory'
 record --arm "pool=$subject pool 0 3 16" --arm "series=$subject pool 0 1 16; $subject pool 0 1 16" \
     --arm "shared=$subject pool 32 3 0" --arm "lent=$subject lend 32" --runs 1 --no-profile
 ends 0
-check 'adds up the workers that are alive at once' '3 1' "$(each rss_peak_bytes $unit pool series)"
-check 'counts shared pages once' '2 2' "$(each rss_peak_bytes $unit shared lent)"
+check 'adds up the workers that are alive at once' '3 1' "$(peaks pool series)"
+check 'counts shared pages once' '2 2' "$(peaks shared lent)"
 
 scenario 'a short spike'
 cat >holder.py <<'END'
@@ -93,7 +102,7 @@ held = b"x" * (48 << 20)
 subprocess.run(["subject", "spike", "32"], check=True)
 END
 record --arm "alone=$subject spike 32" --arm 'beside=KEEPER=$PPID python3 -S holder.py' --runs 1 --no-profile
-check 'is not missed' '2 5' "$(each rss_peak_bytes $unit alone beside)"
+check 'is not missed' '2 5' "$(peaks alone beside)"
 
 scenario 'the runs that profsum has read'
 seq 50000 | sed 's/.*/main;step_& 1/' >large.folded
