@@ -16,6 +16,8 @@ typedef struct {
 #define GET_PROCESS_INFO _IOWR(0xFF, 11, ProcessInfo)
 enum { INFO_HAS_STATUS = 1 << 3 };
 
+enum { MOST_FOLLOWED = 256 }; // at once, since each takes an open file
+
 static bool is_fault(int signal) {
     return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE ||
            signal == SIGABRT || signal == SIGTRAP || signal == SIGSYS || signal == SIGXCPU ||
@@ -54,7 +56,8 @@ void crashes_note_survivors(Crashes *crashes) {
 
 void crashes_follow(Crashes *crashes, Processes processes) {
     EACH (const Process, process, processes) {
-        if (!process->is_in_background || map_get(&crashes->seen, (uint64_t)process->pid) != NO_ID)
+        if (!process->is_in_background || crashes->followed.len == MOST_FOLLOWED ||
+            map_get(&crashes->seen, (uint64_t)process->pid) != NO_ID)
             continue;
         *map_slot(&crashes->arena, &crashes->seen, (uint64_t)process->pid) = 0;
         FollowedProcess followed = {(int)syscall(SYS_pidfd_open, process->pid, 0),

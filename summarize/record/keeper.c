@@ -65,7 +65,8 @@ static bool reap(Keeper *keeper) {
     size_t count = 0;
     siginfo_t ended = {0};
     bool is_any_left;
-    while ((is_any_left = waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0) && ended.si_pid) {
+    while ((is_any_left = waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0) &&
+           ended.si_pid) {
         reap_one(keeper, &ended);
         count++;
     }
@@ -78,7 +79,8 @@ static bool reap(Keeper *keeper) {
 }
 
 static void stop_if_over(Keeper *keeper) {
-    bool is_over = keeper->channel < 0 || keeper->result.status != 0 || keeper->crashes.first.status != 0 ||
+    bool is_over = keeper->channel < 0 || keeper->result.status != 0 ||
+                   keeper->crashes.first.status != 0 ||
                    (keeper->has_ended && !keeper->spec->awaits_descendants);
     if (is_over && !is_stopping(keeper)) {
         signal_descendants(getpid(), SIGTERM);

@@ -21,7 +21,7 @@ typedef struct {
 } JobStart;
 
 typedef struct {
-    int status; // of the command, as wait(2) gives it
+    int status;  // of the command, as wait(2) gives it
     Crash crash; // of another of its processes
     double cpu_s, wall_s;
     double rss_peak_bytes; // of all its processes together

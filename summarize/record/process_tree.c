@@ -147,7 +147,8 @@ static Process process_of(pid_t pid, Str stat, Str status, Str parents_status) {
     bool is_fork = stat_number(stat, STAT_FLAGS) & FORKED_WITHOUT_EXEC;
     Process process = {.pid = pid,
                        .parent = (pid_t)stat_number(stat, STAT_PARENT),
-                       .is_in_background = ignores(status, SIGINT) && !ignores(parents_status, SIGINT),
+                       .is_in_background = parents_status.len && ignores(status, SIGINT) &&
+                                           !ignores(parents_status, SIGINT),
                        .is_ignored = ignores(parents_status, SIGCHLD)};
     read_memory(&process, status, is_fork ? most_inherited_bytes(status, parents_status) : 0);
     process.is_ending = !process.rss_bytes || field_number(status, "SigPnd", 16) ||

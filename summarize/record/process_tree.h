@@ -11,10 +11,10 @@ typedef struct {
     pid_t pid, parent;
     // All are 0 once it has ended, and while it runs in its parent's memory, as after vfork.
     double rss_bytes, file_bytes, peak_bytes;
-    double own_bytes; // of its anonymous memory, the least that it cannot have inherited
-    bool is_ending;   // it has ended, or a signal is on its way to it
+    double own_bytes;      // of its anonymous memory, the least that it cannot have inherited
+    bool is_ending;        // it has ended, or a signal is on its way to it
     bool is_in_background; // it ignores SIGINT and its parent does not, as after a shell's &
-    bool is_ignored;  // its parent ignores SIGCHLD, so its CPU time will be added to no other's
+    bool is_ignored; // its parent ignores SIGCHLD, so its CPU time will be added to no other's
 } Process;
 
 typedef VEC(Process) Processes;

@@ -146,14 +146,16 @@ void job_stop(const Job *job) {
 static Str ending_of(Arena *arena, int status) {
     if (WIFEXITED(status))
         return format(arena, "exited with status %d", WEXITSTATUS(status));
-    return format(arena, "was killed by signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
+    return format(arena, "was killed by signal %d (%s)", WTERMSIG(status),
+                  strsignal(WTERMSIG(status)));
 }
 
 Str job_ending(Arena *arena, const Job *job) {
     const Crash *crash = &job->result.crash;
     if (!crash->status)
         return ending_of(arena, job->result.status);
-    return format(arena, "had a background process, " NAME ", that %s", ARG(str(crash->name)), ending_of(arena, crash->status).data);
+    return format(arena, "had a background process, " NAME ", that %s", ARG(str(crash->name)),
+                  ending_of(arena, crash->status).data);
 }
 
 Str log_tail(Arena *arena, const char *path) {
