@@ -88,7 +88,9 @@ static Processes scan_all_processes(Arena *arena) {
 
 Pids list_descendants(Arena *arena, pid_t root) {
     bool has_lists = access("/proc/thread-self/children", R_OK) == 0;
-    Processes all = has_lists ? (Processes){0} : scan_all_processes(arena);
+    Processes all = {0};
+    if (!has_lists)
+        all = scan_all_processes(arena);
     Pids found = {0};
     IdMap seen = {0}; // a process that changes parents meanwhile is in two lists
     for (size_t next = 0; next <= found.len; next++) {
@@ -151,7 +153,7 @@ static Process process_of(pid_t pid, Str stat, Str status, Str parents_status) {
                                            !ignores(parents_status, SIGINT),
                        .is_ignored = ignores(parents_status, SIGCHLD)};
     read_memory(&process, status, is_fork ? most_inherited_bytes(status, parents_status) : 0);
-    process.is_ending = !process.rss_bytes || field_number(status, "SigPnd", 16) ||
+    process.is_ending = process.rss_bytes == 0 || field_number(status, "SigPnd", 16) ||
                         field_number(status, "ShdPnd", 16);
     if (is_fork && parents_status.len && runs_in_parents_memory(&process, status, parents_status))
         read_memory(&process, S(""), 0);

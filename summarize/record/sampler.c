@@ -35,7 +35,7 @@ static struct perf_event_attr clock_event(const Sampling *sampling) {
     attr.exclude_kernel = attr.exclude_callchain_kernel = !sampling->includes_kernel;
     attr.sample_max_stack =
         (uint16_t)fmin(perf_setting("max_stack", USUAL_MOST_FRAMES), UINT16_MAX);
-    if (sampling->stack_bytes && USER_REGISTERS) {
+    if (sampling->stack_bytes && USER_REGISTERS != 0) {
         attr.sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
         attr.sample_regs_user = USER_REGISTERS;
         attr.sample_stack_user = (uint32_t)sampling->stack_bytes;

@@ -39,9 +39,9 @@ static double walk_pages(Processes processes, double least_file_bytes) {
         PUSH(&scratch, &rollups,
              process->rss_bytes > 0 ? process_file(&scratch, process->pid, "smaps_rollup") : S(""));
     double all_bytes = 0, file_bytes = 0;
-    for (size_t i = 0; i < processes.len; i++) {
-        Str rollup = rollups.items[i],
-            status = process_file(&scratch, processes.items[i].pid, "status");
+    for (size_t i = 0; i < rollups.len; i++) {
+        Str rollup = rollups.items[i];
+        Str status = process_file(&scratch, processes.items[i].pid, "status");
         // One that has ended or run exec meanwhile left its share to those that were read later.
         if (field_bytes(status, "VmRSS") < field_bytes(rollup, "Rss") / 2)
             continue;
@@ -71,7 +71,9 @@ static double peak_since_last_look(const TreeMemory *memory, Processes processes
     double peak_bytes = now_bytes;
     EACH (const Process, process, processes) {
         uint32_t index = map_get(&memory->indexes, (uint64_t)process->pid);
-        Process before = index == NO_ID ? (Process){0} : memory->processes.items[index];
+        Process before = {0};
+        if (index != NO_ID)
+            before = memory->processes.items[index];
         double others_bytes =
             fmin(memory->total_bytes - before.rss_bytes, now_bytes - process->rss_bytes);
         if (process->peak_bytes != before.peak_bytes)

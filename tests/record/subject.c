@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 static long number(const char *text) {
-    return strtol(text, NULL, 10);
+    return text ? strtol(text, NULL, 10) : 0;
 }
 
 static void spin(long ms) {
