@@ -156,14 +156,14 @@ commands_ms() {
     jq -n "($(date +%s%3N) - $start_ms) / 100"
 }
 
-# own_ms FLAG...: what 20 more rounds of two such shells add to a recording, less the shells.
+# own_ms FLAG...: what 40 more rounds of two such shells add to a recording, less the shells.
 own_ms() {
-    for rounds in 5 25; do
+    for rounds in 5 45; do
         record_pair "own-$rounds" : : --schedule together --runs "$rounds" "$@"
     done
     jq -rs -L "$here" --argjson commands "$(commands_ms)" \
-        'include "figures"; (.[1].seconds - .[0].seconds) * 1000 / 20 - $commands | fixed(1)' \
-        "$reports/own-5.json" "$reports/own-25.json"
+        'include "figures"; (.[1].seconds - .[0].seconds) * 1000 / 40 - $commands | fixed(1)' \
+        "$reports/own-5.json" "$reports/own-45.json"
 }
 
 # own_row TITLE FLAG...
