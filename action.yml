@@ -8,9 +8,11 @@ inputs:
   run:
     description: The benchmark, a program or a server, to record in this tree and in that of "against".
   against:
-    description: The commit, branch or tag to compare with. The default is the pull request's base.
+    description: A commit, branch or tag, whose merge base with the checkout is the baseline. The default follows from the event.
   build:
     description: A command that runs first, in both trees.
+  share:
+    description: Paths that git ignores and both trees need, such as node_modules, one to a line.
   arms:
     description: Instead of "run", the commands to compare, as NAME=COMMAND, one to a line.
   load:
@@ -21,6 +23,9 @@ inputs:
     description: A command that runs before each program or load, unmeasured.
   schedule:
     description: Whether arms run "together" on one CPU, which is the default, or in "turns".
+  allow-perf-events:
+    description: If "true", runs "sudo sysctl -w kernel.perf_event_paranoid=2" where the runner forbids the perf events that name a cause.
+    default: "false"
   captures:
     description: Capture directories or snapshots, one to a line, with wildcards. With "run" or "arms", where to record.
   rules:
@@ -71,11 +76,38 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: commits
+      shell: sh
+      run: '"$GITHUB_ACTION_PATH/action/commits.sh"'
+      env:
+        INPUT_RUN: ${{ inputs.run }}
+        INPUT_ARMS: ${{ inputs.arms }}
+        INPUT_AGAINST: ${{ inputs.against }}
+        INPUT_FLAGS: ${{ inputs.flags }}
+        INPUT_PULL_REQUEST: ${{ inputs.pull-request }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        HEAD_COMMIT: ${{ github.event.pull_request.head.sha }}
+        HEAD_REPOSITORY: ${{ github.event.pull_request.head.repo.full_name }}
+        BASE_REF: ${{ github.event.pull_request.base.ref }}
+        QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
+        PUSH_REF: ${{ github.event.ref }}
+        PUSH_BEFORE: ${{ github.event.before }}
+        ISSUE_NUMBER: ${{ github.event.issue.number }}
+        ISSUE_PULL_REQUEST_URL: ${{ github.event.issue.pull_request.url }}
+        RUN_EVENT: ${{ github.event.workflow_run.event }}
+        RUN_COMMIT: ${{ github.event.workflow_run.head_sha }}
+        RUN_REPOSITORY: ${{ github.event.workflow_run.head_repository.full_name }}
+        RUN_PULL_REQUEST: ${{ github.event.workflow_run.pull_requests[0].number }}
+        RUN_OTHER_PULL_REQUEST: ${{ github.event.workflow_run.pull_requests[1].number }}
+        JOB_TOKEN: ${{ github.token }}
+        GH_TOKEN: ${{ inputs.token }}
+        GH_ENTERPRISE_TOKEN: ${{ inputs.token }}
     - id: build
       shell: sh
       run: '"$GITHUB_ACTION_PATH/action/build.sh"'
       env:
         INPUT_PROGRAM: ${{ inputs.program }}
+    # The build and the benchmark inherit this environment, so it has no token.
     - id: run
       shell: sh
       run: '"$GITHUB_ACTION_PATH/action/run.sh"'
@@ -89,8 +121,10 @@ runs:
         INPUT_READY: ${{ inputs.ready }}
         INPUT_WARMUP: ${{ inputs.warmup }}
         INPUT_SCHEDULE: ${{ inputs.schedule }}
-        BASE_COMMIT: ${{ github.event.pull_request.base.sha }}
-        HEAD_COMMIT: ${{ github.event.pull_request.head.sha }}
+        INPUT_SHARE: ${{ inputs.share }}
+        INPUT_ALLOW_PERF_EVENTS: ${{ inputs.allow-perf-events }}
+        BASELINE_COMMIT: ${{ steps.commits.outputs.baseline }}
+        COMMITS_ERROR: ${{ steps.commits.outputs.error }}
         INPUT_CAPTURES: ${{ inputs.captures }}
         INPUT_RULES: ${{ inputs.rules }}
         INPUT_GATES: ${{ inputs.gates }}
@@ -106,8 +140,8 @@ runs:
         COMMENT_FILE: ${{ steps.run.outputs.comment }}
         INPUT_COMMENT: ${{ inputs.comment }}
         STATUS: ${{ steps.run.outputs.status }}
-        PULL_REQUEST: ${{ inputs.pull-request || github.event.pull_request.number }}
-        HEAD_COMMIT: ${{ github.event.pull_request.head.sha || github.event.workflow_run.head_sha }}
+        PULL_REQUEST: ${{ inputs.pull-request || github.event.pull_request.number || steps.commits.outputs.pull-request }}
+        HEAD_COMMIT: ${{ github.event.pull_request.head.sha || steps.commits.outputs.head || github.event.workflow_run.head_sha }}
         HEAD_OWNER: ${{ github.event.workflow_run.head_repository.owner.login }}
         HEAD_BRANCH: ${{ github.event.workflow_run.head_branch }}
         GH_TOKEN: ${{ inputs.token }}

@@ -4,18 +4,11 @@
 set -eu
 # shellcheck source=action/log.sh
 . "$(dirname "$0")/log.sh"
-# shellcheck source=action/baseline.sh
-. "$(dirname "$0")/baseline.sh"
 
 # Lists have one item to a line, and only the captures are expanded as wildcards.
 IFS='
 '
 set -f
-
-# items LIST [PREFIX]: the lines that are not blank, trimmed, each after the prefix.
-items() {
-    printf '%s\n' "$1" | sed -n "s/[[:space:]]*\$//; s/^[[:space:]]*\(.\)/${2:-}\1/p"
-}
 
 refuse() {
     annotate error "$1"
@@ -30,13 +23,17 @@ check_inputs() {
     if is_recording; then
         [ -z "$INPUT_SNAPSHOT" ] || refuse 'The input "snapshot" saves captures that exist; give it a step of its own'
         [ "$(items "$INPUT_CAPTURES" | wc -l)" -le 1 ] || refuse 'The input "captures" takes one directory to record into'
-        [ -z "$INPUT_RUN" ] || [ -n "$INPUT_AGAINST$BASE_COMMIT" ] ||
-            refuse 'The input "against" is needed where there is no pull request'
+        [ -n "$INPUT_RUN" ] || [ -z "$INPUT_AGAINST$INPUT_SHARE" ] ||
+            refuse 'The input "run" is needed for "against" and "share"'
     else
-        [ -z "$INPUT_AGAINST$INPUT_BUILD$INPUT_LOAD$INPUT_READY$INPUT_WARMUP$INPUT_SCHEDULE" ] ||
+        [ -z "$INPUT_AGAINST$INPUT_SHARE$INPUT_BUILD$INPUT_LOAD$INPUT_READY$INPUT_WARMUP$INPUT_SCHEDULE" ] ||
             refuse 'The input "run" or "arms" is needed to record'
         [ -n "$(items "$INPUT_CAPTURES")" ] || refuse 'The input "captures" is empty, and so are "run" and "arms"'
     fi
+    case $INPUT_ALLOW_PERF_EVENTS in
+        true | false) ;;
+        *) refuse 'The input "allow-perf-events" takes true or false' ;;
+    esac
     case $INPUT_COMMENT in
         true | false | on-problem) ;;
         *) refuse 'The input "comment" takes true, false or on-problem' ;;
@@ -65,14 +62,15 @@ summarize() { run_profsum summarize "$@"; }
 # shellcheck disable=SC2046 # split at line ends
 record() {
     captures=$(items "${INPUT_CAPTURES:-$reports.captures}")
-    against=$INPUT_AGAINST
-    if [ -n "$INPUT_RUN" ]; then against=$(fetch_commit "${against:-$(pull_request_base)}"); fi
-    for flag in "--against=$against" "--run=$INPUT_RUN" "--build=$INPUT_BUILD" "--load=$INPUT_LOAD" \
+    # The merge base is found already, and a shallow clone may not show that it is one.
+    if [ -n "$INPUT_RUN" ]; then set -- "$@" --against="$BASELINE_COMMIT" --exactly; fi
+    for flag in "--run=$INPUT_RUN" "--build=$INPUT_BUILD" "--load=$INPUT_LOAD" \
         "--ready=$INPUT_READY" "--warmup=$INPUT_WARMUP" "--schedule=$INPUT_SCHEDULE"; do
         if [ -n "${flag#*=}" ]; then set -- "$@" "$flag"; fi
     done
-    set -- "$@" --out="$captures" $(items "$INPUT_ARMS" --arm=) $(items "$INPUT_FLAGS")
-    progress='^profsum: (building$|round [0-9]|warning: (perf|the load) |the --max-time |[0-9]+ finished round)|^  \| '
+    set -- "$@" --out="$captures" $(items "$INPUT_ARMS" --arm=) $(items "$INPUT_SHARE" --share=) \
+        $(items "$INPUT_FLAGS" | sed '/^--exactly$/d')
+    progress='^profsum: (building$|round [0-9]|warning: |sampling at |the --max-time |[0-9]+ finished round)|^  \| '
     echo 0 >"$reports.status"
     { "$PROFSUM" record "$@" 2>&1 >"$reports.output" || echo $? >"$reports.status"; } |
         tee "$reports.log" | grep --line-buffered -E "$progress" || true
@@ -114,7 +112,15 @@ if [ -n "$INPUT_SNAPSHOT" ]; then
     exit 0
 fi
 
-if is_recording; then report record; else report summarize; fi
+if [ -n "$COMMITS_ERROR" ]; then
+    printf '%s\n' "$COMMITS_ERROR" >"$errors"
+    status=2
+elif is_recording; then
+    "$(dirname "$0")/perf-events.sh"
+    report record
+else
+    report summarize
+fi
 case $status in
     0 | 1 | 3) cat "$errors" ;;
     *) report_error ;;

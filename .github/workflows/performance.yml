@@ -9,7 +9,8 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v6
-      - run: examples/ci/install-perf.sh
+        with:
+          persist-credentials: false
       # Outside the checkout, so that both builds read the same bytes.
       - run: tests/bench/inputs.sh "$RUNNER_TEMP/inputs"
       - uses: ./
@@ -25,3 +26,4 @@ jobs:
             --scenario=arms=${{ runner.temp }}/inputs/arms --cpus 2 --rules twp
             --call-graph=dwarf
           gates: cpu_us_per_req <= +5% vs baseline
+          allow-perf-events: true

@@ -35,4 +35,3 @@ jobs:
         with:
           captures: ${{ runner.temp }}/snapshot/captures.json.gz
           rules: bench/gates.rules
-          flags: --paired

@@ -16,23 +16,26 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
-          fetch-depth: 2
           persist-credentials: false
-      - run: git worktree add ../base HEAD^
-      - run: bench/install-perf.sh
-      - uses: OWNER/profsum/action/setup@REF
-      - run: bench/bench.sh baseline=../base candidate=.
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq wrk
       - uses: OWNER/profsum@REF
+        id: profsum
         with:
-          captures: captures
+          build: make CFLAGS='-O2 -g -fno-omit-frame-pointer'
+          run: ./server $PROFSUM_PORT
+          warmup: wrk -d2s http://127.0.0.1:$PROFSUM_PORT/
+          load: wrk -d10s --latency http://127.0.0.1:$PROFSUM_PORT/
+          rules: bench/gates.rules
+          allow-perf-events: true
+          comment: false
+      # A failed gate needs its comment most.
+      - uses: OWNER/profsum@REF
+        if: ${{ !cancelled() && steps.profsum.outputs.verdict != 'error' }}
+        with:
+          captures: ${{ steps.profsum.outputs.captures }}
           snapshot: captures.json.gz
       - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
         with:
           name: snapshot
           path: captures.json.gz
-      - uses: OWNER/profsum@REF
-        with:
-          captures: captures.json.gz
-          rules: bench/gates.rules
-          flags: --paired
-          comment: false

@@ -1,7 +1,8 @@
 # Measures a merge request and its base in turns. The gates show among the merge request's tests,
 # and the page is linked from it. Set PROFSUM_REPOSITORY and PROFSUM_REF to a source that you trust.
-# The runner must let the job use perf. A container needs CAP_PERFMON for that, on a host whose
-# kernel.perf_event_paranoid is at most 2. Debian's 3 and Ubuntu's 4 ask for CAP_SYS_ADMIN instead.
+# The runner must allow perf events, or the report names no cause. A container needs CAP_PERFMON, on a
+# host whose kernel.perf_event_paranoid is at most 2. Debian's 3 and Ubuntu's 4 ask for
+# CAP_SYS_ADMIN instead.
 performance:
   image: debian:12
   rules:
@@ -9,7 +10,7 @@ performance:
   interruptible: true
   before_script:
     - apt-get update -qq
-    - apt-get install -y -qq --no-install-recommends ca-certificates curl git linux-perf make procps wrk
+    - apt-get install -y -qq --no-install-recommends ca-certificates curl git make procps wrk
     - git clone "$PROFSUM_REPOSITORY" /tmp/profsum
     - git -C /tmp/profsum checkout "$PROFSUM_REF"
     - make -C /tmp/profsum -j "$(nproc)" deps install

@@ -17,8 +17,10 @@ jobs:
       contents: write
     steps:
       - uses: actions/checkout@v7
-      - run: bench/install-perf.sh
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq wrk
       - uses: OWNER/profsum/action/setup@REF
+        with:
+          allow-perf-events: true
       - run: bench/bench.sh main=.
       - run: |
           profsum snapshot captures -o main.json.gz
@@ -40,8 +42,10 @@ jobs:
       - uses: actions/checkout@v7
       # Before the first snapshot is saved, the verdict is "no data".
       - run: bench/history.sh fetch snapshots
-      - run: bench/install-perf.sh
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq wrk
       - uses: OWNER/profsum/action/setup@REF
+        with:
+          allow-perf-events: true
       - run: bench/bench.sh candidate=.
       - uses: OWNER/profsum@REF
         with:

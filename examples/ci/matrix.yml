@@ -25,9 +25,19 @@ jobs:
         with:
           fetch-depth: 2
           persist-credentials: false
-      - run: git worktree add ../base HEAD^
-      - run: bench/install-perf.sh
+      # The first parent is the baseline only if this is the pull request merged into its base.
+      - run: |
+          if [ "$(git rev-parse HEAD^2)" != "$PULL_REQUEST_HEAD" ]; then
+            echo '::error::This job needs "on: pull_request", and a checkout with no "ref"'
+            exit 1
+          fi
+          git worktree add ../base HEAD^
+        env:
+          PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq wrk
       - uses: OWNER/profsum/action/setup@REF
+        with:
+          allow-perf-events: true
       - run: bench/bench.sh "$SCENARIO-base=../base" "$SCENARIO-pr=."
       - uses: OWNER/profsum@REF
         with:

@@ -15,22 +15,21 @@ jobs:
   cpu:
     runs-on: ubuntu-latest
     steps:
-      # This is the pull request merged into its base, so the first parent is the baseline.
       - uses: actions/checkout@v7
         with:
-          fetch-depth: 2
           persist-credentials: false
-      - run: git worktree add ../base HEAD^
-      - run: bench/install-perf.sh
-      - uses: OWNER/profsum/action/setup@REF
-      - run: bench/bench.sh baseline=../base candidate=.
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq wrk
 
       - uses: OWNER/profsum@REF
         id: profsum
         with:
-          captures: captures
+          build: make CFLAGS='-O2 -g -fno-omit-frame-pointer'
+          run: ./server $PROFSUM_PORT
+          warmup: wrk -d2s http://127.0.0.1:$PROFSUM_PORT/
+          load: wrk -d10s --latency http://127.0.0.1:$PROFSUM_PORT/
+          schedule: turns
           rules: bench/gates.rules
-          flags: --paired
+          allow-perf-events: true
 
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() && steps.profsum.outputs.reports }}

@@ -8,8 +8,11 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
       - uses: OWNER/profsum@REF
         with:
           build: make
           run: ./app bench/input.txt
           gates: cpu_us_per_req <= +2% vs baseline
+          allow-perf-events: true

@@ -23,8 +23,10 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - run: bench/install-perf.sh
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq wrk
       - uses: OWNER/profsum/action/setup@REF
+        with:
+          allow-perf-events: true
       - run: bench/bench.sh main=.
       - uses: OWNER/profsum@REF
         with:
@@ -51,8 +53,10 @@ jobs:
           path: main.json.gz
           key: profsum-${{ github.event.pull_request.base.sha }}
           restore-keys: profsum-
-      - run: bench/install-perf.sh
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq wrk
       - uses: OWNER/profsum/action/setup@REF
+        with:
+          allow-perf-events: true
       - run: bench/bench.sh candidate=.
       - uses: OWNER/profsum@REF
         with:

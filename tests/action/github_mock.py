@@ -6,10 +6,15 @@ DIR/comments.json  the comments of pull request 7
 DIR/faults         lines of "METHOD STATUS MESSAGE|HEADER=VALUE...", each spent on one request;
                    a message of "after acting" fails a request that has had its effect, and the
                    method GRAPHQL stands for a query, whose errors can have status 200
+DIR/pull.json      pull request 7, if there is one
+DIR/git/OWNER/NAME private repositories, which git can fetch with the token
 DIR/requests       a line for each request that it was sent
 """
 
+import base64
 import json
+import os
+import subprocess
 import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -19,6 +24,7 @@ from urllib.parse import parse_qsl, urlsplit
 STATE = Path(sys.argv[1])
 LOGIN = "github-actions[bot]"
 REPOSITORY = "/repos/shop/server"
+GIT_LOGIN = "basic " + base64.b64encode(b"x-access-token:dummy").decode()
 LONGEST_COMMENT = 65536
 PULLS = {"visitor:faster & better": [{"number": 7, "head": {"sha": "abc123"}}]}
 
@@ -50,6 +56,8 @@ def act(method: str, path: str, query: dict[str, str], sent: Any) -> Answer:
         return 200, {"data": {"viewer": {"login": LOGIN}}}, {}
     if (method, path) == ("GET", f"{REPOSITORY}/pulls"):
         return 200, PULLS.get(query["head"], []), {}
+    if (method, path) == ("GET", f"{REPOSITORY}/pulls/7"):
+        return 200, json.loads((STATE / "pull.json").read_text()), {}
     if (method, path) == ("GET", f"{REPOSITORY}/issues/7/comments"):
         return page_of(comments, query)
     if (method, path) == ("POST", f"{REPOSITORY}/issues/7/comments"):
@@ -86,13 +94,41 @@ class Handler(BaseHTTPRequestHandler):
         result = act(self.command, url.path, dict(parse_qsl(url.query)), sent)
         return fault or result
 
+    def answer_git(self) -> tuple[int, bytes, dict[str, str]]:
+        url = urlsplit(self.path)
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        # GitHub too refuses a request that has two.
+        if self.headers.get_all("Authorization") != [GIT_LOGIN]:
+            return 403, b"", {}
+        request = {
+            "PATH": os.environ["PATH"],
+            "GIT_PROJECT_ROOT": str(STATE.resolve() / "git"),
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "GIT_PROTOCOL": self.headers.get("Git-Protocol", ""),
+            "HTTP_CONTENT_ENCODING": self.headers.get("Content-Encoding", ""),
+            "CONTENT_TYPE": self.headers.get("Content-Type", ""),
+            "REQUEST_METHOD": self.command,
+            "PATH_INFO": url.path,
+            "QUERY_STRING": url.query,
+        }
+        reply = subprocess.run(
+            ["git", "http-backend"], input=sent, env=request, capture_output=True
+        )
+        head, _, body = reply.stdout.partition(b"\r\n\r\n")
+        headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
+        return int(headers.pop("Status", "200")[:3]), body, headers
+
     def serve(self) -> None:
         with (STATE / "requests").open("a") as log:
             print(self.command, self.path, file=log)
-        status, document, headers = self.answer()
-        body = json.dumps(document).encode()
+        if self.path.endswith("git-upload-pack"):
+            status, body, headers = self.answer_git()
+        else:
+            status, document, headers = self.answer()
+            body = json.dumps(document).encode()
+            headers["Content-Type"] = "application/json"
         self.send_response(status)
-        headers |= {"Content-Type": "application/json", "Content-Length": str(len(body))}
+        headers["Content-Length"] = str(len(body))
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()

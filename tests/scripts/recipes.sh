@@ -5,7 +5,7 @@ set -u
 recipes=$(cd "$(dirname "$0")/../../examples/ci" && pwd)
 # shellcheck source=tests/expect.sh
 . "$(dirname "$0")/../expect.sh"
-mkdir -p bin tools/other
+mkdir bin
 
 # stand_in PATH SCRIPT
 stand_in() {
@@ -13,23 +13,15 @@ stand_in() {
     chmod +x "$1"
 }
 
-# install_perf APT_STATUS OWN_STATUS OTHER_STATUS: prints the link that it makes, and its status.
-install_perf() {
-    stand_in bin/uname 'echo running'
-    stand_in bin/sudo "case \$* in *-running) exit $1 ;; ln*) echo \"\$*\" ;; esac"
-    stand_in bin/perf "exit $2"
-    stand_in tools/other/perf "exit $3"
-    PATH=$scratch/bin LINUX_TOOLS=tools "$recipes/install-perf.sh" 2>&1
-    echo "exit $?"
+# matrix_baseline SECOND_PARENT: the commit that the recipe checks out, or its error.
+matrix_baseline() {
+    stand_in bin/git "case \$1 in rev-parse) echo $1 ;; worktree) echo \"\$4\" ;; esac"
+    sed -n '/- run: |/,/env:/ s/^          //p' "$recipes/matrix.yml" |
+        PATH=$scratch/bin PULL_REQUEST_HEAD=change /bin/sh -e | cut -c -9
 }
 
-linked='ln -sf tools/other/perf /usr/local/bin/perf
-exit 0'
-expect "the kernel's own perf" 'exit 0' "$(install_perf 0 0 0)"
-expect 'a package without perf' "$linked" "$(install_perf 0 2 0)"
-expect 'no package' "$linked" "$(install_perf 100 2 0)"
-expect 'no perf that records' 'install-perf.sh: no perf can record on this runner
-exit 1' "$(install_perf 0 2 255)"
+expect "a pull request's merge" 'HEAD^' "$(matrix_baseline change)"
+expect 'any other checkout' '::error::' "$(matrix_baseline another)"
 
 # gitlab_baseline TARGET_SHA: the commit that the recipe checks out.
 gitlab_baseline() {
