@@ -43,6 +43,7 @@ typedef struct {
     FlagGroup groups[MOST_FLAG_GROUPS];
     const void *defaults; // the options struct before any flag
     size_t options_size;
+    bool refuses_repeats; // of a flag that takes one value; otherwise the last wins
     // Operands are C strings too. On failure, the invocation's error says why.
     bool (*run)(Invocation *invocation, const void *options, Strs operands);
     // A directory that the command makes, and that may hold its outputs. NULL if it makes none.

@@ -10,6 +10,7 @@ typedef struct {
     const Command *command;
     Flags flags;
     char *options;
+    bool *is_given; // by offset in the options
     Error *error;
 } Parser;
 
@@ -143,6 +144,12 @@ static bool parse_flag(const Parser *parser, Strs arguments, size_t *index) {
     }
     if (!has_value && *index + 1 < arguments.len && !str_starts(arguments.items[*index + 1], "--"))
         value = arguments.items[++*index];
+    if (parser->command->refuses_repeats && flag->kind != FLAG_LIST && parser->is_given[offset])
+        return FAIL(parser->error, "%s is given twice, but takes one value%s", flag->name,
+                    str_is(name, "--run") || str_is(name, "--load")
+                        ? "; for several workloads, use --scenario"
+                        : "");
+    parser->is_given[offset] = true;
     return set_value(parser, flag, value, target);
 }
 
@@ -188,6 +195,7 @@ bool parse_arguments(Arena *arena, const Command *const *commands, const Command
                      .command = command,
                      .flags = command_flags(arena, command),
                      .options = arena_copy(arena, command->defaults, command->options_size, 1),
+                     .is_given = NEW_ARRAY(arena, bool, command->options_size),
                      .error = error};
     *parsed = (ParsedArguments){.options = parser.options};
     bool flags_ended = false;

@@ -142,6 +142,7 @@ const Command RECORD_COMMAND = {
     .groups = {{FLAGS, 0}, SUMMARY_FLAG_GROUPS(offsetof(Options, summary))},
     .defaults = &(Options){.record = PLAN_DEFAULTS, .summary = SUMMARY_DEFAULTS},
     .options_size = sizeof(Options),
+    .refuses_repeats = true,
     .run = run,
     .own_directory = own_directory,
 };

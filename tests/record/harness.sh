@@ -108,7 +108,8 @@ ends() {
 }
 
 record() {
-    "$PROFSUM" record --out "$CASE/out" "$@" >"$CASE/stdout" 2>"$CASE/stderr"
+    case " $* " in *' --out '*) ;; *) set -- --out "$CASE/out" "$@" ;; esac
+    "$PROFSUM" record "$@" >"$CASE/stdout" 2>"$CASE/stderr"
     status=$?
 }
 

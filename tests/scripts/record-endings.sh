@@ -110,6 +110,8 @@ refuses 'cannot name an arm' --arm ../a=true
 refuses 'twice' "$arm" "$arm"
 refuses 'which is not an arm' "$arm" --commit b=abc123
 refuses 'go together' --against main
+refuses '--run is given twice' --against main --run 'note a' --run 'note b'
+refuses '--runs is given twice' "$arm" --runs 1 --runs=2
 refuses 'takes no --arm' "$arm" --against main --run true
 refuses '--ready is for servers' "$arm" --ready true
 refuses '--runs must be above 0' "$arm" --runs 0
