@@ -45,6 +45,23 @@ Str path_real(Arena *arena, Str path) {
     return copy;
 }
 
+Str path_in_real_parent(Arena *arena, Str path) {
+    Str parent = path_parent(path), name = path;
+    cut_last(path, "/", NULL, &name);
+    return path_join(arena, path_real(arena, str_copy(arena, parent.len ? parent : S("."))), name);
+}
+
+bool path_within(Str path, Str directory, Str *rest) {
+    take_suffix(&directory, "/");
+    Str after = str_from(path, directory.len);
+    if (!str_equal(str_head(path, directory.len), directory) ||
+        (after.len && !take_prefix(&after, "/")))
+        return false;
+    if (rest)
+        *rest = after;
+    return true;
+}
+
 static int compare_names(const void *a, const void *b) {
     return str_compare_natural(*(const Str *)a, *(const Str *)b);
 }
@@ -142,9 +159,7 @@ static bool is_written_in_place(const char *path) {
 static Str target_of(Arena *arena, const char *path) {
     if (path_kind(path) != PATH_MISSING)
         return path_real(arena, str(path));
-    Str parent = path_parent(str(path));
-    Str directory = path_real(arena, str_copy(arena, parent.len ? parent : S(".")));
-    return path_join(arena, directory, path_base(str(path)));
+    return path_in_real_parent(arena, str(path));
 }
 
 typedef struct {

@@ -21,6 +21,13 @@ Str without_last_slashes(Str path);
 // Absolute and without links; `path` itself if it does not exist. Both are C strings too.
 Str path_real(Arena *arena, Str path);
 
+// The same, but the last name stays as it is, even if it is a link or missing.
+Str path_in_real_parent(Arena *arena, Str path);
+
+// Whether `path` is `directory` or lies in it, by their text alone. `rest`, which may be NULL, then
+// gets the path from there.
+bool path_within(Str path, Str directory, Str *rest);
+
 // A link counts as what it leads to. Anything that is no directory counts as a file, such as a FIFO
 // or a broken link.
 typedef struct {

@@ -62,6 +62,10 @@ uint32_t intern(Arena *arena, Interner *interner, Str text);
 // The string's id, or NO_ID.
 uint32_t interned_id(const Interner *interner, Str text);
 
+static inline bool is_interned(const Interner *interner, Str text) {
+    return interned_id(interner, text) != NO_ID;
+}
+
 static inline Str interned(const Interner *interner, uint32_t id) {
     return interner->strings.items[id];
 }

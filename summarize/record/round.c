@@ -84,7 +84,7 @@ bool record_round(Session *session, const Tally *tallies) {
         ok = run_benchmark(session, &arena, (Trials){trials.items + trials.len, arms}, false);
         trials.len += arms;
     }
-    ok = ok && save_round(session, &arena, trials);
+    ok = ok && (session->is_rehearsing || save_round(session, &arena, trials));
     if (!ok)
         keep_failure(session, &arena);
     arena_free(&arena);

@@ -9,9 +9,10 @@
 // An arm once it is checked out. All are C strings too.
 typedef struct {
     Str name;
-    Str directory; // where its commands run
-    Str commit;    // empty if not known
-    Str time;      // of the commit if git knows it, else of the recording
+    Str directory;   // where its commands run
+    Str commit;      // empty if not known
+    Str time;        // of the commit if git knows it, else of the recording
+    FileWatch watch; // on the commands that run in its tree now
 } Checkout;
 
 typedef VEC(Checkout) Checkouts;
@@ -35,6 +36,7 @@ typedef struct {
     bool samples_all_cpus; // since a command has left those that it was given
     // Explaining runs then get no flags or variables for their runtimes, only the sampling.
     bool skips_runtime_settings;
+    bool is_rehearsing; // the round is watched, and so is not saved
     size_t rounds; // that are saved
     size_t round;  // that is running, from 1
     Str log_tail;  // of the command that failed

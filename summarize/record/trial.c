@@ -21,7 +21,8 @@ static JobSpec spec_for(Arena *arena, const Trial *trial, const char *command,
                         const cpu_set_t *cpus) {
     JobSpec spec = {.argv = shell_command(arena, command),
                     .directory = trial->arm->directory.data,
-                    .cpus = cpus};
+                    .cpus = cpus,
+                    .watch = trial->arm->watch};
     EACH (const Str, setting, trial->environment)
         PUSH(arena, &spec.environment, *setting);
     return spec;
@@ -39,6 +40,7 @@ static JobSpec helper_spec(const Session *session, Arena *arena, const Trial *tr
     JobSpec spec = spec_for(arena, trial, command, helper_cpus(session));
     if (trial->port) {
         spec.directory = path_real(arena, S(".")).data;
+        spec.watch = (FileWatch){0};
         PUSH(arena, &spec.environment, format(arena, "PWD=%s", spec.directory));
     }
     return spec;
