@@ -13,12 +13,13 @@ const char *const *git_command(Arena *arena, const char *const *words) {
     return argv.items;
 }
 
-static bool run(Arena *arena, const char *const *words, Str advice, Str *output, Error *error) {
-    enum { MOST_BYTES = 64 << 20 };
+static bool run(Arena *arena, const char *const *argv, Str input, Str advice, Str *output,
+                Error *error) {
+    enum { MOST_BYTES = 1 << 30 };
     ProcessResult result;
     *output = S("");
-    if (!process_run(arena, git_command(arena, words), S(""),
-                     (ProcessLimits){.output_bytes = MOST_BYTES}, &result, error))
+    if (!process_run(arena, argv, input, (ProcessLimits){.output_bytes = MOST_BYTES}, &result,
+                     error))
         return false;
     if (result.ending != PROCESS_ENDED)
         return FAIL(error, "git wrote more than the limit of %d bytes", MOST_BYTES);
@@ -30,8 +31,22 @@ static bool run(Arena *arena, const char *const *words, Str advice, Str *output,
     return true;
 }
 
+bool git_call(Arena *arena, GitCall call, const char *const *words, Str advice, Str *output,
+              Error *error) {
+    VEC(const char *) argv = {0};
+    PUSH(arena, &argv, "env");
+    EACH (const Str, setting, call.settings)
+        PUSH(arena, &argv, setting->data);
+    for (const char *const *word = git_command(arena, GIT("-C", call.directory)); *word; word++)
+        PUSH(arena, &argv, *word);
+    while (*words)
+        PUSH(arena, &argv, *words++);
+    PUSH(arena, &argv, NULL);
+    return run(arena, argv.items, call.input, advice, output, error);
+}
+
 bool git_output(Arena *arena, const char *const *words, Str *output) {
-    return run(arena, words, S(""), output, NULL);
+    return run(arena, git_command(arena, words), S(""), S(""), output, NULL);
 }
 
 Str git_line(Arena *arena, const char *const *words) {
@@ -41,7 +56,7 @@ Str git_line(Arena *arena, const char *const *words) {
 }
 
 bool git_require(Arena *arena, const char *const *words, Str advice, Str *line, Error *error) {
-    bool ok = run(arena, words, advice, line, error);
+    bool ok = run(arena, git_command(arena, words), S(""), advice, line, error);
     take_suffix(line, "\n");
     *line = str_copy(arena, *line);
     return ok;

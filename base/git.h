@@ -10,6 +10,16 @@
 // could fail the user's own git, and runs none of the repository's hooks.
 const char *const *git_command(Arena *arena, const char *const *words);
 
+typedef struct {
+    const char *directory;
+    Strs settings; // C strings: NAME=VALUE
+    Str input;
+} GitCall;
+
+// Runs git elsewhere, and gives all that it printed. The error is as git_require's.
+bool git_call(Arena *arena, GitCall call, const char *const *words, Str advice, Str *output,
+              Error *error);
+
 // Gives what git printed. False, and empty, if git is missing or fails.
 bool git_output(Arena *arena, const char *const *words, Str *output);
 // An answer of one line, without its end; a C string too. Empty if git is missing or fails.

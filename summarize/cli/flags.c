@@ -144,6 +144,7 @@ static bool parse_flag(const Parser *parser, Strs arguments, size_t *index) {
     }
     if (!has_value && *index + 1 < arguments.len && !str_starts(arguments.items[*index + 1], "--"))
         value = arguments.items[++*index];
+    ptrdiff_t offset = (char *)target - parser->options;
     if (parser->command->refuses_repeats && flag->kind != FLAG_LIST && parser->is_given[offset])
         return FAIL(parser->error, "%s is given twice, but takes one value%s", flag->name,
                     str_is(name, "--run") || str_is(name, "--load")

@@ -17,7 +17,14 @@ typedef struct {
 static const Flag FLAGS[] = {
     {"--arm", FLAG_LIST, AT(arms), "NAME=COMMAND",
      "a program or, with --load, a server; once for each arm"},
-    {"--against", FLAG_TEXT, AT(plan.against), "REF", "compare the working tree with this commit"},
+    {"--against", FLAG_TEXT, AT(plan.against), "REF",
+     "compare the working tree with where it left this commit"},
+    {"--exactly", FLAG_SWITCH, AT(plan.is_exact), NULL,
+     "compare with REF itself, not with the merge base"},
+    {"--share", FLAG_LIST, AT(plan.shares), "PATH",
+     "link an ignored path, such as node_modules, into both trees"},
+    {"--no-watch", FLAG_SWITCH, AT(plan.skips_watch), NULL,
+     "do not check that each arm runs its own code"},
     {"--run", FLAG_TEXT, AT(run), "COMMAND", "with --against: the program or the server"},
     {"--build", FLAG_TEXT, AT(plan.build), "COMMAND", "runs first; with --against, in both trees"},
     {"--load", FLAG_TEXT, AT(benchmark.load), "COMMAND", "the load for a server on $PROFSUM_PORT"},
@@ -96,6 +103,7 @@ static void report_failure(Invocation *invocation, const Plan *plan, const Recor
     Text remarks = {.arena = arena};
     text_add(&remarks, error_line(arena, &invocation->error));
     text_add(&remarks, result->log_tail);
+    text_add(&remarks, result->advice);
     if (result->rounds)
         text_printf(&remarks, "profsum: %zu finished round%s in %.*s\n", result->rounds,
                     result->rounds == 1 ? " is" : "s are", ARG(printable(arena, str(plan->out))));

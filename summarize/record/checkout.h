@@ -3,9 +3,10 @@
 
 #include "summarize/record/session.h"
 
-// Makes the session's arms, all still in the current directory, and changes no file.
+// Makes the session's arms. With --against, it takes the store for their trees, and takes git's
+// variables for hooks out of the environment.
 bool find_commits(Session *session);
-// With --against, moves the baseline to a temporary git worktree in the scratch directory.
+// With --against, finds what each arm's tree is to hold.
 bool check_out(Session *session);
-// Makes the repository forget that worktree, whose files may be gone or never have been there.
-void forget_checkouts(Arena *arena, const Session *session);
+// Brings an arm's tree to those contents, and links the shared paths into it.
+bool fill_tree(Session *session, size_t slot);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "summarize/record/sampler.h"
+#include "summarize/record/watcher.h"
 
 enum { CANNOT_RUN = 127 }; // the exit status of a command that could not start
 
@@ -17,4 +18,5 @@ typedef struct {
     bool awaits_descendants;
     const Sampling *sampling; // NULL for none
     const char *jit_folder;   // with sampling: where its JIT maps are moved to; NULL to leave them
+    FileWatch watch;
 } JobSpec;

@@ -22,9 +22,15 @@ static _Noreturn void give_up(const char *program) {
     _exit(CANNOT_RUN);
 }
 
+// The launcher's arguments. Those before the command are empty where they are not wanted.
+enum { DIRECTORY = 1, WATCH_LOG, WATCH_TREE, AWAITS_DESCENDANTS, COMMAND };
+
 // The gate is its standard input.
 _Noreturn void launcher_main(char *const *argv) {
-    if (!argv[1] || !argv[2] || fork() != 0)
+    for (size_t i = DIRECTORY; i <= COMMAND; i++)
+        if (!argv[i])
+            _exit(0);
+    if (fork() != 0)
         _exit(0);
     pid_t pid = getpid();
     char byte;
@@ -33,9 +39,12 @@ _Noreturn void launcher_main(char *const *argv) {
         read(STDIN_FILENO, &byte, 1) != 1)
         _exit(CANNOT_RUN);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (redirect(STDIN_FILENO, "/dev/null", O_RDONLY) && (!*argv[1] || chdir(argv[1]) == 0))
-        execvp(argv[2], argv + 2);
-    give_up(argv[2]);
+    if (redirect(STDIN_FILENO, "/dev/null", O_RDONLY) &&
+        (!*argv[DIRECTORY] || chdir(argv[DIRECTORY]) == 0) &&
+        (!*argv[WATCH_LOG] || watch_command((FileWatch){argv[WATCH_LOG], str(argv[WATCH_TREE])},
+                                            *argv[AWAITS_DESCENDANTS] != 0)))
+        execvp(argv[COMMAND], argv + COMMAND);
+    give_up(argv[COMMAND]);
 }
 
 static char *copy_word(Arena *arena, const char *word) {
@@ -55,6 +64,9 @@ static _Noreturn void become_launcher(const JobSpec *spec, int gate) {
     VEC(char *) words = {0};
     PUSH(&arena, &words, copy_word(&arena, LAUNCHER_NAME));
     PUSH(&arena, &words, copy_word(&arena, spec->directory ? spec->directory : ""));
+    PUSH(&arena, &words, copy_word(&arena, spec->watch.log_path ? spec->watch.log_path : ""));
+    PUSH(&arena, &words, copy_word(&arena, str_copy(&arena, spec->watch.tree).data));
+    PUSH(&arena, &words, copy_word(&arena, spec->awaits_descendants ? "1" : ""));
     for (const char *const *word = spec->argv; *word; word++)
         PUSH(&arena, &words, copy_word(&arena, *word));
     PUSH(&arena, &words, NULL);

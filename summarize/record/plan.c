@@ -37,6 +37,8 @@ static bool check_flags(const PlanFlags *flags, Error *error) {
             "--against makes the arms and knows their commits, so it takes no --arm or --commit");
     if (!plan->against != !flags->run)
         return FAIL(error, "--against REF and --run COMMAND go together");
+    if (!plan->against && (plan->is_exact || plan->shares.len || plan->skips_watch))
+        return FAIL(error, "--exactly, --share and --no-watch are for --against");
     if (flags->benchmark.ready && !flags->benchmark.load)
         return FAIL(error, "--ready is for servers, which need --load");
     if (plan->cpus_each != 1 && !runs_together(plan))

@@ -23,6 +23,9 @@ typedef struct {
     VEC(ArmPlan) arms; // with `against`, the baseline and then the candidate
     VEC(BenchmarkPlan) benchmarks;
     const char *against, *build;
+    bool is_exact;    // the baseline is `against` itself, and not its merge base with HEAD
+    bool skips_watch; // on the files that the arms open
+    Strs shares;      // paths to link into both trees
     const char *out, *schedule, *host;
     const char *call_graph;
     size_t frequency_hz;

@@ -1,5 +1,6 @@
 #include "summarize/record/record.h"
 
+#include "summarize/record/advice.h"
 #include "summarize/record/build.h"
 #include "summarize/record/checkout.h"
 #include "summarize/record/measuring.h"
@@ -17,11 +18,13 @@ RecordResult record(Arena *arena, const Plan *plan, Experiment *experiment,
               workspace_open(&workspace, &session) && check_out(&session) && build_arms(&session) &&
               measure_arms(&session, experiment);
     supervisor_stop_all(&session.supervisor);
+    Str advice = ok ? S("") : advise_on_failure(&session);
     janitor_finish(&workspace.janitor);
     RecordResult result = {.analysis = ok ? experiment->analysis : NULL,
                            .rounds = session.rounds,
                            .interruption = session.supervisor.interruption,
-                           .log_tail = str_copy(arena, session.log_tail)};
+                           .log_tail = str_copy(arena, session.log_tail),
+                           .advice = str_copy(arena, advice)};
     supervisor_close(&session.supervisor);
     arena_free(&session.arena);
     return result;

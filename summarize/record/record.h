@@ -10,6 +10,7 @@ typedef struct {
     size_t rounds;            // that are saved, as ordinary captures
     int interruption;         // the signal that ended it, or 0
     Str log_tail;             // of a command that failed: whole lines, safe to print; in `arena`
+    Str advice;               // on that failure, likewise
 } RecordResult;
 
 // The experiment judges the captures. It must be open, and have read none yet.

@@ -1,10 +1,12 @@
 // What a recording works with from its start to its end.
 #pragma once
 
+#include "summarize/record/contents.h"
 #include "summarize/record/listener.h"
 #include "summarize/record/machine.h"
 #include "summarize/record/plan.h"
 #include "summarize/record/supervisor.h"
+#include "summarize/record/tree_store.h"
 
 // An arm once it is checked out. All are C strings too.
 typedef struct {
@@ -18,6 +20,23 @@ typedef struct {
 typedef VEC(Checkout) Checkouts;
 
 typedef struct {
+    Str name, top;
+    Contents contents;
+    Accesses build, run; // outside the tree
+    Ids digests;         // of the files that its build wrote there, as it left them
+} ArmTree;
+
+// What --against works with. Relative paths start at the working tree's top.
+typedef struct {
+    Str git_dir, index; // the user's; the index only if a hook names it
+    Str prefix;         // the current directory
+    Strs shared;
+    Interner changed; // the paths in which the arms differ
+    TreeStore store;
+    ArmTree arms[2];
+} Trees;
+
+typedef struct {
     Arena arena;
     const Plan *plan;
     const RecordListener *listener;
@@ -26,6 +45,7 @@ typedef struct {
     Machine machine;
     Supervisor supervisor;
     Error *error;
+    Trees trees;
     Str top;      // of the git working tree, with --against
     Str scratch;  // an absolute directory for files that are never kept
     Str staging;  // and one within --out, for runs until their round is whole
@@ -37,9 +57,9 @@ typedef struct {
     // Explaining runs then get no flags or variables for their runtimes, only the sampling.
     bool skips_runtime_settings;
     bool is_rehearsing; // the round is watched, and so is not saved
-    size_t rounds; // that are saved
-    size_t round;  // that is running, from 1
-    Str log_tail;  // of the command that failed
+    size_t rounds;      // that are saved
+    size_t round;       // that is running, from 1
+    Str log_tail;       // of the command that failed
     Str failed_arm;
 } Session;
 

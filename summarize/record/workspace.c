@@ -1,7 +1,6 @@
 #include "summarize/record/workspace.h"
 
 #include "base/file.h"
-#include "summarize/record/checkout.h"
 #include "summarize/record/saved_run.h"
 
 #include <errno.h>
@@ -11,13 +10,11 @@
 static void clean_up(const void *context) {
     const Workspace *workspace = context;
     const Session *session = workspace->session;
-    Arena scratch = {0};
     remove_tree(session->scratch.data);
-    forget_checkouts(&scratch, session);
+    tree_store_close(&session->trees.store);
     remove_tree(session->staging.data);
     if (workspace->made_out)
         rmdir(session->plan->out); // only if no round was saved
-    arena_free(&scratch);
 }
 
 static bool make_temporary(Arena *arena, Str parent, const char *prefix, Str *path, Error *error) {
@@ -34,9 +31,8 @@ bool workspace_open(Workspace *workspace, Session *session) {
     Str out = str(plan->out), temporary = str(getenv("TMPDIR"));
     *workspace = (Workspace){.session = session, .made_out = path_kind(plan->out) == PATH_MISSING};
     session->scratch = session->staging = S("");
-    if (!claim_folder(session))
-        return false;
-    bool ok = make_temporary(arena, temporary.len ? temporary : S("/tmp"), "ps", &session->scratch,
+    bool ok = claim_folder(session) &&
+              make_temporary(arena, temporary.len ? temporary : S("/tmp"), "ps", &session->scratch,
                              error) &&
               make_directories(out, error) &&
               make_temporary(arena, out, ".recording-", &session->staging, error) &&

@@ -32,7 +32,8 @@ Revision find_revision(Arena *arena, Str recorded) {
 Strs revision_files(Arena *arena, Revision revision) {
     Str list;
     if (revision.is_dirty)
-        git_output(arena, GIT("ls-files", "-z", "--full-name", "--", ":/"), &list);
+        git_output(arena, GIT("ls-files", "-zco", "--exclude-standard", "--full-name", "--", ":/"),
+                   &list);
     else
         git_output(arena, GIT("ls-tree", "-rz", "--name-only", "--full-tree", revision.commit.data),
                    &list);
@@ -79,6 +80,14 @@ ChangedFiles changed_files(Arena *arena, Revision before, Revision after) {
              (ChangedFile){.earlier_path = first,
                            .path = str_first(status) == 'R' ? take_until(&list, 0) : first});
     }
+    if (can_diff(before) && after.is_dirty)
+        git_output(arena, GIT("ls-files", "-zo", "--exclude-standard", "--full-name", "--", ":/"),
+                   &list);
+    while (list.len) {
+        Str path = take_until(&list, 0);
+        PUSH(arena, &files,
+             (ChangedFile){.earlier_path = path, .path = path, .is_untracked = true});
+    }
     return files;
 }
 
@@ -86,7 +95,19 @@ static const char *exact_path(Arena *arena, Str path) {
     return format(arena, ":(top,literal)%.*s", ARG(path)).data;
 }
 
+// git's diff leaves an untracked file out, though each of its lines is new.
+static FileDiff diff_untracked(Arena *arena, Str text) {
+    FileDiff diff = {.is_known = true};
+    for (uint32_t line = 1; text.len; line++) {
+        take_until(&text, '\n');
+        PUSH(arena, &diff.edits, (Edit){.line = line});
+    }
+    return diff;
+}
+
 FileDiff diff_file(Arena *arena, Revision before, Revision after, ChangedFile file) {
+    if (file.is_untracked)
+        return diff_untracked(arena, revision_text(arena, after, file.path));
     Str patch;
     FileDiff diff = {0};
     diff.is_known = ask_for_diff(arena, before, after, "-U1", exact_path(arena, file.earlier_path),

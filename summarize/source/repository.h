@@ -30,6 +30,7 @@ Str revision_text(Arena *arena, Revision revision, Str path);
 // Without its earlier path, a file that only moved would look new in every line.
 typedef struct {
     Str path, earlier_path;
+    bool is_untracked;
 } ChangedFile;
 
 typedef VEC(ChangedFile) ChangedFiles;

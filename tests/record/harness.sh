@@ -5,6 +5,7 @@
 
 mkdir "$scratch/bin"
 PATH=$scratch/bin:$PATH
+export XDG_CACHE_HOME="$scratch/cache"
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
 

@@ -154,37 +154,6 @@ check 'has no warning of its load' 0 "$(grep -c 'no requests' stderr)"
 check 'says so' 1 "$(setting cpus a/run-1)"
 check "reads the load's report" "$(awk '/requests in/ { print $1 }' out/a/run-1/load.txt)" "$(jq '.arms[0].values.requests' stdout)"
 
-# Against a commit
-
-scenario 'against a commit, from a subdirectory of a dirty tree'
-repository
-cd app || exit
-echo 3 >version
-record --against HEAD^ --build 'cp version built' --run 'note "$PROFSUM_ARM:$(cat built)"' --schedule turns --runs 1 --no-profile
-ends 0
-check 'builds and runs each tree' 'baseline:1 candidate:3' "$(events)"
-check 'records the commits' "$(git rev-parse HEAD^) $(git rev-parse HEAD)-dirty" \
-    "$(setting commit baseline/run-1) $(setting commit candidate/run-1)"
-check 'changes only what the build does' ' M app/version ?? app/built' "$(git status --porcelain | joined)"
-check 'leaves no worktree' 1 "$(git worktree list | wc -l)"
-
-scenario 'servers against a commit'
-repository
-record --against HEAD^ --run 'note ${#PWD} >&2; server' --ready ready --load 'cat app/version' --requests 1 --runs 1 --no-profile
-ends 0
-check "both get the working tree's load" '2 2' "$(cat "$CASE"/out/*/run-1/load.log | joined)"
-check 'their paths are equally long' "${#PWD} ${#PWD}" "$(grep -v start "$CASE/events" | joined)"
-
-scenario 'in a git hook'
-repository
-echo 3 >app/version
-git add app
-export GIT_INDEX_FILE="$PWD/.git/index"
-record --against HEAD^ --run true --runs 1 --no-profile
-unset GIT_INDEX_FILE
-ends 0
-check 'keeps what is staged' 3 "$(git show :app/version)"
-
 # The command line
 
 scenario 'a terminal'
