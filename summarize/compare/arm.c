@@ -13,7 +13,7 @@ Sample arm_sample(Arena *arena, const Arm *arm, const Quantity *quantity) {
 
 bool arm_shared_cpu(const Arm *arm) {
     for (size_t i = 0; i < arm->runs.len; i++)
-        if (arm->runs.items[i]->recording.schedule == SCHEDULE_TOGETHER)
+        if (arm->runs.items[i]->recording->schedule == SCHEDULE_TOGETHER)
             return true;
     return false;
 }

@@ -53,7 +53,7 @@ static inline bool is_explained_apart(const Arm *arm) {
 
 // Whether the run lacks a profile only because its recording needed none of that round.
 static inline bool needs_no_profile(const Arm *arm, const RunSummary *run) {
-    return is_explained_apart(arm) && run->recording.is_untouched && !run->split;
+    return is_explained_apart(arm) && run->recording->is_untouched && !run->split;
 }
 
 // Fills in the means of an arm that has its name and runs.

@@ -16,7 +16,7 @@ static Schedule common_schedule(RunSummaries a, RunSummaries b) {
         return SCHEDULE_UNKNOWN;
     Schedule schedule = SCHEDULE_TOGETHER;
     for (size_t i = 0; i < a.len; i++) {
-        const Recording *own = &a.items[i]->recording, *other = &b.items[i]->recording;
+        const Recording *own = a.items[i]->recording, *other = b.items[i]->recording;
         if (!own->id.len || !str_equal(own->id, other->id) || own->schedule != other->schedule)
             return SCHEDULE_UNKNOWN;
         if (own->schedule != SCHEDULE_TOGETHER)
@@ -27,7 +27,7 @@ static Schedule common_schedule(RunSummaries a, RunSummaries b) {
 
 bool is_measured_untouched(const Comparison *comparison) {
     return comparison->schedule != SCHEDULE_UNKNOWN &&
-           comparison->arm->runs.items[0]->recording.is_untouched;
+           comparison->arm->runs.items[0]->recording->is_untouched;
 }
 
 static Change quantity_change(Arena *arena, const Comparison *comparison,
@@ -201,9 +201,9 @@ static Str arm_commit(const Arm *arm) {
 
 // Empty unless it has several runs, which all agree.
 static Str steady_output(const Arm *arm) {
-    Str hash = arm->runs.items[0]->recording.output_hash;
+    Str hash = arm->runs.items[0]->recording->output_hash;
     for (size_t i = 1; i < arm->runs.len; i++)
-        if (!str_equal(hash, arm->runs.items[i]->recording.output_hash))
+        if (!str_equal(hash, arm->runs.items[i]->recording->output_hash))
             return S("");
     return arm->runs.len > 1 ? hash : S("");
 }

@@ -1,14 +1,14 @@
 #include "summarize/compare/lineup.h"
 
 static Str round_name(Arena *arena, const RunSummary *run) {
-    return format(arena, "%.*s\n%.*s", ARG(run->recording.id), ARG(run->key.round));
+    return format(arena, "%.*s\n%.*s", ARG(run->recording->id), ARG(run->key.round));
 }
 
 // The ids of an arm's recordings, and the names of their rounds.
 static Interner recorded_names(Arena *arena, const Arm *arm) {
     Interner names = {0};
     for (size_t i = 0; i < arm->runs.len; i++) {
-        intern(arena, &names, arm->runs.items[i]->recording.id);
+        intern(arena, &names, arm->runs.items[i]->recording->id);
         intern(arena, &names, round_name(arena, arm->runs.items[i]));
     }
     return names;
@@ -17,8 +17,8 @@ static Interner recorded_names(Arena *arena, const Arm *arm) {
 // Whether every arm of the run's recording has its round. `names` is by arm.
 static bool is_common(Arena *arena, const RunSummary *run, const Interner *names, size_t count) {
     Str round = round_name(arena, run);
-    for (size_t i = 0; run->recording.id.len && i < count; i++)
-        if (interned_id(&names[i], run->recording.id) != NO_ID &&
+    for (size_t i = 0; run->recording->id.len && i < count; i++)
+        if (interned_id(&names[i], run->recording->id) != NO_ID &&
             interned_id(&names[i], round) == NO_ID)
             return false;
     return true;
@@ -82,8 +82,8 @@ const Arm *find_baseline(Arms arms, const Settings *settings, bool is_saved) {
     const Arm *found = NULL;
     EACH (const Arm, arm, arms)
         if (!found && arm->is_saved_baseline == is_saved &&
-            arm->runs.items[0]->recording.baseline.len)
-            found = find_arm(arms, arm->runs.items[0]->recording.baseline, is_saved);
+            arm->runs.items[0]->recording->baseline.len)
+            found = find_arm(arms, arm->runs.items[0]->recording->baseline, is_saved);
     for (size_t i = 0; i < COUNT_OF(usual) && !found; i++)
         found = find_arm(arms, str(usual[i]), is_saved);
     return found;

@@ -94,7 +94,7 @@ static bool measure_recent_past(Experiment *experiment, const Captures *model, R
 static double default_confidence_pct(RunSummaries runs) {
     double strictest = NAN;
     for (size_t i = 0; i < runs.len; i++)
-        strictest = fmax(strictest, runs.items[i]->recording.confidence_pct);
+        strictest = fmax(strictest, runs.items[i]->recording->confidence_pct);
     return isnan(strictest) ? USUAL_CONFIDENCE_PCT : strictest;
 }
 

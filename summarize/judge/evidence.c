@@ -76,7 +76,7 @@ Evidence gather_evidence(Arena *arena, const Gate *gate, size_t index, const Arm
                               whole_in(reading, form), reading->samples);
         evidence.matched |= reading->matched;
         evidence.topics |= reading->topics;
-        bool is_inflated = form == AS_AMOUNT && run->recording.schedule == SCHEDULE_TOGETHER;
+        bool is_inflated = form == AS_AMOUNT && run->recording->schedule == SCHEDULE_TOGETHER;
         if ((form == AS_PER_REQUEST || is_inflated) && reading->is_cpu)
             evidence.topics |= TOPIC_CPU;
         bool is_elsewhere = (run->harness.cpu_is_in_batch && gate_quantity(gate) == &CPU_COST) ||

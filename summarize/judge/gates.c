@@ -293,7 +293,7 @@ static void heed_early_end(GateResult *result) {
     const Arm *arm = result->arm;
     result->was_cut_short = result->verdict == VERDICT_INCONCLUSIVE && !isnan(worst.value) &&
                             !is_within(result->limit, worst.value) &&
-                            (double)arm->runs.len < arm->runs.items[0]->recording.most_rounds;
+                            (double)arm->runs.len < arm->runs.items[0]->recording->most_rounds;
 }
 
 GateResult judge_gate(const Judge *judge, size_t index, const Arm *arm,

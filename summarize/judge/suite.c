@@ -54,7 +54,7 @@ static void note_absent_arms(Arena *arena, const Settings *settings, Scopes scop
         if (runs.items[i]->has_data)
             intern(arena, &arms, runs.items[i]->key.arm);
         if (!baseline.len)
-            baseline = runs.items[i]->recording.baseline;
+            baseline = runs.items[i]->recording->baseline;
     }
     EACH (const Str, arm, arms.strings)
         if (!baseline.len && is_usual_baseline(*arm))

@@ -192,7 +192,7 @@ bool gather_values(RunStudy *study, Measurement *values) {
         return false;
     overlay(study, values, &taken, taken_files, false);
     overlay(study, values, &gatherer.overrides, override_files, true);
-    if (study->summary->recording.id.len && !isnan(gatherer.overrides.of[VALUE_CPU_S]))
+    if (study->summary->recording->id.len && !isnan(gatherer.overrides.of[VALUE_CPU_S]))
         study->summary->facts[FACT_CPU_SOURCE] = S(RECORDED_CPU_SOURCE);
     set_value(&values[VALUE_CPUS], study->settings->cpus, S("--cpus"));
     if (!isnan(values[VALUE_CPUS].value))

@@ -74,7 +74,7 @@ typedef struct {
     Str facts[FACT_COUNT]; // empty where not known
     double time;          // of its commit or its recording, in seconds since 1970; NaN if not known
     uint32_t past_commit; // in a baseline from a history: which of its commits, from 1; else 0
-    Recording recording;
+    const Recording *recording;
     HarnessRun harness;
     Strs paths_read;
     VEC(const Breakdown *) costs; // the split, and those that gates are on
@@ -93,7 +93,7 @@ static inline Cost run_cost(const RunSummary *run, const Breakdown *breakdown) {
 
 // Whether a profile of the run is of another, instrumented execution, and so gives only shares.
 static inline bool is_profiled_apart(const RunSummary *run, Str profile_path) {
-    return run->recording.is_untouched && str_is(profile_path, RECORDED_PROFILE);
+    return run->recording->is_untouched && str_is(profile_path, RECORDED_PROFILE);
 }
 
 // The run's breakdown of the same cost as `model`; NULL if it has none.

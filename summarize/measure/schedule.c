@@ -12,10 +12,14 @@ double stated_number(const Run *run, const char *key) {
     return parse_double(run_fact(run, key), &value) && value > 0 ? value : NAN;
 }
 
-Recording read_recording(Arena *arena, const Run *run) {
+const Recording *read_recording(Arena *arena, const Run *run) {
+    static const Recording none = {
+        .confidence_pct = NAN, .cpus_each = NAN, .cpu_quota = NAN, .most_rounds = NAN};
+    if (!run_fact(run, "recording").len)
+        return &none;
     size_t schedule = str_index(run_fact(run, "schedule"), SCHEDULE_NAMES, SCHEDULE_COUNT);
     double confidence_pct = stated_number(run, "confidence");
-    return (Recording){
+    Recording recording = {
         .id = str_copy(arena, run_fact(run, "recording")),
         .schedule = schedule < SCHEDULE_COUNT ? (Schedule)schedule : SCHEDULE_UNKNOWN,
         .baseline = str_copy(arena, run_fact(run, "baseline")),
@@ -26,6 +30,7 @@ Recording read_recording(Arena *arena, const Run *run) {
         .output_hash = str_copy(arena, run_fact(run, "output_hash")),
         .is_untouched = run_fact(run, FACT_OF_RECORD_VERSION).len > 0,
     };
+    return arena_copy(arena, &recording, 1, sizeof recording);
 }
 
 // Utilisation is CPU time over wall time, and the scheduler gives each busy arm an equal part.

@@ -26,7 +26,8 @@ typedef struct {
     bool is_untouched;     // see FACT_OF_RECORD_VERSION
 } Recording;
 
-Recording read_recording(Arena *arena, const Run *run);
+// Never NULL.
+const Recording *read_recording(Arena *arena, const Run *run);
 
 // A fact of capture.txt; NaN unless it is a number above 0.
 double stated_number(const Run *run, const char *key);

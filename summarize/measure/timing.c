@@ -28,7 +28,7 @@ static void doubt_turns(const Rules *rules, RunSummary *summary, bool has_load, 
         RUN_DOUBT(summary, kind, S(""),
                   "the load generator had no CPU of its own, so latency and throughput include "
                   "its work");
-    double quota = summary->recording.cpu_quota;
+    double quota = summary->recording->cpu_quota;
     if (isnan(quota) || quota >= cpus)
         return;
     double cores = measured(summary->measurements, &CPU_COST) /
@@ -41,7 +41,7 @@ static void doubt_turns(const Rules *rules, RunSummary *summary, bool has_load, 
 }
 
 void heed_schedule(const Rules *rules, RunSummary *summary) {
-    const Recording *recording = &summary->recording;
+    const Recording *recording = summary->recording;
     bool has_load = summary->facts[FACT_LOAD].len > 0;
     double cpus = measured(summary->measurements, &VALUES[VALUE_CPUS]);
     if (recording->schedule == SCHEDULE_TURNS)

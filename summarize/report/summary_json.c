@@ -74,7 +74,7 @@ static void add_arm(Arena *arena, Json *object, const Rules *rules, const Arm *a
     json_add_optional_text(object, "scenario", arm_key(arm).scenario);
     json_add_number(object, "runs", (double)arm->runs.len);
     json_add_optional_text(object, "commit", arm->runs.items[0]->facts[FACT_COMMIT]);
-    const Recording *recording = &arm->runs.items[0]->recording;
+    const Recording *recording = arm->runs.items[0]->recording;
     json_add_optional_text(object, "recording", recording->id);
     json_add_optional_text(object, "schedule", str(SCHEDULE_NAMES[recording->schedule]));
     add_values(arena, object, rules, arm->means);

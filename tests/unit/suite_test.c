@@ -15,6 +15,7 @@ typedef struct {
 
 static const RunSummary *make_run(Arena *arena, RunKey key, double cost_us) {
     RunSummary *run = NEW(arena, RunSummary);
+    run->recording = read_recording(arena, &(Run){0});
     Bounds amount = {cost_us, cost_us};
     run->key = key;
     run->has_data = true;
