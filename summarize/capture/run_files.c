@@ -138,7 +138,7 @@ static bool is_command_output(const Run *run, Str file) {
     EACH (const Input, input, run->inputs)
         if (input_fact(input, FACT_OF_RECORD_VERSION).len)
             return str_among(file, names);
-    return false;
+    return str_is(file, "failure.log");
 }
 
 bool load_run(Arena *arena, const RunPlace *place, const LoadOptions *options, const Rules *rules,

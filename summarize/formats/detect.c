@@ -82,11 +82,11 @@ static const Format *sniff_all(const Format *const *formats, Str head) {
     return *formats;
 }
 
-bool begins_format_of(Role role, Str head) {
-    for (const Format *const *format = DISTINCT; *format; format++)
-        if ((*format)->kind.role == role && format_claims(*format, head))
-            return true;
-    return false;
+const Format *format_at(Role role, Str head) {
+    const Format *const *format = DISTINCT;
+    while (*format && !((*format)->kind.role == role && format_claims(*format, head)))
+        format++;
+    return *format;
 }
 
 // Lines of a pretty-printed document are not noise before the next one.

@@ -10,8 +10,8 @@ extern const InputKind STRANGER;
 const Format *format_named(Str name);
 bool format_claims(const Format *format, Str head);
 
-// Whether a format of that role, and with a header or a signature, begins right at `head`.
-bool begins_format_of(Role role, Str head);
+// The format of that role, and with a header or a signature, that begins right at `head`; or NULL.
+const Format *format_at(Role role, Str head);
 
 // Part of the problem of a file that only needs converting.
 #define CONVERSION_ADVICE "; convert it with "

@@ -18,12 +18,13 @@ static const char *file_in(Arena *arena, const Trial *trial, const char *name) {
     return path_join(arena, trial->folder, str(name)).data;
 }
 
-static bool begins_report(Str text) {
+// NULL unless a harness's report begins here.
+static const Format *report_at(Str text) {
     Str line = first_line(text);
     bool is_whole_object = str_first(line) == '{' && str_last(line) == '}';
-    return line.len && !is_space(line.data[0]) &&
-           begins_format_of(ROLE_HARNESS,
-                            is_whole_object ? line : str_head(text, REPORT_HEAD_BYTES));
+    if (!line.len || is_space(line.data[0]))
+        return NULL;
+    return format_at(ROLE_HARNESS, is_whole_object ? line : str_head(text, REPORT_HEAD_BYTES));
 }
 
 // From the first line of a harness's report to the end; empty if there is none.
@@ -33,7 +34,7 @@ static Str find_report(Arena *arena, Stream *log) {
         has_more = stream_add_lines(log, &window, WINDOW_BYTES) && window.len > WINDOW_BYTES;
         Str rest = text_str(&window);
         size_t ahead = has_more ? REPORT_HEAD_BYTES : 0;
-        while (rest.len > ahead && !begins_report(rest))
+        while (rest.len > ahead && !report_at(rest))
             take_until(&rest, '\n');
         if (rest.len)
             memmove(window.items, rest.data, rest.len);
@@ -46,16 +47,37 @@ static Str find_report(Arena *arena, Stream *log) {
     return text_str(&window);
 }
 
+// A JSON document ends by itself, and more may follow it. Any other report takes all the rest, as
+// does a broken one.
+static Str take_report(Str *text) {
+    const char *end = NULL;
+    cJSON *tree = report_at(*text)->read_tree
+                      ? cJSON_ParseWithLengthOpts(text->data, text->len, &end, false)
+                      : NULL;
+    Str report = tree ? str_head(*text, (size_t)(end - text->data)) : *text;
+    cJSON_Delete(tree);
+    *text = str_from(*text, report.len);
+    while (text->len && !report_at(*text))
+        take_until(text, '\n');
+    return report;
+}
+
 static bool keep_printed_report(Arena *arena, const Trial *trial, Error *error) {
     static const char *const logs[] = {"stdout.log", "stderr.log"};
-    Str report = S("");
-    for (size_t i = 0; i < COUNT_OF(logs) && !report.len; i++) {
+    Str rest = S("");
+    for (size_t i = 0; i < COUNT_OF(logs) && !rest.len; i++) {
         Stream log;
         if (stream_open(&log, file_in(arena, trial, logs[i]), NULL))
-            report = find_report(arena, &log);
+            rest = find_report(arena, &log);
         stream_close(&log);
     }
-    return !report.len || file_append(file_in(arena, trial, "printed-report.txt"), report, error);
+    for (size_t number = 1; rest.len; number++) {
+        Str name =
+            number > 1 ? format(arena, "printed-report-%zu.txt", number) : S("printed-report.txt");
+        if (!file_append(file_in(arena, trial, name.data), take_report(&rest), error))
+            return false;
+    }
+    return true;
 }
 
 bool sort_output(Arena *arena, const Trial *trial, Error *error) {
@@ -84,8 +106,8 @@ bool load_counts_requests(Arena *arena, const Trial *trial) {
 static Strs own_words(const Session *session, Arena *arena, const Trial *trial) {
     Strs words = {0};
     PUSH(arena, &words, trial->folder);
-    EACH (const Checkout, arm, session->arms)
-        PUSH(arena, &words, arm->directory);
+    for (size_t slot = 0; slot < session->arms.len; slot++)
+        PUSH(arena, &words, session->trees.arms[slot].top);
     EACH (const Checkout, arm, session->arms)
         PUSH(arena, &words, arm->name);
     if (trial->port)

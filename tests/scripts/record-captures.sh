@@ -103,6 +103,23 @@ for lines in 0 300 8000 50000; do
     check 'is read' 2 "$(jq '.arms[0].values.wall_us_per_req' stdout)"
 done
 
+scenario 'reports in JSON among other output'
+cat >timed <<'END'
+starting
+{
+  "results": [{"command": "NAME", "mean": 0.5, "user": 0.25, "system": 0, "times": [0.5]}]
+}
+stopping
+END
+record --arm 'a=sed s/NAME/first/ timed; sed s/NAME/second/ timed' --runs 1 --no-profile --format json
+ends 0
+check 'are all read' 'first/a:1 second/a:1' "$(arms)"
+
+scenario "the log of a failed run"
+record --arm 'a=printf "name,email\nAnn,ann@example.com\nBob,bob@example.com\n"; [ $PROFSUM_ROUND = 1 ]' --runs 2 --no-profile
+"$PROFSUM" snapshot out -o saved.json.gz >/dev/null 2>&1
+check 'is in no snapshot' '1 0' "$(gzip -dc saved.json.gz | grep -c -m 1 cpu_s) $(gzip -dc saved.json.gz | grep -c 'failure.log\|example')"
+
 # printed COMMAND: the doubts and the headline, where the candidate is the cheaper.
 printed() {
     rm -rf "$CASE/out"

@@ -120,24 +120,18 @@ part_bias() {
 
     record_pair early "$plain" './orders-c 700 350' --runs 24 --no-profile
     bias_row 'one arm finishes early' +50% early
-    record_pair early-profiled "$plain" './orders-c 700 350' --runs 10
-    bias_row 'the same, with profiles' +50% early-profiled
     sampling_row
 }
 
-# Both arms are profiled, but the baseline drops the settings that make a runtime name its code.
 part_names() {
-    echo '| Runtime | Cost of naming [95%] | Its function | Samples under it |'
-    echo '|---|---|---|---:|'
+    echo '| Runtime | Its function | Samples under it |'
+    echo '|---|---|---:|'
     for kind in Node Java Python; do
-        record_pair "names-$kind" "env -u NODE_OPTIONS -u JAVA_TOOL_OPTIONS -u PYTHONPERFSUPPORT $(command_of "$kind")" \
-            "env $(command_of "$kind")" --runs 6
-        "$profsum" top captures/candidate/run-1/perf-script.txt.gz --limit 0 --format json >"$reports/top-$kind.json"
+        record "names-$kind" --arm "main=$(command_of "$kind")" --runs 3
+        "$profsum" top captures/main --limit 0 --format json >"$reports/top-$kind.json"
         # shellcheck disable=SC2016 # Markdown's backticks
-        row "$kind" '(.[0] | rounds | estimate),
-            (.[1].functions | map(select(.name | test("write_?orders"; "i"))) | max_by(.inclusive_pct)
-                | if . then "`\(.name)`", "\(.inclusive_pct | round)%" else "not found", "" end)' \
-            "$reports/names-$kind.json" "$reports/top-$kind.json"
+        row "$kind" '.[0].functions | map(select(.name | test("write_?orders"; "i"))) | max_by(.inclusive_pct)
+            | if . then "`\(.name)`", "\(.inclusive_pct | round)%" else "not found", "" end' "$reports/top-$kind.json"
     done
 }
 
