@@ -31,6 +31,7 @@ static const Kind KINDS[] = {
     {"failed_checks", "warn", ""},
     {"dropped_iterations", "warn", ""},
     {"response_size", "warn", ""},
+    {"output", "warn", ""},
     {"mixed_commits", "warn", ""},
     {"setup", "warn", ""},
     {"multiplexed", "warn", ""},
