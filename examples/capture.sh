@@ -12,12 +12,12 @@ $PROFSUM, from PATH, or from ../build beside this script.
   --arm NAME=COMMAND    a server; once per arm
   --ready COMMAND       succeeds when the server can take load, and not before it starts
   --load COMMAND        the load generator
-  --out DIR             where runs go; DIR/NAME must not exist yet
+  --out DIR             where runs go; it must hold no other captures
   --runs N              runs per arm (default 5)
   --warmup COMMAND      runs before each load, and is neither measured nor saved
   --ready-timeout N     seconds to wait for a server (default 30)
   --no-profile          count CPU time, but record no stacks
-  --frequency N         samples per second (default 999)
+  --frequency N         samples per second (default 3999)
   --call-graph MODE     fp (default), or dwarf[,BYTES] for code without frame pointers
   --commit NAME=SHA     the commit that an arm was built from
   --host NAME           the machine's name in capture.txt (default: uname -n)

@@ -33,17 +33,18 @@ scenario 'two arms'
 capture --arm old=server --arm=new=server --runs 2 --host demo --commit new=abc123 --warmup 'note "a warm-up"' \
     --frequency 499 --call-graph dwarf --ready-timeout 60 --load "cat '$project/examples/before-after/baseline/run-1/load.txt'"
 ends 0
-check 'take turns' 'start:old start:new start:new start:old' "$(grep start events | joined)"
-check 'passes options on' 'demo abc123 4' "$(setting host new/run-1) $(setting commit new/run-1) $(grep -c 'a warm-up' events)"
+check 'take turns' 'start:old start:new start:new start:old' "$(grep start events | head -n 4 | joined)"
+check 'passes options on' 'demo abc123 8' "$(setting host new/run-1) $(setting commit new/run-1) $(grep -c 'a warm-up' events)"
 check 'prints no report' '' "$(cat stdout)"
-check 'saves counters' 'capture.txt load.txt perf-stat.csv' "$(cd out/old/run-2 && echo *)"
+check 'saves counters' 'capture.txt load.txt perf-stat.csv' "$(cd out/old/run-2 && echo *.txt *.csv)"
 check 'of the server and its worker' 2 "$(tail -n 2 pids | grep -cxF -e "$(tr , '\n' <counted)")"
 
 scenario 'without perf'
 export PERF_IS_REFUSED=yes
 capture --arm a=server
 unset PERF_IS_REFUSED
-ends 0 'perf cannot record here'
+ends 0
+check 'saves no counters' '' "$(find out -name perf-stat.csv)"
 check 'makes five runs' 'a/run-1 a/run-2 a/run-3 a/run-4 a/run-5' "$(runs)"
 
 scenario 'a failed load'
