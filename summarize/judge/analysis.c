@@ -85,7 +85,7 @@ static void add_missing_arms(Analyst *analyst, const Gate *gate, size_t first) {
             is_wanted = !str_equal(analysis->gates.items[i].arm_name, name);
         if (!is_wanted)
             continue;
-        GateResult result = gate_without_data(gate, NULL, S(""));
+        GateResult result = gate_without_arm(gate, S(""));
         result.arm_name = name;
         PUSH(arena, &analysis->gates, result);
     }
@@ -121,7 +121,7 @@ static void apply_gate(Analyst *analyst, size_t index) {
     Str reason = gate->arms
                      ? format(arena, "no arm to judge matches " NAME, ARG(gate->arms->spelled))
                      : S("there is no arm to compare with the reference");
-    PUSH(arena, &analysis->gates, gate_without_data(gate, NULL, reason));
+    PUSH(arena, &analysis->gates, gate_without_arm(gate, reason));
 }
 
 static bool has_round(const Arm *arm, Str round) {

@@ -7,14 +7,13 @@ static Unit limit_unit(const Gate *gate) {
     return quantity && gate->form == LIMIT_OF_AMOUNT ? quantity->unit : gate->limit_unit;
 }
 
-GateResult gate_without_data(const Gate *gate, const Arm *arm, Str reason) {
+GateResult gate_without_arm(const Gate *gate, Str reason) {
     Interval unknown = {NAN, NAN, NAN};
     double limit = gate->limit_unit == UNIT_COUNT
                        ? gate->limit
                        : unit_convert(gate->limit, gate->limit_unit, limit_unit(gate));
     return (GateResult){.gate = gate,
-                        .arm_name = arm ? arm->name : S(""),
-                        .arm = arm,
+                        .arm_name = S(""),
                         .verdict = VERDICT_NO_DATA,
                         .reason = reason,
                         .grounds = {.topics = ALL_TOPICS, .subject = gate->subject_text},
@@ -24,6 +23,13 @@ GateResult gate_without_data(const Gate *gate, const Arm *arm, Str reason) {
                         .most = unknown,
                         .detectable = NAN,
                         .runs_needed = NAN};
+}
+
+GateResult gate_without_data(const Gate *gate, const Arm *arm, Str reason) {
+    GateResult result = gate_without_arm(gate, reason);
+    result.arm = arm;
+    result.arm_name = arm->name;
+    return result;
 }
 
 // More runs decide once the interval clears the limit, or zero if the estimate is beyond the limit.
@@ -192,14 +198,14 @@ static void heed_plain_failure(Arena *arena, GateResult *result, const Evidence 
     }
 }
 
-static Design design_of(const Judge *judge, const GateResult *result, const Evidence *now,
-                        const Evidence *before) {
+static Design design_of(const Judge *judge, const GateResult *result, const Arm *reference,
+                        const Evidence *now, const Evidence *before) {
     Design design = {.is_exact = now->first->is_exact && before->first->is_exact,
                      .confidence = judge->settings->confidence,
                      .arm_counting_error = sample_counts_error(now->counts)};
-    if (result->comparison) {
+    if (reference) {
         design.is_paired = result->comparison->is_paired;
-        design.past_commits = result->comparison->reference->past_commits;
+        design.past_commits = reference->past_commits;
         design.reference_counting_error = sample_counts_error(before->counts);
     }
     // No number of samples proves a share of zero, so such a limit asks only that none be seen.
@@ -227,7 +233,7 @@ static void judge_readings(Arena *arena, const Judge *judge, GateResult *result,
         if (!gate_limit_in(gate, result->unit, &result->limit.value, judge->error))
             return;
     }
-    Design design = design_of(judge, result, &now, &before);
+    Design design = design_of(judge, result, reference, &now, &before);
     Change least = estimate_subject(arena, result, now.low, before.high, design),
            most = estimate_subject(arena, result, now.high, before.low, design);
     conclude(result, &least, &most);
@@ -277,7 +283,7 @@ static void judge_correction(Arena *arena, GateResult *result, size_t index) {
 // A recording's rounds have removed the drift already, and its profiles may give no total.
 static void judge_measured_cost(Arena *arena, GateResult *result) {
     const Comparison *comparison = result->comparison;
-    const Arm *arms[] = {result->arm, comparison->reference};
+    const Arm *arms[] = {comparison->arm, comparison->reference};
     result->grounds.topics = CPU_COST.topic;
     for (size_t i = 0; i < COUNT_OF(arms); i++)
         if (sample_present(arena, arm_sample(arena, arms[i], &CPU_COST)).count < arms[i]->runs.len)

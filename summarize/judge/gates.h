@@ -43,6 +43,7 @@ typedef struct {
 GateResult judge_gate(const Judge *judge, size_t index, const Arm *arm,
                       const Comparison *comparison);
 
+GateResult gate_without_arm(const Gate *gate, Str reason);
 GateResult gate_without_data(const Gate *gate, const Arm *arm, Str reason);
 // The exit status that it asks for.
 int gate_status(const GateResult *result, bool is_strict);

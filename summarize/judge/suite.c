@@ -197,7 +197,7 @@ static void gather_gates(Arena *arena, Analysis *suite, const size_t *coverage) 
         Str reason = S("no scenario has both arms to compare");
         if (gate->scenarios && !coverage[gate - rules->gates.items])
             reason = format(arena, "no scenario matches " NAME, ARG(gate->scenarios->spelled));
-        PUSH(arena, &suite->gates, gate_without_data(gate, NULL, reason));
+        PUSH(arena, &suite->gates, gate_without_arm(gate, reason));
     }
 }
 

@@ -34,7 +34,7 @@ static const char *const NEEDS[KEY_COUNT] = {
     [KEY_CPUS_EACH] = "a whole number above 0",
     [KEY_CPU_QUOTA] = "a number of CPUs above 0",
     [KEY_WALL_S] = "a number of seconds above 0",
-    [KEY_VERSION] = "to be " RECORD_VERSION ", or else a newer profsum",
+    [KEY_VERSION] = ("to be " RECORD_VERSION ", or else a newer profsum"),
     [KEY_MOST_ROUNDS] = "a whole number above 0",
     [KEY_OUTPUT_HASH] = "hexadecimal digits",
 };
