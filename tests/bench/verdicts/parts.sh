@@ -174,13 +174,13 @@ own_row() {
 # steadiness_rows WORKLOAD: the binaries take turns, so that they meet the same machine.
 steadiness_rows() {
     kind=$1
-    for turn in 1 2 3 4; do
+    for turn in $(seq 12); do
         record_identical "steady-$kind-this-$turn" "$kind" --schedule together --runs 10 --no-profile
         [ -z "$other" ] ||
             with "$other" record_identical "steady-$kind-other-$turn" "$kind" --schedule together --runs 10 --no-profile
     done
     for quantity in cpu_us_per_req rss_peak_bytes; do
-        row "$kind, \`$quantity\`" "range(0; length; 4) as \$first | .[\$first:\$first + 4]
+        row "$kind, \`$quantity\`" "range(0; length; 12) as \$first | .[\$first:\$first + 12]
             | map(rounds(\"$quantity\")[]) | deviation | percent" \
             "$reports/steady-$kind-this"-*.json ${other:+"$reports/steady-$kind-other"-*.json}
     done
@@ -206,7 +206,7 @@ part_own() {
     sleepers=''
     echo
     start_neighbour
-    own_heading 'Deviation of identical arms, over 40 rounds'
+    own_heading 'Deviation of identical arms, over 120 rounds'
     size=1
     for kind in C Node Java; do
         steadiness_rows "$kind"
