@@ -41,6 +41,10 @@ const Quantity VALUES[VALUE_COUNT] = {
                                .unit = UNIT_MICROSECONDS, .per = PER_REQUEST,
                                .topic = TOPIC_LATENCY, .words = "wall time per request",
                                .after_unit = " of wall time"},
+    [VALUE_WAIT_US_PER_REQ] = {NAMED("wait_us_per_req", "Waiting us/req"),
+                               OF_LOAD(DECIMALS_TO_SUIT), .unit = UNIT_MICROSECONDS,
+                               .per = PER_REQUEST, .topic = TOPIC_LATENCY,
+                               .words = "waiting per request", .after_unit = " of waiting"},
 };
 
 const Quantity CPU_COST = {NAMED("cpu_us_per_req", "CPU us/req"),

@@ -22,6 +22,7 @@ typedef enum {
     VALUE_RSS_PEAK_BYTES,
     VALUE_RESPONSE_BYTES, // the mean size of a response
     VALUE_WALL_US_PER_REQ,
+    VALUE_WAIT_US_PER_REQ, // the part of that in which no thread wanted a CPU
     VALUE_COUNT,
 } ValueId;
 

@@ -45,10 +45,10 @@ const char *full_stop(Str sentence) {
     return str_last(sentence) == '?' ? "" : ".";
 }
 
-Str cost_claim(Arena *arena, const Comparison *comparison, Interval change) {
+Str change_claim(Arena *arena, const Comparison *comparison, const Quantity *quantity,
+                 Interval change) {
     double percent = change.value;
     Str range = interval_phrase(arena, change, percent_change_cell(percent));
-    const Quantity *quantity = comparison->cost->quantity;
     Str what = quantity_brief(quantity);
     if (comparison->has_other_output && percent < 0)
         return format(arena,
@@ -65,6 +65,10 @@ Str cost_claim(Arena *arena, const Comparison *comparison, Interval change) {
     return format(arena, NAME " %s %.*s " NAME "%s%.*s", ARG(comparison->arm->name),
                   quantity->metric.len ? "has" : "costs", ARG(amount),
                   ARG(comparison->reference->name), range.len ? " " : "", ARG(range));
+}
+
+Str cost_claim(Arena *arena, const Comparison *comparison, Interval change) {
+    return change_claim(arena, comparison, comparison->cost->quantity, change);
 }
 
 Str corrected_cost_claim(Arena *arena, const Comparison *comparison) {

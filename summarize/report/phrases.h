@@ -23,6 +23,9 @@ const char *full_stop(Str sentence);
 #define AGAINST_UNCHANGED "measured against unchanged code"
 
 // "`candidate` costs 8.2% more CPU per request than `main` [+6.9%, +9.4%]"
+Str change_claim(Arena *arena, const Comparison *comparison, const Quantity *quantity,
+                 Interval change);
+// The same for the comparison's cost, which it must have.
 Str cost_claim(Arena *arena, const Comparison *comparison, Interval change);
 // The same with the drift correction's figure.
 Str corrected_cost_claim(Arena *arena, const Comparison *comparison);
