@@ -11,6 +11,16 @@ Sample arm_sample(Arena *arena, const Arm *arm, const Quantity *quantity) {
     return (Sample){values, arm->runs.len};
 }
 
+bool are_runs_of_program(RunSummaries runs) {
+    for (size_t i = 0; i < runs.len; i++) {
+        const RunSummary *run = runs.items[i];
+        if (!run->recording->id.len || run->facts[FACT_LOAD].len || run->harness.exists ||
+            measured(run->measurements, &VALUES[VALUE_REQUESTS]) != 1)
+            return false;
+    }
+    return runs.len > 0;
+}
+
 bool arm_shared_cpu(const Arm *arm) {
     for (size_t i = 0; i < arm->runs.len; i++)
         if (arm->runs.items[i]->recording->schedule == SCHEDULE_TOGETHER)
@@ -173,6 +183,7 @@ static Str common_path(RunSummaries runs) {
 
 void arm_aggregate(Arena *arena, const Settings *settings, Arm *arm) {
     arm->path = common_path(arm->runs);
+    arm->is_program = are_runs_of_program(arm->runs);
     for (size_t i = 0; i < arm->runs.len && arm->runs.items[i]->past_commit; i++)
         PUSH(arena, &arm->past_commits, arm->runs.items[i]->past_commit);
     average_measurements(arena, arm);

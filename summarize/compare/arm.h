@@ -24,6 +24,7 @@ struct Arm {
     RunSummaries unpaired;  // left out, as another arm of their recording lacks their round
     bool is_saved_baseline; // from --baseline SNAPSHOT: only a reference, and never gated
     Ids past_commits;       // by run, if it is a history's recent past; else empty
+    bool is_program;        // see are_runs_of_program
     const Arm *baseline;    // NULL for the baseline itself, or if there is none
 
     Measurements means; // over the runs that have each
@@ -42,6 +43,10 @@ struct Arm {
 static inline RunKey arm_key(const Arm *arm) {
     return without_round(arm->runs.items[0]->key);
 }
+
+// Whether all are recorded runs of a plain program. Each counts as one request, but a report speaks
+// only of runs.
+bool are_runs_of_program(RunSummaries runs);
 
 // Whether any of its runs shared a CPU with other arms.
 bool arm_shared_cpu(const Arm *arm);

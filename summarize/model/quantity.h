@@ -30,6 +30,12 @@ typedef enum { SHOWN_NOWHERE, SHOWN_WITH_LOAD, SHOWN_WITH_COUNTERS, SHOWN_WITH_T
 // As many decimals as the size of the value calls for.
 enum { DECIMALS_TO_SUIT = -1 };
 
+// How a change is told: "takes" 18% "longer" than, or 5% "less time" than.
+typedef struct {
+    const char *verb, *more, *less;
+    bool has_article; // as in "has an 8% higher p99 latency"
+} Claim;
+
 typedef struct Quantity {
     Str name;   // in gates and JSON, unless `known_as` is set
     Str title;  // in tables; marked text
@@ -46,6 +52,9 @@ typedef struct Quantity {
     // Any of these may be NULL. The strings are static.
     const char *words;      // in a sentence, such as "CPU time per request"; else the title
     const char *brief;      // in a headline, such as "CPU per request"; else the words
+    const char *noun;       // without what it is per, such as "CPU time"; else the words
+    Claim claim;            // else it "has" more or less of the words
+    Claim program_claim;    // of a program, which has no requests; else the claim
     const char *after_unit; // of a part, as in "3 us of wall time"; else the words
     const char *caveat;     // a sentence for the report's method
     const struct Quantity *known_as; // the same in another unit, which gates and JSON have instead

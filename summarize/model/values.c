@@ -7,44 +7,53 @@
 #define NAMED(identifier, heading)                                                                 \
     .name = {identifier, sizeof(identifier) - 1}, .title = {heading, sizeof(heading) - 1}
 #define DETAIL(identifier) NAMED(identifier, identifier), .decimals = DECIMALS_TO_SUIT
-#define LATENCY .unit = UNIT_MILLISECONDS, .topic = TOPIC_LATENCY
+#define LATENCY(which)                                                                             \
+    .unit = UNIT_MILLISECONDS, .topic = TOPIC_LATENCY, .words = which " latency",                  \
+    .claim = {"has", "higher " which " latency", "lower " which " latency", .has_article = true}
 #define OF_LOAD(digits) .shown = SHOWN_WITH_LOAD, .decimals = (digits)
 
 const Quantity VALUES[VALUE_COUNT] = {
     [VALUE_REQUESTS] = {NAMED("requests", "requests"), .topic = TOPIC_THROUGHPUT,
                         .better = BETTER_NEITHER},
     [VALUE_ERRORS] = {NAMED("errors", "Errors"), OF_LOAD(0), .topic = TOPIC_ERRORS,
-                      .combination = COMBINE_WORST},
+                      .combination = COMBINE_WORST, .words = "errors",
+                      .claim = {"has", "more errors", "fewer errors"}},
     [VALUE_ERROR_PCT] = {DETAIL("error_pct"), .unit = UNIT_PERCENT, .topic = TOPIC_ERRORS,
                          .combination = COMBINE_WORST},
     [VALUE_DURATION_S] = {DETAIL("duration_s"), .unit = UNIT_SECONDS, .topic = TOPIC_THROUGHPUT,
                           .better = BETTER_NEITHER},
     [VALUE_RPS] = {NAMED("rps", "Requests/s"), OF_LOAD(0), .per = PER_SECOND,
-                   .topic = TOPIC_THROUGHPUT, .better = BETTER_HIGHER},
-    [VALUE_P50_MS] = {NAMED("p50_ms", "p50 ms"), OF_LOAD(2), LATENCY},
-    [VALUE_P90_MS] = {NAMED("p90_ms", "p90 ms"), OF_LOAD(2), LATENCY},
-    [VALUE_P95_MS] = {DETAIL("p95_ms"), LATENCY},
-    [VALUE_P99_MS] = {NAMED("p99_ms", "p99 ms"), OF_LOAD(2), LATENCY},
-    [VALUE_MAX_MS] = {DETAIL("max_ms"), LATENCY},
+                   .topic = TOPIC_THROUGHPUT, .better = BETTER_HIGHER, .words = "throughput",
+                   .claim = {"serves", "more requests a second", "fewer requests a second"}},
+    [VALUE_P50_MS] = {NAMED("p50_ms", "p50 ms"), OF_LOAD(2), LATENCY("p50")},
+    [VALUE_P90_MS] = {NAMED("p90_ms", "p90 ms"), OF_LOAD(2), LATENCY("p90")},
+    [VALUE_P95_MS] = {DETAIL("p95_ms"), LATENCY("p95")},
+    [VALUE_P99_MS] = {NAMED("p99_ms", "p99 ms"), OF_LOAD(2), LATENCY("p99")},
+    [VALUE_MAX_MS] = {DETAIL("max_ms"), LATENCY("maximum")},
     [VALUE_CPU_S] = {DETAIL("cpu_s"), .unit = UNIT_SECONDS, .topic = TOPIC_CPU,
-                     .words = "CPU time per run"},
+                     .words = "CPU time per run", .noun = "CPU time",
+                     .claim = {"uses", "more CPU time", "less CPU time"}},
     [VALUE_CPU_CORES] = {DETAIL("cpu_cores"), .topic = TOPIC_CPU},
     [VALUE_CPU_PCT_OF_CORE] = {DETAIL("cpu_pct_of_core"), .unit = UNIT_PERCENT, .topic = TOPIC_CPU},
     [VALUE_CPU_PCT_OF_MACHINE] = {DETAIL("cpu_pct_of_machine"), .unit = UNIT_PERCENT,
                                   .topic = TOPIC_CPU},
     [VALUE_CPUS] = {DETAIL("cpus"), .topic = TOPIC_SETUP, .better = BETTER_NEITHER},
     [VALUE_RSS_PEAK_BYTES] = {NAMED("rss_peak_bytes", "Peak RSS bytes"), OF_LOAD(0),
-                              .unit = UNIT_BYTES, .topic = TOPIC_MEMORY, .words = "peak memory"},
+                              .unit = UNIT_BYTES, .topic = TOPIC_MEMORY, .words = "peak memory",
+                              .claim = {"uses", "more memory at its peak",
+                                        "less memory at its peak"}},
     [VALUE_RESPONSE_BYTES] = {DETAIL("response_bytes"), .unit = UNIT_BYTES, .per = PER_REQUEST,
                               .topic = TOPIC_THROUGHPUT, .better = BETTER_NEITHER},
     [VALUE_WALL_US_PER_REQ] = {NAMED("wall_us_per_req", "Wall us/req"), OF_LOAD(DECIMALS_TO_SUIT),
                                .unit = UNIT_MICROSECONDS, .per = PER_REQUEST,
-                               .topic = TOPIC_LATENCY, .words = "wall time per request",
+                               .topic = TOPIC_LATENCY, .words = "elapsed time per request",
+                               .noun = "elapsed time", .claim = {"takes", "longer", "less time"},
                                .after_unit = " of wall time"},
     [VALUE_WAIT_US_PER_REQ] = {NAMED("wait_us_per_req", "Waiting us/req"),
                                OF_LOAD(DECIMALS_TO_SUIT), .unit = UNIT_MICROSECONDS,
                                .per = PER_REQUEST, .topic = TOPIC_LATENCY,
-                               .words = "waiting per request", .after_unit = " of waiting"},
+                               .words = "waiting per request", .noun = "waiting",
+                               .claim = {"waits", "longer", "less"}, .after_unit = " of waiting"},
 };
 
 const Quantity CPU_COST = {NAMED("cpu_us_per_req", "CPU us/req"),
@@ -54,6 +63,9 @@ const Quantity CPU_COST = {NAMED("cpu_us_per_req", "CPU us/req"),
                            .topic = TOPIC_CPU,
                            .words = "CPU time per request",
                            .brief = "CPU per request",
+                           .noun = "CPU time",
+                           .claim = {"costs", "more CPU per request", "less CPU per request"},
+                           .program_claim = {"uses", "more CPU time", "less CPU time"},
                            .after_unit = ""};
 const Quantity CPU_PER_RUN = {
     NAMED("CPU per run", "CPU ms/run"),
@@ -62,6 +74,8 @@ const Quantity CPU_PER_RUN = {
     .topic = TOPIC_CPU,
     .words = "CPU time per run",
     .brief = "CPU per run",
+    .noun = "CPU time",
+    .claim = {"costs", "more CPU per run", "less CPU per run"},
     .after_unit = "",
     .known_as = &VALUES[VALUE_CPU_S],
     .caveat = "No file counts requests, so CPU time is per run, and compares only if all runs did "
@@ -76,9 +90,17 @@ const Quantity ALLOCATED_BYTES = {NAMED("alloc_bytes_per_req", "Alloc B/req"),
                                   .unit = UNIT_BYTES,
                                   .per = PER_REQUEST,
                                   .topic = TOPIC_MEMORY,
+                                  .words = "memory allocated per request",
+                                  .noun = "memory allocated",
+                                  .claim = {"allocates", "more memory", "less memory"},
                                   .after_unit = " allocated"};
-const Quantity ALLOCATIONS = {NAMED("allocs_per_req", "Allocs/req"), OF_LOAD(DECIMALS_TO_SUIT),
-                              .per = PER_REQUEST, .topic = TOPIC_MEMORY,
+const Quantity ALLOCATIONS = {NAMED("allocs_per_req", "Allocs/req"),
+                              OF_LOAD(DECIMALS_TO_SUIT),
+                              .per = PER_REQUEST,
+                              .topic = TOPIC_MEMORY,
+                              .words = "allocations per request",
+                              .noun = "allocations",
+                              .claim = {"makes", "more allocations", "fewer allocations"},
                               .after_unit = " allocations"};
 
 Values values_missing(void) {

@@ -45,26 +45,66 @@ const char *full_stop(Str sentence) {
     return str_last(sentence) == '?' ? "" : ".";
 }
 
+Str quantity_noun(const Quantity *quantity) {
+    return quantity && quantity->noun ? str(quantity->noun) : quantity_words(quantity);
+}
+
+Str quantity_phrase(Arena *arena, const Quantity *quantity, bool is_program) {
+    if (!is_program || !quantity || quantity->per != PER_REQUEST)
+        return quantity_words(quantity);
+    return quantity->metric.len ? format(arena, NAME, ARG(quantity->metric))
+                                : quantity_noun(quantity);
+}
+
+static Claim claim_of(Arena *arena, const Quantity *quantity, bool is_program) {
+    if (is_program && quantity->program_claim.verb)
+        return quantity->program_claim;
+    if (quantity->claim.verb)
+        return quantity->claim;
+    Str what = quantity_phrase(arena, quantity, is_program);
+    return (Claim){.verb = "has",
+                   .more = format(arena, "more %.*s", ARG(what)).data,
+                   .less = format(arena, "less %.*s", ARG(what)).data};
+}
+
+// Eight, eleven and eighteen begin with a vowel, as do their hundreds and thousands.
+static const char *article_before(Str figure) {
+    bool is_eight = str_first(figure) == '8';
+    uint64_t leading = 0;
+    take_u64(&figure, 10, &leading);
+    return is_eight || leading == 11 || leading == 18 ? "an " : "a ";
+}
+
+// "takes 18.0% longer than", or "has the same elapsed time as".
+static Str change_predicate(Arena *arena, const Quantity *quantity, bool is_program,
+                            double percent) {
+    if (fabs(percent) < LEAST_FIGURE)
+        return format(arena, "has the same %.*s as",
+                      ARG(quantity_phrase(arena, quantity, is_program)));
+    Claim claim = claim_of(arena, quantity, is_program);
+    Cell style = number_cell(0, percent_change_cell(percent).decimals, "% ");
+    Str size = isnan(percent) ? S("") : figure_text(arena, fabs(percent), style);
+    return format(arena, "%s %s%.*s%s than", claim.verb,
+                  claim.has_article ? article_before(size) : "", ARG(size),
+                  percent < 0 ? claim.less : claim.more);
+}
+
 Str change_claim(Arena *arena, const Comparison *comparison, const Quantity *quantity,
                  Interval change) {
-    double percent = change.value;
-    Str range = interval_phrase(arena, change, percent_change_cell(percent));
-    Str what = quantity_brief(quantity);
-    if (comparison->has_other_output && percent < 0)
+    const Arm *arm = comparison->arm, *reference = comparison->reference;
+    Cell style = percent_change_cell(change.value);
+    bool looks_better = quantity->better == BETTER_HIGHER ? change.value > 0 : change.value < 0;
+    if (comparison->has_other_output && looks_better)
         return format(arena,
                       NAME " prints something other than " NAME
-                           ", so its %.*s, at %.*s %.*s, shows no gain",
-                      ARG(comparison->arm->name), ARG(comparison->reference->name), ARG(what),
-                      ARG(figure_text(arena, percent, percent_change_cell(percent))), ARG(range));
-    Str size = figure_text(arena, fabs(percent),
-                           number_cell(0, percent_change_cell(percent).decimals, "% "));
-    Str amount = fabs(percent) < LEAST_FIGURE
-                     ? format(arena, "the same %.*s as", ARG(what))
-                     : format(arena, "%.*s%s %.*s than", ARG(isnan(percent) ? S("") : size),
-                              percent < 0 ? "less" : "more", ARG(what));
-    return format(arena, NAME " %s %.*s " NAME "%s%.*s", ARG(comparison->arm->name),
-                  quantity->metric.len ? "has" : "costs", ARG(amount),
-                  ARG(comparison->reference->name), range.len ? " " : "", ARG(range));
+                           ", so its %.*s, at %.*s, shows no gain",
+                      ARG(arm->name), ARG(reference->name),
+                      ARG(quantity_phrase(arena, quantity, arm->is_program)),
+                      ARG(estimate_phrase(arena, change, style)));
+    Str range = interval_phrase(arena, change, style);
+    return format(arena, NAME " %.*s " NAME "%s%.*s", ARG(arm->name),
+                  ARG(change_predicate(arena, quantity, arm->is_program, change.value)),
+                  ARG(reference->name), range.len ? " " : "", ARG(range));
 }
 
 Str cost_claim(Arena *arena, const Comparison *comparison, Interval change) {
@@ -75,9 +115,10 @@ Str corrected_cost_claim(Arena *arena, const Comparison *comparison) {
     Interval change = comparison->correction.change.interval;
     if (change.value <= 0 && change.high > 0)
         return format(arena,
-                      NAME " shows no clear change in CPU per request from " NAME
-                           " %.*s, " AGAINST_UNCHANGED,
-                      ARG(comparison->arm->name), ARG(comparison->reference->name),
+                      NAME " shows no clear change in %.*s from " NAME " %.*s, " AGAINST_UNCHANGED,
+                      ARG(comparison->arm->name),
+                      ARG(quantity_phrase(arena, &CPU_COST, comparison->arm->is_program)),
+                      ARG(comparison->reference->name),
                       ARG(interval_phrase(arena, change, percent_change_cell(change.value))));
     return format(arena, "%.*s, " AGAINST_UNCHANGED, ARG(cost_claim(arena, comparison, change)));
 }

@@ -22,7 +22,12 @@ const char *full_stop(Str sentence);
 // How a reviewer is told of the drift correction.
 #define AGAINST_UNCHANGED "measured against unchanged code"
 
-// "`candidate` costs 8.2% more CPU per request than `main` [+6.9%, +9.4%]"
+// The bare name, for lists: "CPU time", "elapsed time" or "peak memory".
+Str quantity_noun(const Quantity *quantity);
+// "CPU time per request", or for a program "CPU time". A NULL quantity stands for shares.
+Str quantity_phrase(Arena *arena, const Quantity *quantity, bool is_program);
+
+// "`candidate` costs 8.2% more CPU per request than `main` [+6.9%, +9.4%]", or "takes 18.0% longer"
 Str change_claim(Arena *arena, const Comparison *comparison, const Quantity *quantity,
                  Interval change);
 // The same for the comparison's cost, which it must have.
