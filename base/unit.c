@@ -38,6 +38,23 @@ const char *unit_suffix(Unit unit) {
     return UNITS[unit].suffix;
 }
 
+bool unit_has_multiples(Unit unit) {
+    return UNITS[unit].base == UNIT_NANOSECONDS || UNITS[unit].base == UNIT_BYTES;
+}
+
+Unit unit_to_suit(Unit unit, double amount) {
+    static const Unit times[] = {UNIT_NANOSECONDS, UNIT_MICROSECONDS, UNIT_MILLISECONDS,
+                                 UNIT_SECONDS},
+                      sizes[] = {UNIT_BYTES, UNIT_KIBIBYTES, UNIT_MEBIBYTES, UNIT_GIBIBYTES};
+    if (!unit_has_multiples(unit) || amount == 0 || isnan(amount))
+        return unit;
+    const Unit *multiples = UNITS[unit].base == UNIT_BYTES ? sizes : times;
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(times) && round(unit_convert(fabs(amount), unit, multiples[i])) >= 1000)
+        i++;
+    return multiples[i];
+}
+
 double unit_convert(double value, Unit from, Unit to) {
     return UNITS[from].base == UNITS[to].base ? value * UNITS[from].size / UNITS[to].size : NAN;
 }

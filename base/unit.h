@@ -29,5 +29,10 @@ extern const char *const UNIT_NAMES[UNIT_KIND_COUNT];
 Unit unit_of_symbol(Str symbol);
 // What follows a number: " ms", "%" or "".
 const char *unit_suffix(Unit unit);
+// Whether it is a unit of time or of size.
+bool unit_has_multiples(Unit unit);
+// Of ns, us, ms and s, or of bytes, KiB, MiB and GiB: the smallest in which an amount rounds to
+// less than 1,000. `unit` itself if it has no multiples, or if the amount is zero or NaN.
+Unit unit_to_suit(Unit unit, double amount);
 // NaN unless both units measure the same thing.
 double unit_convert(double value, Unit from, Unit to);

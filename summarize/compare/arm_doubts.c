@@ -47,7 +47,8 @@ static void adopt_run_doubts(Arena *arena, Doubts *doubts, const Arm *arm, bool 
             PUSH(arena, doubts,
                  (Doubt){.kind = DOUBT_READING,
                          .key = run->key,
-                         .text = format(arena, "no CPU time per request: %.*s",
+                         .text = format(arena, "no %.*s: %.*s",
+                                        ARG(quantity_phrase(arena, &CPU_COST, arm->is_program)),
                                         ARG(run->cost_problem))});
         if (profiled < arm->profiled.len && arm->profiled.items[profiled] == run)
             profiled++;
@@ -84,7 +85,7 @@ static void doubt_outlier(Arena *arena, Doubts *doubts, const Arm *arm) {
     if (fabs(deviation) > NOTEWORTHY_DEVIATION)
         doubt_add(arena, doubts, DOUBT_OUTLIER, arm->runs.items[outlier]->key, S(""),
                   "an outlier, whose %.*s is %+.0f%% from the mean of its arm's other runs",
-                  ARG(quantity_words(cost)), 100 * deviation)
+                  ARG(quantity_phrase(arena, cost, arm->is_program)), 100 * deviation)
             ->advice = S("it still counts");
 }
 

@@ -140,6 +140,13 @@ static void weigh_metrics(RunSummaries runs, const RunSummary *run, Weight weigh
     scale_column(profile->edge_calls, is_per_request ? weight.per_request : weight.per_run);
 }
 
+// A program's one request is its run.
+static void mark_as_per_run(Profile *profile) {
+    for (size_t i = 0; i < profile->metrics.len; i++)
+        if (profile->metrics.items[i]->traits & METRIC_PER_REQUEST)
+            profile->metrics.items[i]->traits |= METRIC_PER_RUN;
+}
+
 // A run weighs as in the report: by its own cost, adjusted for the runs that are not pooled.
 static PooledArm merge_runs(Arena *arena, const Arm *arm, RunSummaries runs, bool is_per_request) {
     const KeptProfile *first = runs.items[0]->kept;
@@ -164,6 +171,8 @@ static PooledArm merge_runs(Arena *arena, const Arm *arm, RunSummaries runs, boo
             weigh_as_cpu_time(run->kept->profile, run->kept->metric, weight);
         else
             weigh_metrics(runs, run, weight);
+        if (arm->is_program)
+            mark_as_per_run(run->kept->profile);
         profile_merge(merged, run->kept->profile);
         PUSH(arena, &pooled.rounds, str_copy(arena, run->key.round));
         if (!strs_contain(pooled.files, run->kept->file))

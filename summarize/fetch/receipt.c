@@ -8,7 +8,7 @@ void fetch_announce(Fetch *fetch, const Answer *answer, const Input *input) {
     text_printf(&line, NAME ": %s", ARG(answer->source), input->kind->name);
     const Metric *metric = input->profile ? profile_default_metric(input->profile) : NULL;
     if (metric)
-        text_printf(&line, ", %.*s", ARG(metric_phrase(line.arena, metric, metric_total(metric))));
+        text_printf(&line, ", %.*s", ARG(metric_phrase(line.arena, metric)));
     document_add(fetch->receipt, BLOCK_HEADLINE, "headline", text_cell(text_str(&line)));
     fetch->files = document_table(fetch->receipt, "files", S(""), HEADINGS("Saved", "Content"));
 }

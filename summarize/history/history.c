@@ -165,12 +165,13 @@ static void doubt_draft(Historian *historian, const PointDraft *draft, const His
 
 static Timeline assemble(Historian *historian, Drafts drafts) {
     Followed followed = choose_followed(drafts, historian->settings->metric.len > 0);
-    Timeline timeline = {.names = &historian->history->names};
+    Timeline timeline = {.is_program = true, .names = &historian->history->names};
     size_t shared = 0;
     for (size_t i = 0; i < drafts.len; i++) {
         timeline.scenario = drafts.items[i]->key.scenario;
         if (historian->has_several_arms)
             timeline.arm = drafts.items[i]->key.arm;
+        timeline.is_program &= drafts.items[i]->is_program;
         shared += drafts.items[i]->shared_cpu;
         if (!isnan(drafts.items[i]->costs[followed].value))
             timeline.quantity = drafts.items[i]->costs[followed].quantity;
@@ -244,5 +245,5 @@ bool read_history(Arena *arena, const HistoryRequest *request, History *history,
         EACH (const HistoryPoint, point, timeline->points)
             if (point_has_data(point) || history->doubts.len)
                 return true;
-    return FAIL(error, "no snapshot has a profile, CPU time or wall time to follow");
+    return FAIL(error, "no snapshot has a profile, CPU time or elapsed time to follow");
 }

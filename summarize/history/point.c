@@ -86,6 +86,7 @@ PointDraft draft_point(Arena *arena, Interner *names, const Rules *rules, RunSum
         if (!profiled && run->split)
             profiled = run;
     }
+    draft.is_program = are_runs_of_program(runs);
     draft.point.runs = sound.len;
     draft.point.spoiled_runs = runs.len - sound.len;
     draft.costs[FOLLOW_CPU] = mean_cost(&scratch, sound, &CPU_COST);

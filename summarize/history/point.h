@@ -20,6 +20,7 @@ typedef struct {
     Measurement costs[FOLLOW_COUNT]; // each with a quantity, unless its value is NaN
     bool shares_are_of_cpu;
     bool shared_cpu;
+    bool is_program;
     Doubts spoilers; // one for each run that does not count
 } PointDraft;
 

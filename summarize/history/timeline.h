@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     Str scenario, arm;        // the arm is empty if every snapshot has only one
     const Quantity *quantity; // of the costs; NULL if there are only shares, or nothing
+    bool is_program;          // all its runs are of a plain program
     const Interner *names;
     VEC(HistoryPoint) points;   // oldest first
     VEC(HistoryChange) changes; // likewise

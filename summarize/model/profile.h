@@ -65,7 +65,7 @@ enum {
     METRIC_CPU_CLOCK = 16,   // CPU nanoseconds; also answers to the name "cpu"
     METRIC_DEFAULT = 32,     // the file says to show this one
     METRIC_PER_REQUEST = 64, // pooled from runs: the mean cost of a request
-    METRIC_PER_RUN = 128,    // pooled from several runs: their mean
+    METRIC_PER_RUN = 128,    // pooled from several runs: their mean; with the above, a program's
 };
 
 // Columns may be shorter than their table: what is left out is zero.

@@ -1,5 +1,8 @@
 #include "summarize/model/quantity.h"
 
+#include "base/text.h"
+
+#include <ctype.h>
 #include <math.h>
 
 bool quantities_equal(const Quantity *a, const Quantity *b) {
@@ -14,6 +17,27 @@ Str quantity_words(const Quantity *quantity) {
 
 Str quantity_brief(const Quantity *quantity) {
     return quantity && quantity->brief ? str(quantity->brief) : quantity_words(quantity);
+}
+
+Str quantity_noun(const Quantity *quantity) {
+    return quantity && quantity->noun ? str(quantity->noun) : quantity_words(quantity);
+}
+
+Str quantity_phrase(Arena *arena, const Quantity *quantity, bool is_program) {
+    if (!is_program || !quantity || quantity->per != PER_REQUEST)
+        return quantity_words(quantity);
+    return quantity->metric.len ? format(arena, NAME " per run", ARG(quantity->metric))
+                                : quantity_noun(quantity);
+}
+
+Str quantity_title(Arena *arena, const Quantity *quantity, bool is_program) {
+    if (!quantity)
+        return S("");
+    if (!is_program || quantity->per != PER_REQUEST)
+        return quantity->title;
+    if (!quantity->noun)
+        return quantity_phrase(arena, quantity, is_program);
+    return format(arena, "%c%s", toupper(quantity->noun[0]), quantity->noun + 1);
 }
 
 Str public_name(const Quantity *quantity) {

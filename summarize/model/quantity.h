@@ -27,7 +27,7 @@ typedef enum { COMBINE_MEAN, COMBINE_WORST } Combination;
 // The table of a report that shows it.
 typedef enum { SHOWN_NOWHERE, SHOWN_WITH_LOAD, SHOWN_WITH_COUNTERS, SHOWN_WITH_TOTALS } Shown;
 
-// As many decimals as the size of the value calls for.
+// As many decimals as the size of the value calls for, and for a time or a size the unit too.
 enum { DECIMALS_TO_SUIT = -1 };
 
 // How a change is told: "takes" 18% "longer" than, or 5% "less time" than.
@@ -38,7 +38,7 @@ typedef struct {
 
 typedef struct Quantity {
     Str name;   // in gates and JSON, unless `known_as` is set
-    Str title;  // in tables; marked text
+    Str title;  // in tables; marked text, and without a unit unless a rule gave it
     Str metric; // of the profile whose total it is; else empty
     Unit unit;
     Per per;
@@ -55,7 +55,7 @@ typedef struct Quantity {
     const char *noun;       // without what it is per, such as "CPU time"; else the words
     Claim claim;            // else it "has" more or less of the words
     Claim program_claim;    // of a program, which has no requests; else the claim
-    const char *after_unit; // of a part, as in "3 us of wall time"; else the words
+    const char *after_unit; // of a part, as in "3 us of elapsed time"; else the words
     const char *caveat;     // a sentence for the report's method
     const struct Quantity *known_as; // the same in another unit, which gates and JSON have instead
 } Quantity;
@@ -75,6 +75,11 @@ bool quantities_equal(const Quantity *a, const Quantity *b);
 // In these, NULL stands for shares of a profile, whose name is empty.
 Str quantity_words(const Quantity *quantity);
 Str quantity_brief(const Quantity *quantity);
+// The bare name, for lists: "CPU time", "elapsed time" or "peak memory".
+Str quantity_noun(const Quantity *quantity);
+// The words and the title, but for a program without "per request", as it has only runs.
+Str quantity_phrase(Arena *arena, const Quantity *quantity, bool is_program);
+Str quantity_title(Arena *arena, const Quantity *quantity, bool is_program);
 // As gates and JSON have them.
 Str public_name(const Quantity *quantity);
 Unit public_unit(const Quantity *quantity);

@@ -74,7 +74,7 @@ typedef enum { CHART_BARS, CHART_DOTS, CHART_FLAME, CHART_TIMELINE } ChartKind;
 struct Chart {
     ChartKind kind;
     Str caption;          // marked text
-    Cell style;           // of its numbers; if signed, a scale includes zero
+    Cell style;           // of its numbers, which are as shown; if signed, a scale includes zero
     const Legend *legend; // for bars, and flame graphs that are not differential
     VEC(Bar) bars;
     VEC(DotRow) rows;

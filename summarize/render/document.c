@@ -148,6 +148,10 @@ Cell bar_cell(double percent) {
     return (Cell){CELL_BAR, .number = percent};
 }
 
+double shown_number(Cell style, double raw) {
+    return style.unit_size > 0 ? raw / style.unit_size : raw;
+}
+
 // The blocks of seven eighths down to one follow the full block in Unicode.
 Str bar_text(Arena *arena, Cell cell, size_t width) {
     enum { FULL_BLOCK = 0x2588 };

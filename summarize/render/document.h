@@ -31,6 +31,7 @@ typedef struct {
     int decimals;
     bool is_signed;
     const char *unit; // follows the number; may be NULL
+    double unit_size; // what one of that is in `raw`; 0 stands for 1
     Tone tone;
     bool is_indented;      // in a list: belongs to the item above
     const NameLink *links; // may be NULL
@@ -137,6 +138,8 @@ Cell name_cell(Str name);
 Cell number_cell(double number, int decimals, const char *unit);
 Cell change_cell(double number, int decimals, const char *unit);
 Cell bar_cell(double percent);
+// A raw number in the unit that `style` shows.
+double shown_number(Cell style, double raw);
 
 // Removes the next piece of a cell's text: plain text, or one name.
 Str take_cell_span(Cell *cell, bool *is_name);

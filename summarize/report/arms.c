@@ -20,9 +20,14 @@ static Measurements shown_in(Arena *arena, const Analysis *analysis, Shown shown
     return list;
 }
 
-static Cell measurement_cell(Measurements list, const Measurement *like) {
-    double value = measured(list, like->quantity);
-    return figure_under_title(like->quantity, value, fmin(value, like->value));
+static Cell measurement_cell(const Analysis *analysis, Measurements list,
+                             const Quantity *quantity) {
+    return figure_under_title(quantity, measured(list, quantity),
+                              scale_across_arms(analysis, quantity));
+}
+
+static Str title_of(Arena *arena, const Analysis *analysis, const Quantity *quantity) {
+    return quantity_title(arena, quantity, is_of_programs(analysis));
 }
 
 static const Comparison *baseline_comparison(const Analysis *analysis, const Arm *arm) {
@@ -38,7 +43,7 @@ static void add_overview(Document *document, const Analysis *analysis) {
     Table *table =
         document_table(document, "arms", S("Arms"), HEADINGS("Arm", "Runs", "Against baseline"));
     EACH (const Measurement, mean, list)
-        table_heading(table, mean->quantity->title);
+        table_heading(table, title_of(table->arena, analysis, mean->quantity));
     table_heading(table, S("Commit"));
     EACH (const Arm, arm, analysis->arms) {
         const Comparison *comparison = baseline_comparison(analysis, arm);
@@ -48,7 +53,7 @@ static void add_overview(Document *document, const Analysis *analysis) {
                                                  ? comparison->cost->relative.interval.value
                                                  : NAN));
         EACH (const Measurement, mean, list)
-            table_add(table, measurement_cell(arm->means, mean));
+            table_add(table, measurement_cell(analysis, arm->means, mean->quantity));
         table_add(table, name_cell(arm->runs.items[0]->facts[FACT_COMMIT]));
     }
 }
@@ -80,18 +85,20 @@ static bool shows_bucket(const Rules *rules, ArmList arms, size_t bucket) {
     return is_used;
 }
 
-static void add_bucket_rows(Table *table, const Rules *rules, ArmList arms, bool as_cost,
-                            bool has_bars) {
+// Shows shares, unless there is a `cost` that the arms' buckets divide up.
+static void add_bucket_rows(Table *table, const Analysis *analysis, ArmList arms,
+                            const Quantity *cost, bool has_bars) {
+    const Rules *rules = analysis->settings->rules;
+    double scale = cost ? scale_across_arms(analysis, cost) : NAN;
     for (size_t place = 0; place < bucket_count(rules); place++) {
         size_t bucket = bucket_in_order(rules, place);
         if (!shows_bucket(rules, arms, bucket))
             continue;
         table_add(table, text_cell(bucket_name(rules, bucket)));
         for (size_t i = 0; i < arms.len; i++) {
-            const Arm *arm = arms.items[i];
-            Part part = arm->buckets[bucket];
-            table_add(table, as_cost ? figure_under_title(arm->cost_of, part.cost, arm->cost)
-                                     : number_cell(part.share_pct, 1, "%"));
+            Part part = arms.items[i]->buckets[bucket];
+            table_add(table, cost ? figure_cell(cost, part.cost, scale)
+                                  : number_cell(part.share_pct, 1, "%"));
             if (has_bars)
                 table_add(table, bar_cell(part.share_pct));
         }
@@ -100,7 +107,6 @@ static void add_bucket_rows(Table *table, const Rules *rules, ArmList arms, bool
 
 static void add_splits(Document *document, const Analysis *analysis) {
     Arena *arena = document->arena;
-    const Rules *rules = analysis->settings->rules;
     ArmList profiled = {0}, costed = {0};
     bool is_all_cpu = true;
     EACH (const Arm, arm, analysis->arms) {
@@ -114,24 +120,24 @@ static void add_splits(Document *document, const Analysis *analysis) {
     }
 
     Str split_title = is_all_cpu ? S("CPU split") : S("Split");
-    Str cost_title = format(arena, "%.*s by bucket",
-                            ARG(costed.len ? costed.items[0]->cost_of->title : S("Cost")));
+    const Quantity *cost = costed.len ? costed.items[0]->cost_of : NULL;
+    Str cost_title =
+        format(arena, "%.*s by bucket", ARG(cost ? title_of(arena, analysis, cost) : S("Cost")));
     document_add(document, BLOCK_VALUE, "split_title", text_cell(split_title));
     document_add(document, BLOCK_VALUE, "cost_title", text_cell(cost_title));
     bool has_bars = profiled.len <= MOST_ARMS_WITH_BARS;
     for (size_t first = 0; first < profiled.len; first += chunk_at(profiled, first).len) {
         ArmList arms = chunk_at(profiled, first);
         add_bucket_rows(side_by_side(document, "split", split_title, "Bucket", arms, has_bars),
-                        rules, arms, false, has_bars);
+                        analysis, arms, NULL, has_bars);
     }
     for (size_t first = 0; first < costed.len; first += chunk_at(costed, first).len) {
         ArmList arms = chunk_at(costed, first);
         Table *table = side_by_side(document, "costs", cost_title, "Bucket", arms, false);
         table_add(table, text_cell(S("Total")));
         for (size_t i = 0; i < arms.len; i++)
-            table_add(table, figure_under_title(arms.items[i]->cost_of, arms.items[i]->cost,
-                                                arms.items[i]->cost));
-        add_bucket_rows(table, rules, arms, true, false);
+            table_add(table, measurement_cell(analysis, arms.items[i]->means, cost));
+        add_bucket_rows(table, analysis, arms, cost, false);
     }
 }
 
@@ -162,9 +168,9 @@ static void add_figure_tables(Document *document, const Analysis *analysis, Show
         EACH (const Measurement, mean, list) {
             if (is_trivial_in_all(having, mean->quantity))
                 continue;
-            table_add(table, text_cell(mean->quantity->title));
+            table_add(table, text_cell(title_of(table->arena, analysis, mean->quantity)));
             for (size_t i = 0; i < arms.len; i++)
-                table_add(table, measurement_cell(arms.items[i]->means, mean));
+                table_add(table, measurement_cell(analysis, arms.items[i]->means, mean->quantity));
         }
     }
 }
@@ -180,12 +186,12 @@ void report_arms(Document *document, const Analysis *analysis) {
 static void add_symbols(Document *section, const Rules *rules, const Arm *arm) {
     Table *table = document_table(section, "symbols", S("Top self symbols"),
                                   HEADINGS("Share", "Cost", "Bucket", "Symbol"));
-    table->headings.items[1] = arm->cost_of ? arm->cost_of->title : S("");
+    table->headings.items[1] = quantity_title(section->arena, arm->cost_of, arm->is_program);
     table->omitted_rows = arm->portions.len - min_size(arm->portions.len, SYMBOLS_KEPT);
     for (size_t i = 0; i < min_size(arm->portions.len, SYMBOLS_KEPT); i++) {
         const ArmPortion *portion = &arm->portions.items[i];
         table_add(table, percent_cell(portion->self.share_pct));
-        table_add(table, figure_under_title(arm->cost_of, portion->self.cost, arm->cost / 100));
+        table_add(table, part_cell(arm->cost_of, portion->self.cost, arm->cost));
         table_add(table, text_cell(bucket_name(rules, portion->bucket)));
         table_add(table, name_cell(function_label(section->arena, portion->name)));
     }
@@ -201,28 +207,36 @@ static void add_watch(Document *arm_section, const Settings *settings, const Arm
         document_table(section, "frames", S(""),
                        HEADINGS("Inclusive", "Self", "Calls", "Average", "Total", "", "Frame"));
     table->headings.items[5] = format(section->arena, "At %g%%", flag_pct);
+    const Quantity total = {.unit = arm->split->unit};
+    double largest = NAN;
+    EACH (const ListedRow, row, arm->watches[index])
+        largest = fmax(largest, row->inclusive);
     EACH (const ListedRow, row, arm->watches[index]) {
+        Cell average = per_call_cell(row->per_call);
+        average.unit = unit_suffix(total.unit);
         table_add(table, percent_cell(row->inclusive_pct));
         table_add(table, percent_cell(row->self_pct));
         table_add(table, number_cell(row->calls, 0, NULL));
-        table_add(table, per_call_cell(row->per_call));
-        table_add(table, cost_cell(&(Metric){.unit = arm->split->unit},
-                                   arm->split->traits & METRIC_ON_CPU ? NAN : row->inclusive));
+        table_add(table, average);
+        table_add(table,
+                  figure_cell(arm->split->unit == UNIT_PERCENT ? NULL : &total,
+                              arm->split->traits & METRIC_ON_CPU ? NAN : row->inclusive, largest));
         table_add(table, toned_cell(row->is_flagged ? S("ABOVE") : S(""), TONE_BAD));
         table_add(table, name_cell(function_label(section->arena, row->name)));
     }
 }
 
-static void add_runs(Document *section, const Arm *arm) {
+static void add_runs(Document *section, const Analysis *analysis, const Arm *arm) {
     Table *table = document_table(section, "run_figures", S("Runs"), HEADINGS("Run"));
     EACH (const Measurement, mean, arm->means)
         if (mean->quantity->shown == SHOWN_WITH_LOAD)
-            table_heading(table, mean->quantity->title);
+            table_heading(table, title_of(table->arena, analysis, mean->quantity));
     for (size_t i = 0; arm->runs.len > 1 && i < arm->runs.len; i++) {
         table_add(table, name_cell(arm->runs.items[i]->key.round));
         EACH (const Measurement, mean, arm->means)
             if (mean->quantity->shown == SHOWN_WITH_LOAD)
-                table_add(table, measurement_cell(arm->runs.items[i]->measurements, mean));
+                table_add(table, measurement_cell(analysis, arm->runs.items[i]->measurements,
+                                                  mean->quantity));
     }
 }
 
@@ -230,17 +244,17 @@ void report_arm(Document *section, const Analysis *analysis, const Arm *arm) {
     double cost = measured(arm->means, &CPU_COST);
     document_add(section, BLOCK_VALUE, "name", name_cell(arm->name));
     document_add(section, BLOCK_VALUE, "runs", number_cell((double)arm->runs.len, 0, NULL));
-    document_add(section, BLOCK_VALUE, CPU_COST.name.data,
-                 figure_under_title(&CPU_COST, cost, cost));
+    document_add(section, BLOCK_VALUE, CPU_COST.name.data, plain_figure_cell(&CPU_COST, cost));
     document_add(section, BLOCK_VALUE, "rps",
                  number_cell(measured(arm->means, &VALUES[VALUE_RPS]), 0, NULL));
     document_add(section, BLOCK_VALUE, "commit", name_cell(arm->runs.items[0]->facts[FACT_COMMIT]));
-    add_runs(section, arm);
+    add_runs(section, analysis, arm);
     Table *types = document_table(section, "allocations", S("Allocation by type"),
-                                  HEADINGS("Share", "Bytes/req", "Type"));
+                                  HEADINGS("Share", "Per request", "Type"));
     EACH (const ListedRow, type, arm->types) {
         table_add(types, percent_cell(type->self_pct));
-        table_add(types, number_cell(type->inclusive, 0, NULL));
+        table_add(types,
+                  figure_cell(&ALLOCATED_BYTES, type->inclusive, arm->types.items[0].inclusive));
         table_add(types, name_cell(type->name.symbol));
     }
     add_symbols(section, analysis->settings->rules, arm);

@@ -57,9 +57,9 @@ static Str callers_of(Arena *arena, const Cause *cause) {
     return text_str(&text);
 }
 
-// With enough decimals for the smallest cause, since the change may be a small part of the whole.
+// The first cause is the largest, and may have added more than the net change.
 static double scale_of(const Finding *finding) {
-    return fabs(finding->change) < 1 ? finding->before / 10 : finding->before;
+    return fmax(fabs(finding->change), fabs(finding->causes.items[0].change));
 }
 
 static Str amount(Arena *arena, const Finding *finding, double value) {

@@ -44,9 +44,11 @@ static void add_figures(Document *section, const Comparison *comparison) {
     EACH (const QuantityChange, row, comparison->quantities) {
         if (row != comparison->cost && !earns_row(row))
             continue;
-        table_add(table, text_cell(row->quantity->title));
-        table_add(table, figure_under_title(row->quantity, row->from, row->from));
-        table_add(table, figure_under_title(row->quantity, row->to, fmin(row->from, row->to)));
+        double scale = change_scale(row);
+        table_add(table, text_cell(quantity_title(table->arena, row->quantity,
+                                                  comparison->arm->is_program)));
+        table_add(table, figure_under_title(row->quantity, row->from, scale));
+        table_add(table, figure_under_title(row->quantity, row->to, scale));
         add_relative(table, row->relative.interval, row->is_changed);
         table_add(table, text_cell(is_uneven(row) ? S("uneven runs; the change is of typical ones")
                                                   : S("")));
@@ -62,14 +64,9 @@ static void add_figures(Document *section, const Comparison *comparison) {
     }
 }
 
-// Rows are parts of the arm's cost, and get a digit more than it.
-static double row_scale(const Comparison *comparison) {
-    return comparison->arm->cost / 10;
-}
-
 static bool shows_as_zero(const Comparison *comparison, double amount) {
-    Cell cell = figure_cell(comparison->rows_of, amount, row_scale(comparison));
-    return fabs(amount) < 0.5 * pow(10, -cell.decimals);
+    Cell style = part_cell(comparison->rows_of, 0, whole_scale(comparison));
+    return fabs(shown_number(style, amount)) < 0.5 * pow(10, -style.decimals);
 }
 
 // Where the correction is withheld, the search has no firm ground, and its marks mean nothing.
@@ -85,16 +82,16 @@ static Str beyond_noise(const Comparison *comparison, const RowChange *row) {
 
 static void add_row(Table *table, const Comparison *comparison, const RowChange *row, Cell name) {
     const Quantity *cost_of = comparison->rows_of;
-    double scale = row_scale(comparison);
-    Cell change = figure_change_cell(cost_of, row->change, scale);
+    double whole = whole_scale(comparison);
+    Cell bounds = as_change(part_cell(cost_of, 0, whole));
+    bounds.unit = NULL;
     table_add(table, name);
-    table_add(table, figure_cell(cost_of, row->from, scale));
-    table_add(table, figure_cell(cost_of, row->to, scale));
-    table_add(table, change);
-    change.unit = NULL;
+    table_add(table, part_cell(cost_of, row->from, whole));
+    table_add(table, part_cell(cost_of, row->to, whole));
+    table_add(table, as_change(part_cell(cost_of, row->change, whole)));
     table_add(table,
               text_cell(interval_phrase(
-                  table->arena, estimate_interval(row->estimate, comparison->confidence), change)));
+                  table->arena, estimate_interval(row->estimate, comparison->confidence), bounds)));
     table_add(table, text_cell(beyond_noise(comparison, row)));
 }
 

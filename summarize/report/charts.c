@@ -31,14 +31,6 @@ static const Quantity *divided_cost(const Analysis *analysis) {
     return cost;
 }
 
-// NaN if no arm has the quantity.
-static double least_mean(const Analysis *analysis, const Quantity *quantity) {
-    double least = NAN;
-    EACH (const Arm, arm, analysis->arms)
-        least = fmin(least, measured(arm->means, quantity));
-    return least;
-}
-
 // The parts are of `cost` or, if that is NULL, shares of each arm's profile.
 static void add_bars(Document *document, const Analysis *analysis, const Quantity *cost, Str title,
                      Chart style) {
@@ -48,9 +40,11 @@ static void add_bars(Document *document, const Analysis *analysis, const Quantit
         double *parts = NEW_ARRAY(document->arena, double, chart->legend->series.len),
                all = is_divided ? 100 : NAN;
         for (size_t i = 0; i < chart->legend->series.len; i++)
-            parts[i] = cost ? arm->buckets[i].cost : arm->buckets[i].share_pct;
+            parts[i] =
+                cost ? shown_number(chart->style, arm->buckets[i].cost) : arm->buckets[i].share_pct;
         PUSH(document->arena, &chart->bars,
-             (Bar){arm->name, cost ? measured(arm->means, cost) : all, is_divided ? parts : NULL});
+             (Bar){arm->name, cost ? shown_number(chart->style, measured(arm->means, cost)) : all,
+                   is_divided ? parts : NULL});
     }
 }
 
@@ -59,17 +53,20 @@ static void add_runs(Document *document, const Analysis *analysis, const Quantit
     Design design = {.confidence = analysis->settings->confidence};
     Str caption =
         format(arena, "%.*s: a dot for each run, with their arithmetic mean and its %.*s.",
-               ARG(quantity_words(quantity)), ARG(interval_title(arena, design.confidence)));
-    Chart *chart = document_chart(
-        document, S("Runs"),
-        (Chart){CHART_DOTS, caption, figure_cell(quantity, 0, least_mean(analysis, quantity))});
+               ARG(quantity_title(arena, quantity, is_of_programs(analysis))),
+               ARG(interval_title(arena, design.confidence)));
+    // Runs differ by little, so they get a digit more than the means in the tables.
+    Cell style = part_cell(quantity, 0, scale_across_arms(analysis, quantity));
+    Chart *chart = document_chart(document, S("Runs"), (Chart){CHART_DOTS, caption, style});
     EACH (const Arm, arm, analysis->arms) {
         Sample runs = arm_sample(arena, arm, quantity);
         Interval mean = level_of(arena, runs, design).interval;
-        DotRow row = {format(arena, NAME, ARG(arm->name)), mean.value, mean.low, mean.high};
+        DotRow row = {format(arena, NAME, ARG(arm->name)), shown_number(style, mean.value),
+                      shown_number(style, mean.low), shown_number(style, mean.high)};
         for (size_t i = 0; i < runs.count; i++)
             if (!isnan(runs.values[i]))
-                PUSH(arena, &row.dots, (Dot){arm->runs.items[i]->key.round, runs.values[i]});
+                PUSH(arena, &row.dots,
+                     (Dot){arm->runs.items[i]->key.round, shown_number(style, runs.values[i])});
         PUSH(arena, &chart->rows, row);
     }
 }
@@ -110,10 +107,12 @@ void report_charts(Document *document, const Analysis *analysis, const Legend *l
     }
     Str title = S("Where the cost goes");
     if (cost)
-        add_bars(document, analysis, cost, title,
-                 (Chart){CHART_BARS,
-                         format(document->arena, "%.*s, by bucket.", ARG(quantity_words(cost))),
-                         figure_cell(cost, 0, least_mean(analysis, cost)), legend});
+        add_bars(
+            document, analysis, cost, title,
+            (Chart){CHART_BARS,
+                    format(document->arena, "%.*s, by bucket.",
+                           ARG(quantity_title(document->arena, cost, is_of_programs(analysis)))),
+                    figure_cell(cost, 0, scale_across_arms(analysis, cost)), legend});
     if (needs_shares)
         add_bars(document, analysis, NULL, cost ? S("") : title,
                  (Chart){CHART_BARS, S("Each bucket's share of the arm's profile."),
@@ -121,7 +120,7 @@ void report_charts(Document *document, const Analysis *analysis, const Legend *l
     const Quantity *choices[] = {&CPU_COST, cost, &CPU_PER_RUN, &VALUES[VALUE_RPS]},
                    *quantity = NULL;
     for (size_t i = 0; i < COUNT_OF(choices) && !quantity; i++)
-        if (choices[i] && !isnan(least_mean(analysis, choices[i])))
+        if (choices[i] && !isnan(scale_across_arms(analysis, choices[i])))
             quantity = choices[i];
     // Single runs would only repeat the bars.
     if (quantity && (has_repeats || quantity != cost)) {

@@ -21,9 +21,8 @@ static Str rule_place(const Explainer *explainer, uint32_t rule) {
 
 static void add_buckets(const Explainer *explainer) {
     Document *document = explainer->document;
-    const Metric *metric = explainer->view->metric;
     Table *table = document_listing(document, "buckets", S(""), HEADINGS("Bucket", "Share", ""));
-    table_heading(table, cost_heading(document->arena, "Cost", metric));
+    table_heading(table, cost_heading(document->arena, "Cost", explainer->view));
     for (size_t place = 0; place < bucket_count(explainer->rules); place++) {
         size_t bucket = bucket_in_order(explainer->rules, place);
         double cost = explainer->split.buckets[bucket],
@@ -33,7 +32,7 @@ static void add_buckets(const Explainer *explainer) {
         table_put(table, "name", text_cell(bucket_name(explainer->rules, bucket)));
         table_put(table, "share_pct", percent_cell(share_pct));
         table_add(table, bar_cell(share_pct));
-        table_put(table, "value", cost_cell(metric, cost));
+        table_put(table, "value", cost_cell(explainer->view, cost));
     }
 }
 

@@ -3,14 +3,14 @@
 #include "summarize/report/figures.h"
 #include "summarize/report/profile_report.h"
 
-static void add_row(Table *table, const Metric *metric, const FunctionDiff *diff) {
-    table_add(table, cost_change_cell(metric, diff->change));
-    table_add(table, cost_cell(metric, diff->self[0]));
-    table_add(table, cost_cell(metric, diff->self[1]));
+static void add_row(Table *table, const View *view, const FunctionDiff *diff) {
+    table_add(table, cost_change_cell(view, diff->change));
+    table_add(table, cost_cell(view, diff->self[0]));
+    table_add(table, cost_cell(view, diff->self[1]));
     table_add(table, change_cell(diff->change_pp, 2, " pp"));
     table_add(table, percent_cell(diff->self_pct[0]));
     table_add(table, percent_cell(diff->self_pct[1]));
-    table_add(table, cost_change_cell(metric, diff->inclusive_change));
+    table_add(table, cost_change_cell(view, diff->inclusive_change));
     table_add(table, name_cell(function_label(table->arena, diff->name)));
 }
 
@@ -29,14 +29,15 @@ void describe_function_diff(Json *object, const FunctionDiff *diff) {
 void describe_pair(Document *document, const OpenProfile *before, const OpenProfile *after,
                    const char *shown) {
     Arena *arena = document->arena;
-    const Metric *metric = pair_metric(before, after);
+    const View *view = pair_view(before, after);
+    const Metric *metric = view->metric;
     double from = before->ruled.view->total, to = after->ruled.view->total,
            change_pct = percent_of(cost_difference(from, to), from);
     Str change =
         isnan(change_pct) ? S("from zero") : number_text(arena, change_cell(change_pct, 2, "%"));
-    Str headline = format(arena, "%.*s: %.*s -> %.*s", ARG(change),
-                          ARG(number_text(arena, cost_cell(metric, from))),
-                          ARG(metric_phrase(arena, metric, to)));
+    Str headline =
+        format(arena, "%.*s: %.*s -> %.*s", ARG(change),
+               ARG(number_text(arena, cost_cell(view, from))), ARG(cost_phrase(arena, view, to)));
     if (after->thread_filter.len)
         headline = format(arena, "%.*s in threads matching " NAME, ARG(headline),
                           ARG(after->thread_filter));
@@ -73,13 +74,13 @@ void report_pair_doubts(Document *document, const OpenProfile *before, const Ope
 void report_diff(Document *document, const OpenProfile *before, const OpenProfile *after,
                  bool by_share, size_t limit) {
     Arena *arena = document->arena;
-    const Metric *metric = pair_metric(before, after);
+    const View *view = pair_view(before, after);
     describe_pair(document, before, after, "Self cost");
     FunctionDiffs diffs = diff_functions(arena, before->ruled.view, after->ruled.view, by_share);
     Table *table = document_table(document, "functions", S(""),
                                   HEADINGS("", "Before", "After", "Share change", "Share before",
                                            "Share after", "Inclusive change", "Function"));
-    table->headings.items[0] = cost_heading(arena, "Change", metric);
+    table->headings.items[0] = cost_heading(arena, "Change", view);
     Json *list = json_add_array(document->json, "functions");
     for (size_t i = 0; i < limited(diffs.len, limit); i++)
         describe_function_diff(json_add_object(list, NULL), &diffs.items[i]);
@@ -88,7 +89,7 @@ void report_diff(Document *document, const OpenProfile *before, const OpenProfil
         bool has_changed = diff->change != 0 || (by_share && fabs(diff->change_pp) > 0);
         changed += has_changed;
         if (table_rows(table) < limited(changed, limit))
-            add_row(table, metric, diff);
+            add_row(table, view, diff);
     }
     if (!changed)
         document_paragraph(document, "none", "No function's self cost changed.");

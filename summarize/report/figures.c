@@ -6,42 +6,102 @@ enum { MOST_DECIMALS = 9 };
 
 // An interval whose ends are this many times apart says no more than which way the change went.
 static const double WIDEST_RATIO = 4;
+// Of figures that share a unit, one that is this many times smaller than another gets fewer digits.
+static const double WIDEST_SHARED_RATIO = 100;
+
+// Three digits of a size, once it is rounded: 312, 40.5, 1.02 or 0.312.
+static int decimals_for_three_digits(double size) {
+    int decimals = 0;
+    while (decimals < MOST_DECIMALS && size > 0 && size * pow(10, decimals) < 99.95)
+        decimals++;
+    return decimals;
+}
 
 static int decimals_to_suit(Unit unit, double size) {
-    bool is_time = !isnan(unit_convert(1, unit, UNIT_SECONDS));
     size = fabs(size);
-    if (size >= (is_time || unit == UNIT_PERCENT ? 10000 : 100))
+    if (unit == UNIT_BYTES && size == floor(size))
         return 0;
+    if (unit_has_multiples(unit) || size >= 10)
+        return decimals_for_three_digits(size);
     if (unit == UNIT_PERCENT)
         return size < 1 ? 2 : 1;
-    if (size >= 10)
-        return 1;
-    // At least two significant digits, since some events are rare and some operations take
-    // nanoseconds.
+    // At least two significant digits, since some events are rare.
     return size > 0 ? (int)fmin(fmax(1 - floor(log10(size)), 2), MOST_DECIMALS) : 2;
 }
 
+// For figures in `unit` that are shown in `shown`, to about three digits of `scale`.
+static Cell unit_style(Unit unit, Unit shown, double scale) {
+    Cell style = number_cell(0, decimals_to_suit(shown, unit_convert(scale, unit, shown)),
+                             unit_suffix(shown));
+    style.unit_size = unit_convert(1, shown, unit);
+    return style;
+}
+
+// The figure of a `measure` rule has the digits that the rule asks for, and its unit in its title.
+static bool is_styled_by_rule(const Quantity *quantity) {
+    return quantity->topic == TOPIC_COUNTERS && quantity->decimals != DECIMALS_TO_SUIT;
+}
+
 // Every figure of a quantity gets its unit and its decimals here.
-Cell figure_cell(const Quantity *quantity, double value, double scale) {
+static Cell quantity_style(const Quantity *quantity, double unit_scale, double digit_scale) {
     if (!quantity)
-        return percent_cell(value);
-    int decimals = quantity->decimals == DECIMALS_TO_SUIT ? decimals_to_suit(quantity->unit, scale)
-                                                          : quantity->decimals;
-    return number_cell(value, decimals, unit_suffix(quantity->unit));
+        return percent_cell(0);
+    Unit unit = quantity->unit;
+    if (quantity->decimals == DECIMALS_TO_SUIT ||
+        (unit_has_multiples(unit) && !is_styled_by_rule(quantity)))
+        return unit_style(unit, unit_to_suit(unit, unit_scale), digit_scale);
+    return number_cell(0, quantity->decimals, unit_suffix(unit));
 }
 
-Cell figure_change_cell(const Quantity *quantity, double change, double scale) {
-    Cell cell = figure_cell(quantity, change, scale);
-    bool is_percent = !quantity || quantity->unit == UNIT_PERCENT;
-    return change_cell(change, cell.decimals, is_percent ? " pp" : cell.unit);
+static Cell legible_cell(Cell style, double value) {
+    style.raw = value;
+    style.number = isfinite(value) ? shown_number(style, value) : NAN;
+    if (fabs(value) >= LEAST_FIGURE)
+        while (fabs(style.number) * pow(10, style.decimals) <= 0.5)
+            style.decimals++;
+    return style;
 }
 
-// The title of a profile's total is only its metric's name.
+// A share or a count that rounds to nothing is left so, since a table has many of them.
+static Cell cell_in_style(const Quantity *quantity, Cell style, double value) {
+    Cell cell = legible_cell(style, value);
+    if (!quantity || !unit_has_multiples(quantity->unit) || is_styled_by_rule(quantity))
+        cell.decimals = style.decimals;
+    return cell;
+}
+
+double shared_scale(double least, double most) {
+    return least > 0 ? fmax(least, most / WIDEST_SHARED_RATIO) : most;
+}
+
+Cell figure_cell(const Quantity *quantity, double value, double scale) {
+    return cell_in_style(quantity, quantity_style(quantity, scale, scale), value);
+}
+
+Cell part_cell(const Quantity *quantity, double part, double whole) {
+    Cell style = quantity_style(quantity, whole, whole / 10);
+    // A tenth of a whole number of bytes need not be one.
+    if (str_is(str(style.unit), unit_suffix(UNIT_BYTES)) && whole >= 100)
+        style.decimals = 0;
+    return cell_in_style(quantity, style, part);
+}
+
+Cell as_change(Cell figure) {
+    figure.is_signed = true;
+    if (str_is(str(figure.unit), "%"))
+        figure.unit = " pp";
+    return figure;
+}
+
 Cell figure_under_title(const Quantity *quantity, double value, double scale) {
     Cell cell = figure_cell(quantity, value, scale);
-    if (quantity && !quantity->metric.len)
+    if (quantity && is_styled_by_rule(quantity))
         cell.unit = NULL;
     return cell;
+}
+
+Cell plain_figure_cell(const Quantity *quantity, double value) {
+    return number_cell(value, (int)fmax(decimals_to_suit(quantity->unit, value), 1), NULL);
 }
 
 Cell percent_cell(double percent) {
@@ -52,11 +112,15 @@ Cell percent_change_cell(double percent) {
     return change_cell(percent, decimals_to_suit(UNIT_PERCENT, percent), "%");
 }
 
-Cell figure_near_limit(const Quantity *quantity, double value, double limit) {
-    Cell cell = figure_cell(quantity, value, value);
-    if (value != limit && fabs(value - limit) < pow(10, -cell.decimals))
-        cell.decimals++;
-    return cell;
+Cell figure_near_limit(Unit unit, double value, double limit, Unit written) {
+    Unit shown = isnan(unit_convert(1, unit, written)) ? unit : written;
+    // A time or a size far below its limit needs no digits of its own.
+    Cell style = unit_style(unit, shown,
+                            unit_has_multiples(unit) ? fmax(fabs(value), fabs(limit) / 10) : value);
+    double gap = fabs(shown_number(style, value - limit));
+    while (gap >= LEAST_FIGURE && gap < pow(10, -style.decimals) / 2)
+        style.decimals++;
+    return legible_cell(style, value);
 }
 
 Cell raw_cell(double value) {
@@ -65,11 +129,7 @@ Cell raw_cell(double value) {
 }
 
 Str figure_text(Arena *arena, double value, Cell style) {
-    style.number = value;
-    if (fabs(value) >= LEAST_FIGURE)
-        while (fabs(value) * pow(10, style.decimals) <= 0.5)
-            style.decimals++;
-    return number_text(arena, style);
+    return number_text(arena, legible_cell(style, value));
 }
 
 Str percent_change_text(Arena *arena, double percent) {
@@ -77,18 +137,21 @@ Str percent_change_text(Arena *arena, double percent) {
 }
 
 Str part_digits(Arena *arena, const Quantity *quantity, double part, double scale) {
-    return figure_text(arena, part,
-                       (Cell){.decimals = figure_cell(quantity, part, scale).decimals});
+    Cell style = quantity_style(quantity, scale, scale);
+    style.unit = NULL;
+    return figure_text(arena, part, style);
 }
 
 Str part_phrase(Arena *arena, const Quantity *quantity, double part, double scale) {
     Text text = {.arena = arena};
-    const char *unit = figure_change_cell(quantity, part, scale).unit;
+    const char *unit = as_change(quantity_style(quantity, scale, scale)).unit;
     text_printf(&text, "%.*s%s", ARG(part_digits(arena, quantity, part, scale)), unit);
     if (quantity && quantity->after_unit)
         text_add(&text, str(quantity->after_unit));
     else if (quantity)
-        text_add_item(&text, *unit ? " of " : " ", quantity_words(quantity));
+        text_add_item(&text, *unit ? " of " : " ",
+                      quantity->metric.len ? format(arena, NAME, ARG(quantity->metric))
+                                           : quantity_noun(quantity));
     return text_str(&text);
 }
 
@@ -114,22 +177,42 @@ Str interval_title(Arena *arena, double confidence) {
     return format(arena, "%g%% interval", 100 * confidence);
 }
 
-static Unit shown_unit(const Metric *metric) {
-    if (metric->unit != UNIT_NANOSECONDS)
-        return metric->unit;
-    return metric->traits & METRIC_PER_REQUEST ? UNIT_MICROSECONDS : UNIT_MILLISECONDS;
+// A program's one request is its run.
+static bool is_per_request(const Metric *metric) {
+    return (metric->traits & (METRIC_PER_REQUEST | METRIC_PER_RUN)) == METRIC_PER_REQUEST;
 }
 
-Cell cost_cell(const Metric *metric, double cost) {
-    Unit unit = shown_unit(metric);
-    if (unit != metric->unit)
-        return (Cell){CELL_NUMBER, .number = unit_convert(cost, metric->unit, unit), .raw = cost,
-                      .decimals = unit == UNIT_MICROSECONDS ? 3 : 1};
-    return unit == UNIT_PERCENT ? percent_cell(cost) : count_cell(metric, cost);
+// With its unit.
+static Cell cost_figure(const View *view, double cost) {
+    const Metric *metric = view->metric;
+    if (metric->traits & METRIC_PER_REQUEST && unit_has_multiples(metric->unit))
+        return part_cell(&(Quantity){.unit = metric->unit}, cost, view->whole);
+    if (metric->unit == UNIT_PERCENT)
+        return percent_cell(cost);
+    Cell cell = count_cell(metric, cost);
+    cell.unit = unit_suffix(metric->unit);
+    if (metric->unit == UNIT_NANOSECONDS) {
+        cell.unit = unit_suffix(UNIT_MILLISECONDS);
+        cell.unit_size = unit_convert(1, UNIT_MILLISECONDS, UNIT_NANOSECONDS);
+        cell.number = shown_number(cell, cell.number);
+        cell.decimals = 1;
+    }
+    return cell;
 }
 
-Cell cost_change_cell(const Metric *metric, double change) {
-    Cell cell = cost_cell(metric, change);
+Cell cost_style(const View *view) {
+    return cost_figure(view, 0);
+}
+
+Cell cost_cell(const View *view, double cost) {
+    Cell cell = cost_figure(view, cost);
+    if (view->metric->unit != UNIT_PERCENT)
+        cell.unit = NULL;
+    return cell;
+}
+
+Cell cost_change_cell(const View *view, double change) {
+    Cell cell = cost_cell(view, change);
     cell.is_signed = true;
     return cell;
 }
@@ -144,30 +227,37 @@ Cell per_call_cell(double cost) {
     return number_cell(cost, cost < 999.995 ? 2 : 0, NULL);
 }
 
-const char *metric_unit_word(const Metric *metric) {
-    if (!(metric->traits & METRIC_PER_REQUEST))
-        return metric->unit == UNIT_PERCENT ? "" : unit_suffix(shown_unit(metric));
-    if (metric->unit == UNIT_NANOSECONDS)
-        return " us/req";
-    return metric->unit == UNIT_BYTES ? " bytes/req" : "/req";
+const char *per_request_suffix(const Metric *metric) {
+    return is_per_request(metric) ? "/req" : "";
 }
 
-Str cost_heading(Arena *arena, const char *title, const Metric *metric) {
-    return format(arena, "%s%s", title, metric_unit_word(metric));
+const char *cost_basis(const Metric *metric) {
+    if (is_per_request(metric))
+        return " per request";
+    return metric->traits & METRIC_PER_RUN ? " per run" : "";
 }
 
-Str metric_phrase(Arena *arena, const Metric *metric, double cost) {
-    Cell cell = cost_cell(metric, cost);
+Str cost_heading(Arena *arena, const char *title, const View *view) {
+    return format(arena, "%s%s%s", title,
+                  view->metric->unit == UNIT_PERCENT ? "" : cost_style(view).unit,
+                  per_request_suffix(view->metric));
+}
+
+Str cost_phrase(Arena *arena, const View *view, double cost) {
+    const Metric *metric = view->metric;
+    Cell style = cost_style(view);
     Str name = metric->name;
-    const char *per = metric->traits & METRIC_PER_REQUEST ? " per request"
-                      : metric->traits & METRIC_PER_RUN   ? " per run"
-                                                          : "";
+    const char *per = cost_basis(metric);
     if (!*per && (str_is(name, "samples") || str_is(name, "bytes")))
-        return format(arena, "%.*s %.*s", ARG(figure_text(arena, cell.number, cell)),
+        return format(arena, "%.*s %.*s", ARG(figure_text(arena, cost, cost_cell(view, 0))),
                       ARG(str_head(name, cost == 1 ? name.len - 1 : name.len)));
-    cell.unit = unit_suffix(shown_unit(metric));
-    return format(arena, "%.*s%s " NAME "%s", ARG(figure_text(arena, cell.number, cell)),
+    return format(arena, "%.*s%s " NAME "%s", ARG(figure_text(arena, cost, style)),
                   metric->unit == UNIT_COUNT ? "" : " of", ARG(name), per);
+}
+
+Str metric_phrase(Arena *arena, const Metric *metric) {
+    double total = metric_total(metric);
+    return cost_phrase(arena, &(View){.metric = metric, .whole = total}, total);
 }
 
 void json_add_frame(Json *object, FrameName name) {

@@ -10,6 +10,8 @@
 static Chart *add_flame(Document *document, Arena *scratch, CostTable table, const Rules *rules,
                         size_t most, Str caption, Cell style) {
     Arena *arena = document->arena;
+    EACH (Column, column, table.columns)
+        column->amount = shown_number(style, column->amount);
     align_calls(scratch, &table);
     if (!table.has_stacks)
         caption = format(
@@ -31,11 +33,12 @@ void report_arm_flame(Document *section, const Analysis *analysis, const Arm *ar
     if (!arm->split)
         return;
     Arena scratch = {0};
-    Str caption = format(section->arena, "Width is %.*s%s.", ARG(quantity_words(arm->cost_of)),
+    Str caption = format(section->arena, "Width is %.*s%s.",
+                         ARG(quantity_phrase(section->arena, arm->cost_of, arm->is_program)),
                          arm->profiled.len > 1 ? ", as a mean over the runs" : "");
     add_flame(section, &scratch, align_arms(&scratch, arm->split, arm, NULL),
               analysis->settings->rules, most_frames(analysis), caption,
-              figure_cell(arm->cost_of, 0, arm->cost / 10))
+              part_cell(arm->cost_of, 0, arm->cost))
         ->legend = legend;
 }
 
@@ -46,19 +49,13 @@ void report_comparison_flame(Document *section, const Analysis *analysis,
     Arena scratch = {0};
     const Arm *arm = comparison->arm, *reference = comparison->reference;
     Str caption = format(section->arena, "Width is %.*s" COLOUR "%s",
-                         ARG(quantity_words(comparison->rows_of)),
+                         ARG(quantity_phrase(section->arena, comparison->rows_of, arm->is_program)),
                          arm->split->traits & METRIC_EXACT ? "" : " The colour includes noise.");
     Chart *chart = add_flame(section, &scratch, align_arms(&scratch, arm->split, arm, reference),
                              analysis->settings->rules, most_frames(analysis), caption,
-                             figure_cell(comparison->rows_of, 0, arm->cost / 10));
+                             part_cell(comparison->rows_of, 0, whole_scale(comparison)));
     chart->flame.before = reference->name;
     chart->flame.after = arm->name;
-}
-
-// That of the tables, with the unit that they have in their headings.
-static Cell metric_style(const Metric *metric) {
-    const char *unit = metric->unit == UNIT_PERCENT ? "%" : metric_unit_word(metric);
-    return number_cell(0, cost_cell(metric, 0).decimals, *unit ? unit : NULL);
 }
 
 // The view gives names and costs, and `sorted` the buckets. Threads that are left out take no room.
@@ -68,8 +65,7 @@ static void add_column(Arena *arena, CostTable *table, const View *view, RuledVi
     Breakdown *breakdown = breakdown_new(arena, &sorted);
     for (size_t i = sorted.matcher->rules->buckets.len; i < breakdown->bucket_count; i++)
         breakdown->buckets[i] = view->options.kept_threads ? 0 : breakdown->buckets[i];
-    PUSH(arena, &table->columns,
-         (Column){breakdown, side, cost_cell(view->metric, view->whole).number});
+    PUSH(arena, &table->columns, (Column){breakdown, side, view->whole});
 }
 
 void report_profile_flame(Document *document, const OpenProfile *opened, const RuledView *sorted,
@@ -90,10 +86,10 @@ void report_profile_flame(Document *document, const OpenProfile *opened, const R
         add_column(&scratch, &table, opened[i].ruled.view, sorted[i],
                    i + 1 == count ? SIDE_AFTER : SIDE_BEFORE);
     align_functions(&scratch, &table);
-    Chart *chart =
-        add_flame(document, &scratch, table, rules, MOST_FRAMES_IN_GRAPH,
-                  format(arena, "Width is " NAME "%s", ARG(metric->name), count > 1 ? COLOUR : "."),
-                  metric_style(metric));
+    Chart *chart = add_flame(document, &scratch, table, rules, MOST_FRAMES_IN_GRAPH,
+                             format(arena, "Width is " NAME "%s%s", ARG(metric->name),
+                                    cost_basis(metric), count > 1 ? COLOUR : "."),
+                             cost_style(pair_view(opened, &opened[count - 1])));
     if (count > 1) {
         chart->flame.before = S("before");
         chart->flame.after = S("after");

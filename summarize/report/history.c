@@ -108,13 +108,15 @@ static void add_timelines(Document *document, const History *history) {
         const Quantity *quantity = timeline->quantity;
         double first = quantity ? timeline->points.items->level : NAN,
                last = quantity ? LAST(timeline->points)->level : NAN;
+        double scale = shared_scale(fmin(first, last), fmax(first, last));
         Sample costs = {costs_of(arena, timeline), timeline->points.len};
         table_add(table, name_cell(timeline_name(arena, timeline)));
-        table_add(table, text_cell(quantity ? quantity_words(quantity) : S("no total")));
+        table_add(table, text_cell(quantity ? quantity_phrase(arena, quantity, timeline->is_program)
+                                            : S("no total")));
         table_add(table, number_cell((double)costs.count, 0, NULL));
         table_add(table, text_cell(sparkline(arena, costs)));
-        table_add(table, figure_cell(quantity, first, first));
-        table_add(table, figure_cell(quantity, last, last));
+        table_add(table, figure_cell(quantity, first, scale));
+        table_add(table, figure_cell(quantity, last, scale));
         table_add(table, number_cell(timeline->noise_pct, 1, "%"));
     }
 }

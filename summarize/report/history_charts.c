@@ -41,10 +41,10 @@ static void add_cost_chart(Document *document, const Timeline *timeline) {
     chart->caption = format(arena,
                             "Each dot is a commit's %.*s. The line moves only where a change was "
                             "found, and a band covers the commits that may have made it.",
-                            ARG(quantity_words(timeline->quantity)));
+                            ARG(quantity_phrase(arena, timeline->quantity, timeline->is_program)));
     for (size_t i = 0; i < timeline->points.len; i++) {
-        chart->points.items[i].value = timeline->points.items[i].cost;
-        chart->points.items[i].level = timeline->points.items[i].level;
+        chart->points.items[i].value = shown_number(chart->style, timeline->points.items[i].cost);
+        chart->points.items[i].level = shown_number(chart->style, timeline->points.items[i].level);
     }
 }
 

@@ -48,7 +48,7 @@ static void add_benchmarks(Document *document, const Input *input) {
     static const char *const counters[] = {COUNTER_CPU_US, COUNTER_ALLOC_BYTES, COUNTER_ALLOCS};
     Table *table =
         document_listing(document, "benchmarks", S(""),
-                         HEADINGS("Benchmark", "Repeats", "Errors", "Wall us/req", "Requests/s",
+                         HEADINGS("Benchmark", "Repeats", "Errors", "Elapsed us/req", "Requests/s",
                                   "CPU us/req", "Alloc B/req", "Allocs/req"));
     EACH (const Benchmark, benchmark, input->benchmarks) {
         double repeats = (double)(benchmark->repeats.len + benchmark->unlisted_repeats);
@@ -132,7 +132,7 @@ static Str content_of(Arena *arena, const Input *input) {
     if (input->profile) {
         const Metric *metric = profile_default_metric(input->profile);
         return format(arena, "%s; %.*s", profile_shape(input->profile),
-                      ARG(metric_phrase(arena, metric, metric_total(metric))));
+                      ARG(metric_phrase(arena, metric)));
     }
     if (input->sheet)
         return format(arena, "%s%zu row%s of %zu columns, for source rules",

@@ -20,7 +20,7 @@ static void add_lines(Document *document, const View *view, HotLines lines, Str 
     Table *table =
         document_listing(document, "lines", title,
                          HEADINGS(view->metric->unit == UNIT_COUNT ? "Self %" : "Self", ""));
-    table_heading(table, cost_heading(document->arena, "Self", view->metric));
+    table_heading(table, cost_heading(document->arena, "Self", view));
     table_heading(table, S("Line"));
     table_heading(table, S("Function"));
     for (size_t i = 0; i < limited(lines.len, limit); i++) {
@@ -29,7 +29,7 @@ static void add_lines(Document *document, const View *view, HotLines lines, Str 
         double share_pct = view_share_pct(view, line->self);
         table_put(table, "self_pct", percent_cell(share_pct));
         table_add(table, bar_cell(share_pct));
-        table_put(table, "self", cost_cell(view->metric, line->self));
+        table_put(table, "self", cost_cell(view, line->self));
         table_add(table, name_cell(place_label(document, line)));
         table_add(table, name_cell(name.symbol));
         json_add_frame(table->object, name);

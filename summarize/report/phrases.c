@@ -45,15 +45,33 @@ const char *full_stop(Str sentence) {
     return str_last(sentence) == '?' ? "" : ".";
 }
 
-Str quantity_noun(const Quantity *quantity) {
-    return quantity && quantity->noun ? str(quantity->noun) : quantity_words(quantity);
+static double scale_of_pair(double a, double b) {
+    return shared_scale(fmin(fabs(a), fabs(b)), fmax(fabs(a), fabs(b)));
 }
 
-Str quantity_phrase(Arena *arena, const Quantity *quantity, bool is_program) {
-    if (!is_program || !quantity || quantity->per != PER_REQUEST)
-        return quantity_words(quantity);
-    return quantity->metric.len ? format(arena, NAME, ARG(quantity->metric))
-                                : quantity_noun(quantity);
+double change_scale(const QuantityChange *change) {
+    return scale_of_pair(change->from, change->to);
+}
+
+double whole_scale(const Comparison *comparison) {
+    return scale_of_pair(comparison->reference->cost, comparison->arm->cost);
+}
+
+double scale_across_arms(const Analysis *analysis, const Quantity *quantity) {
+    double least = NAN, most = NAN;
+    EACH (const Arm, arm, analysis->arms) {
+        double size = fabs(measured(arm->means, quantity));
+        least = size > 0 ? fmin(least, size) : least;
+        most = fmax(most, size);
+    }
+    return shared_scale(least, most);
+}
+
+bool is_of_programs(const Analysis *analysis) {
+    EACH (const Arm, arm, analysis->arms)
+        if (!arm->is_program)
+            return false;
+    return analysis->arms.len > 0;
 }
 
 static Claim claim_of(Arena *arena, const Quantity *quantity, bool is_program) {
@@ -127,7 +145,7 @@ static Str attribution(Arena *arena, const Comparison *comparison) {
     const LeadingBucket *leading = &comparison->leading;
     const Quantity *cost_of = comparison->rows_of;
     double change = fabs(leading->bucket->change), net = fabs(comparison->row_total),
-           scale = comparison->arm->cost;
+           scale = fmax(change, net);
     Str part = part_phrase(arena, cost_of, change, scale),
         whole = part_phrase(arena, cost_of, net, scale);
     const char *verb = leading->bucket->change < 0 ? "fell" : "rose";
@@ -215,23 +233,16 @@ Str drift_sentence(Arena *arena, const Comparison *comparison) {
                   ARG(text_str(&moved)), ARG(change_phrase(arena, correction->change.interval)));
 }
 
-// An amount of a built-in quantity is shown as in the tables, and a count without decimals.
+// A whole count is shown without decimals.
 static Cell gate_style(const GateResult *result) {
     const Gate *gate = result->gate;
-    const Quantity *quantity = gate_quantity(gate);
     Interval most = result->most;
-    Quantity judged = {.unit = result->unit, .decimals = DECIMALS_TO_SUIT};
-    if (quantity && quantity->unit == result->unit && !gate->has_reference &&
-        quantity->shown != SHOWN_NOWHERE && quantity->decimals)
-        judged = *quantity;
-    else if (gate->form == LIMIT_OF_AMOUNT && most.value == floor(most.value) &&
-             most.low == most.high)
-        judged.decimals = 0;
-    Cell style = figure_near_limit(&judged, most.value, result->limit.value);
+    Cell style = figure_near_limit(result->unit, most.value, result->limit.value, gate->limit_unit);
+    if (gate->form == LIMIT_OF_AMOUNT && style.number == floor(style.number) &&
+        most.low == most.high)
+        style.decimals = 0;
     style.is_signed = gate->has_reference;
-    if (gate->has_reference && gate->form != LIMIT_OF_RATIO)
-        style.unit = figure_change_cell(&judged, most.value, most.value).unit;
-    return style;
+    return gate->has_reference && gate->form != LIMIT_OF_RATIO ? as_change(style) : style;
 }
 
 Str measured_phrase(Arena *arena, const GateResult *result) {

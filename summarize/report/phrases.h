@@ -22,10 +22,15 @@ const char *full_stop(Str sentence);
 // How a reviewer is told of the drift correction.
 #define AGAINST_UNCHANGED "measured against unchanged code"
 
-// The bare name, for lists: "CPU time", "elapsed time" or "peak memory".
-Str quantity_noun(const Quantity *quantity);
-// "CPU time per request", or for a program "CPU time". A NULL quantity stands for shares.
-Str quantity_phrase(Arena *arena, const Quantity *quantity, bool is_program);
+// The scale that a quantity's figures before and after share.
+double change_scale(const QuantityChange *change);
+// The same for the cost that a comparison's rows divide up.
+double whole_scale(const Comparison *comparison);
+// The scale that the means of all arms share.
+double scale_across_arms(const Analysis *analysis, const Quantity *quantity);
+
+// Whether every arm is of a plain program, so that the report speaks of runs and not of requests.
+bool is_of_programs(const Analysis *analysis);
 
 // "`candidate` costs 8.2% more CPU per request than `main` [+6.9%, +9.4%]", or "takes 18.0% longer"
 Str change_claim(Arena *arena, const Comparison *comparison, const Quantity *quantity,

@@ -45,7 +45,7 @@ void describe_profile(Document *document, const OpenProfile *opened) {
     Text line = {.arena = arena};
     text_printf(&line, NAME ": %s%.*s", ARG(opened->input->path),
                 metric->traits & METRIC_MAXIMUM ? "at most " : "",
-                ARG(metric_phrase(arena, metric, view->total)));
+                ARG(cost_phrase(arena, view, view->total)));
     if (opened->thread_filter.len)
         text_printf(&line, " in threads matching " NAME, ARG(opened->thread_filter));
     document_add(document, BLOCK_HEADLINE, "headline", text_cell(text_str(&line)));

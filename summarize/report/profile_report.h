@@ -54,10 +54,10 @@ void report_pair_doubts(Document *document, const OpenProfile *before, const Ope
 // A table for each of the rules' watches.
 void report_watches(Document *document, const OpenProfile *opened);
 
-// The metric in whose terms a pair is shown: if either side is a mean of runs, so is the change.
-static inline const Metric *pair_metric(const OpenProfile *before, const OpenProfile *after) {
-    const Metric *first = before->ruled.view->metric;
-    return first->traits & METRIC_PER_RUN ? first : after->ruled.view->metric;
+// The view in whose terms a pair is shown: if either side is a mean of runs, so is the change.
+static inline const View *pair_view(const OpenProfile *before, const OpenProfile *after) {
+    const View *first = before->ruled.view;
+    return first->metric->traits & METRIC_PER_RUN ? first : after->ruled.view;
 }
 
 static inline size_t limited(size_t count, size_t limit) {

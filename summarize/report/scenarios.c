@@ -61,13 +61,16 @@ static void add_line(Table *table, const Line *line, bool names_arm) {
         .quantity = &CPU_COST, .from = NAN, .to = NAN, .relative.interval = {NAN, NAN, NAN}};
     const QuantityChange *change = line->change ? line->change : &unknown;
     const Quantity *quantity = change->quantity;
-    double scale = fmin(change->from, change->to);
+    double scale = change_scale(change);
     Cell percent = percent_change_cell(change->relative.interval.value);
     table_add(table, verdict_cell(line->worst_gate ? line->worst_gate->verdict : VERDICT_NONE));
     table_add(table, name_cell(line->scenario->scenario));
     table_add(table,
               name_cell(names_arm && line->comparison ? line->comparison->arm->name : S("")));
-    table_add(table, text_cell(quantity->unit == UNIT_MICROSECONDS ? S("") : quantity->title));
+    table_add(table,
+              text_cell(quantity->unit == UNIT_MICROSECONDS
+                            ? S("")
+                            : quantity_title(arena, quantity, is_of_programs(line->scenario))));
     table_add(table, figure_cell(quantity, change->from, scale));
     table_add(table, figure_cell(quantity, change->to, scale));
     table_add(table, percent);
@@ -77,6 +80,7 @@ static void add_line(Table *table, const Line *line, bool names_arm) {
 
 static Str tally(Arena *arena, Lines lines, size_t listed, size_t count) {
     const Quantity *quantity = NULL;
+    bool is_program = true;
     double logs = 0;
     size_t averaged = 0;
     EACH (const Line, line, lines) {
@@ -85,6 +89,7 @@ static Str tally(Arena *arena, Lines lines, size_t listed, size_t count) {
             continue;
         quantity = line->change->quantity;
         logs += line->change->relative.estimate.value;
+        is_program &= line->comparison->arm->is_program;
         averaged++;
     }
     Text text = {.arena = arena};
@@ -97,7 +102,7 @@ static Str tally(Arena *arena, Lines lines, size_t listed, size_t count) {
         text_printf(&text, "There are %zu scenarios.", count);
     if (averaged > 1 && lines.len == count)
         text_printf(&text, " Across %zu, %.*s changed by %.*s (geometric mean).", averaged,
-                    ARG(quantity_words(quantity)),
+                    ARG(quantity_phrase(arena, quantity, is_program)),
                     ARG(percent_change_text(arena, 100 * expm1(logs / (double)averaged))));
     return text_str(&text);
 }

@@ -18,7 +18,7 @@ static void open_heap_columns(Table *table, const Profile *profile, const CallTr
     const Metric *bytes = profile_find_metric(profile, format(arena, "%s_space", columns->prefix));
     if (!objects || !bytes)
         return;
-    const char *per = bytes->traits & METRIC_PER_REQUEST ? "/req" : "";
+    const char *per = per_request_suffix(bytes);
     columns->metric = bytes;
     columns->objects = call_tree_self(arena, tree, objects);
     columns->bytes = call_tree_self(arena, tree, bytes);
@@ -64,7 +64,7 @@ void report_stacks(Document *document, const OpenProfile *opened, size_t limit, 
     for (size_t i = 0; i < COUNT_OF(heap); i++)
         open_heap_columns(table, view->profile, &tree, &heap[i]);
     bool is_heap = table->headings.len > 1;
-    table_heading(table, cost_heading(arena, "Cost", view->metric));
+    table_heading(table, cost_heading(arena, "Cost", view));
     table_heading(table, S("Stack, innermost first"));
     for (size_t i = 0; i < limited(ranked.len, limit); i++) {
         uint32_t node = ranked.items[i];
@@ -73,7 +73,7 @@ void report_stacks(Document *document, const OpenProfile *opened, size_t limit, 
         json_add_number(table->object, "value", cost);
         for (size_t pair = 0; pair < COUNT_OF(heap); pair++)
             add_heap_cells(table, &heap[pair], node);
-        table_add(table, cost_cell(view->metric, is_heap ? NAN : cost));
+        table_add(table, cost_cell(view, is_heap ? NAN : cost));
         add_stack(table, stack_names(arena, view, &tree, node), depth);
     }
     report_left_out(document, ranked.len, limit, "stack");

@@ -63,7 +63,8 @@ const TemplateName SUMMARY_NAMES[] = {
     {"", "arm", NAME_SECTION, "each arm"},
     {"arm", "name", NAME_VALUE, "its name"},
     {"arm", "runs", NAME_VALUE, "its number of runs"},
-    {"arm", "cpu_us_per_req", NAME_VALUE, "its mean CPU time per request"},
+    {"arm", "cpu_us_per_req", NAME_VALUE,
+     "its mean CPU time per request, as a number of microseconds"},
     {"arm", "rps", NAME_VALUE, "its mean requests per second"},
     {"arm", "commit", NAME_VALUE, "the commit in its capture.txt"},
     {"arm", "run_figures", NAME_TABLE, "each run's figures, if there are several runs"},
@@ -118,10 +119,11 @@ static void add_comparisons(Document *document, const Analysis *analysis) {
     }
 }
 
-static Cell cost_in_brief(Arena *arena, const Arm *arm) {
+static Cell cost_in_brief(Arena *arena, const Analysis *analysis, const Arm *arm) {
     const Quantity *quantity = cpu_cost_in(arm->means);
     double cost = measured(arm->means, quantity);
-    return text_cell(isnan(cost) ? S("") : number_text(arena, figure_cell(quantity, cost, cost)));
+    Cell figure = figure_cell(quantity, cost, scale_across_arms(analysis, quantity));
+    return text_cell(isnan(cost) ? S("") : number_text(arena, figure));
 }
 
 // `legend` is NULL for no charts.
@@ -131,7 +133,7 @@ static void add_each_arm(Document *document, const Analysis *analysis, const Leg
         Document *section =
             document_section(document, "arm", format(document->arena, NAME, ARG(arm->name)));
         LAST(document->blocks)->is_folded = analysis->arms.len > MOST_OPEN_SECTIONS;
-        LAST(document->blocks)->value = cost_in_brief(document->arena, arm);
+        LAST(document->blocks)->value = cost_in_brief(document->arena, analysis, arm);
         report_arm(section, analysis, arm);
         if (legend)
             report_arm_flame(section, analysis, arm, legend);

@@ -6,9 +6,9 @@
 static Table *function_table(Document *document, const View *view, const char *name, Str title) {
     bool counts_allocations = view->metric->events.len > 0;
     Table *table = document_table(document, name, title, HEADINGS("Self", ""));
-    table_heading(table, cost_heading(document->arena, "Self", view->metric));
+    table_heading(table, cost_heading(document->arena, "Self", view));
     table_heading(table, S("Inclusive"));
-    table_heading(table, cost_heading(document->arena, "Inclusive", view->metric));
+    table_heading(table, cost_heading(document->arena, "Inclusive", view));
     if (view->metric->unit == UNIT_COUNT) {
         table->headings.items[0] = S("Self %");
         table->headings.items[3] = S("Inclusive %");
@@ -22,9 +22,9 @@ static Table *function_table(Document *document, const View *view, const char *n
 }
 
 // A profile in percent has no amounts beside its shares.
-static Cell amount_cell(const Metric *metric, double cost) {
-    Cell cell = cost_cell(metric, cost);
-    cell.number = metric->unit == UNIT_PERCENT ? NAN : cell.number;
+static Cell amount_cell(const View *view, double cost) {
+    Cell cell = cost_cell(view, cost);
+    cell.number = view->metric->unit == UNIT_PERCENT ? NAN : cell.number;
     return cell;
 }
 
@@ -32,9 +32,9 @@ static void add_function(Table *table, const View *view, const Function *functio
                          bool is_flagged) {
     table_put(table, "self_pct", percent_cell(view_share_pct(view, function->self)));
     table_add(table, bar_cell(view_share_pct(view, function->self)));
-    table_put(table, "self", amount_cell(view->metric, function->self));
+    table_put(table, "self", amount_cell(view, function->self));
     table_put(table, "inclusive_pct", percent_cell(view_share_pct(view, function->inclusive)));
-    table_put(table, "inclusive", amount_cell(view->metric, function->inclusive));
+    table_put(table, "inclusive", amount_cell(view, function->inclusive));
     table_put(table, "calls", count_cell(view->metric, function->calls));
     table_put(table, "per_call", per_call_cell(cost_per_call(view, function)));
     table_add(table, toned_cell(is_flagged ? S("ABOVE") : S(""), TONE_BAD));
@@ -94,7 +94,7 @@ static void add_links(Document *document, const View *view, const FunctionDiff *
     Table *table =
         document_listing(document, name, direction == CALLERS ? S("Callers") : S("Callees"),
                          HEADINGS("Of the total", ""));
-    table_heading(table, cost_heading(document->arena, "Cost", view->metric));
+    table_heading(table, cost_heading(document->arena, "Cost", view));
     table_heading(table, S("Calls"));
     table_heading(table, S("Function"));
     for (size_t i = 0; i < limited(links.len, limit); i++) {
@@ -102,7 +102,7 @@ static void add_links(Document *document, const View *view, const FunctionDiff *
         FrameName other = links.items[i].name;
         table_add(table, percent_cell(view_share_pct(view, link.cost)));
         table_add(table, bar_cell(view_share_pct(view, link.cost)));
-        table_put(table, "value", cost_cell(view->metric, link.cost));
+        table_put(table, "value", cost_cell(view, link.cost));
         table_put(table, "calls", count_cell(view->metric, link.calls));
         table_add(table, name_cell(function_label(document->arena, other)));
         json_add_frame(table->object, other);
