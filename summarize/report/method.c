@@ -47,13 +47,13 @@ void report_method(Document *document, const Analysis *analysis) {
     text_add(&text, S("Shares are of a profile's whole total, never scaled up."));
     if (divided)
         text_printf(&text, " A bucket's cost is its share of the %.*s.",
-                    ARG(quantity_words(divided)));
+                    ARG(quantity_phrase(document->arena, divided, is_of_programs(analysis))));
     if (caveat)
         text_add_item(&text, " ", str(caveat));
     if (shared_cpu)
         text_add(&text, S(" Each round's arms shared a CPU, which steadies their ratio, but "
                           "inflates absolute cost, can hide lock contention, and leaves latency, "
-                          "throughput and wall time unmeasured."));
+                          "throughput and elapsed time unmeasured."));
     if (has_profiles_apart)
         text_add(&text, S(" Totals are from runs without a profiler, and shares from other runs "
                           "with one."));

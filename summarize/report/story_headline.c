@@ -64,7 +64,7 @@ static Str arms_headline(Arena *arena, const Analysis *analysis) {
                       plural(analysis->arms.len));
     Cell style = figure_cell(quantity, least, least);
     Str low = figure_text(arena, least, style), high = figure_text(arena, most, style),
-        name = quantity_brief(quantity);
+        name = is_of_programs(analysis) ? quantity_noun(quantity) : quantity_brief(quantity);
     if (cheapest == costliest)
         return format(arena, NAME " costs %.*s of %.*s", ARG(cheapest->name), ARG(low), ARG(name));
     return format(arena, "%.*s ranges from %.*s (" NAME ") to %.*s (" NAME ")", ARG(name), ARG(low),
