@@ -13,14 +13,12 @@ static bool any_has_requests(RunSummaries runs) {
 }
 
 static const RunSummary *with_cost_per_run(Arena *arena, const RunSummary *run) {
-    double cost = unit_convert(measured(run->measurements, &VALUES[VALUE_CPU_S]), UNIT_SECONDS,
-                               CPU_PER_RUN.unit);
-    if (!(cost > 0))
-        return run;
     RunSummary *copy = arena_copy(arena, run, 1, sizeof *run);
     copy->measurements = (Measurements){0};
-    PUSH(arena, &copy->measurements, (Measurement){&CPU_PER_RUN, cost, S(""), NAN});
     PUSH_ALL(arena, &copy->measurements, run->measurements);
+    EACH (Measurement, measurement, copy->measurements)
+        if (measurement->quantity == &VALUES[VALUE_CPU_S] && measurement->value > 0)
+            measurement->quantity = &CPU_PER_RUN;
     return copy;
 }
 

@@ -4,13 +4,12 @@
 
 #include <math.h>
 
-// The costs that runs measure apart from their profiles, the preferred ones of a resource first.
+// The costs that runs measure apart from their profiles.
 static const struct {
     const Quantity *quantity;
     Resource resource;
 } COSTS[] = {
     {&CPU_COST, RESOURCE_CPU_TIME},
-    {&CPU_PER_RUN, RESOURCE_CPU_TIME},
     {&VALUES[VALUE_WALL_US_PER_REQ], RESOURCE_ELAPSED_TIME},
     {&VALUES[VALUE_RSS_PEAK_BYTES], RESOURCE_MEMORY_IN_USE},
     {&ALLOCATED_BYTES, RESOURCE_ALLOCATED_BYTES},
@@ -31,15 +30,16 @@ Resource quantity_resource(const Quantity *quantity) {
     for (size_t i = 0; i < COUNT_OF(COSTS); i++)
         if (quantities_equal(COSTS[i].quantity, quantity))
             return COSTS[i].resource;
-    // Utilisation and the corrected cost are other forms of CPU time.
+    // CPU time per run, utilisation and the corrected cost are other forms of CPU time.
     return quantity->topic & TOPIC_CPU ? RESOURCE_CPU_TIME : RESOURCE_OTHER;
 }
 
 Cost cost_of_metric(Str metric, Resource resource, Measurements measurements) {
     const Measurement *found = NULL;
-    for (size_t i = 0; i < COUNT_OF(COSTS) && is_time(resource) && !found; i++)
-        if (COSTS[i].resource == resource)
-            found = find_measurement(measurements, COSTS[i].quantity->name);
+    if (resource == RESOURCE_CPU_TIME)
+        found = find_measurement(measurements, cpu_cost_in(measurements)->name);
+    else if (resource == RESOURCE_ELAPSED_TIME)
+        found = find_measurement(measurements, VALUES[VALUE_WALL_US_PER_REQ].name);
     EACH (const Measurement, total, measurements)
         if (str_equal(total->quantity->metric, metric) &&
             (!found || total->quantity->per == PER_REQUEST))

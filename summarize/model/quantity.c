@@ -41,21 +41,7 @@ Str quantity_title(Arena *arena, const Quantity *quantity, bool is_program) {
 }
 
 Str public_name(const Quantity *quantity) {
-    if (!quantity)
-        return S("");
-    return quantity->known_as ? quantity->known_as->name : quantity->name;
-}
-
-Unit public_unit(const Quantity *quantity) {
-    if (!quantity)
-        return UNIT_PERCENT;
-    return quantity->known_as ? quantity->known_as->unit : quantity->unit;
-}
-
-double public_value(const Quantity *quantity, double value) {
-    return quantity && quantity->known_as
-               ? unit_convert(value, quantity->unit, public_unit(quantity))
-               : value;
+    return quantity ? quantity->name : S("");
 }
 
 const Measurement *find_measurement(Measurements list, Str name) {

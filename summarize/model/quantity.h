@@ -36,8 +36,8 @@ typedef struct {
     bool has_article; // as in "has an 8% higher p99 latency"
 } Claim;
 
-typedef struct Quantity {
-    Str name;   // in gates and JSON, unless `known_as` is set
+typedef struct {
+    Str name;   // in gates and JSON
     Str title;  // in tables; marked text, and without a unit unless a rule gave it
     Str metric; // of the profile whose total it is; else empty
     Unit unit;
@@ -57,7 +57,6 @@ typedef struct Quantity {
     Claim program_claim;    // of a program, which has no requests; else the claim
     const char *after_unit; // of a part, as in "3 us of elapsed time"; else the words
     const char *caveat;     // a sentence for the report's method
-    const struct Quantity *known_as; // the same in another unit, which gates and JSON have instead
 } Quantity;
 
 typedef struct {
@@ -80,10 +79,8 @@ Str quantity_noun(const Quantity *quantity);
 // The words and the title, but for a program without "per request", as it has only runs.
 Str quantity_phrase(Arena *arena, const Quantity *quantity, bool is_program);
 Str quantity_title(Arena *arena, const Quantity *quantity, bool is_program);
-// As gates and JSON have them.
+// As gates and JSON have it.
 Str public_name(const Quantity *quantity);
-Unit public_unit(const Quantity *quantity);
-double public_value(const Quantity *quantity, double value);
 
 // NULL if the list has none of that name.
 const Measurement *find_measurement(Measurements list, Str name);

@@ -69,16 +69,15 @@ const Quantity CPU_COST = {NAMED("cpu_us_per_req", "CPU per request"),
                            .program_claim = {"uses", "more CPU time", "less CPU time"},
                            .after_unit = ""};
 const Quantity CPU_PER_RUN = {
-    NAMED("CPU per run", "CPU per run"),
+    NAMED("cpu_s", "CPU per run"),
     OF_LOAD(DECIMALS_TO_SUIT),
-    .unit = UNIT_MILLISECONDS,
+    .unit = UNIT_SECONDS,
     .topic = TOPIC_CPU,
     .words = "CPU time per run",
     .brief = "CPU per run",
     .noun = "CPU time",
     .claim = {"costs", "more CPU per run", "less CPU per run"},
     .after_unit = "",
-    .known_as = &VALUES[VALUE_CPU_S],
     .caveat = "No file counts requests, so CPU time is per run, and compares only if all runs did "
               "the same work; its gate is " CODE("cpu_s") "."};
 const Quantity CORRECTED_CPU_COST = {DETAIL("corrected_cpu_us_per_req"), .unit = UNIT_MICROSECONDS,

@@ -34,8 +34,7 @@ extern const Quantity CPU_COST, CORRECTED_CPU_COST, UNRESOLVED;
 // What a harness counts. They are not built in, since a `measure` may give the same names.
 extern const Quantity ALLOCATED_BYTES, ALLOCATIONS;
 
-// `cpu_s` as a report shows it where nothing counts requests: in milliseconds, which read better.
-// Gates and JSON know only `cpu_s`.
+// Stands in for `cpu_s`, under the same name, where that is the cost since nothing counts requests.
 extern const Quantity CPU_PER_RUN;
 
 static inline bool is_cpu_cost(const Quantity *quantity) {
@@ -44,7 +43,8 @@ static inline bool is_cpu_cost(const Quantity *quantity) {
 
 // CPU_PER_RUN if the list has it, else CPU_COST.
 static inline const Quantity *cpu_cost_in(Measurements list) {
-    return find_measurement(list, CPU_PER_RUN.name) ? &CPU_PER_RUN : &CPU_COST;
+    const Measurement *time = find_measurement(list, CPU_PER_RUN.name);
+    return time && time->quantity == &CPU_PER_RUN ? &CPU_PER_RUN : &CPU_COST;
 }
 
 // As it is spelt in rules, JSON and capture.txt.

@@ -171,7 +171,7 @@ void json_add_causes(Json *parent, const Finding *finding) {
         EACH (const Str, name, cause->path)
             json_add_text(path, NULL, *name);
         json_add_number(object, "change_us", finding->of == &CPU_COST ? cause->change : NAN);
-        json_add_number(object, "change", public_value(finding->of, cause->change));
+        json_add_number(object, "change", cause->change);
         json_add_optional_text(object, "of", public_name(finding->of));
         json_add_bool(object, "drift_removed", finding->is_drift_removed);
         json_add_optional_text(object, "spent_in", cause->spent_in);

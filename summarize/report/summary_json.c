@@ -13,8 +13,7 @@ static void add_values(Arena *arena, Json *parent, const Rules *rules, Measureme
     EACH (const Measure, measure, rules->measures)
         PUSH(arena, &names, measure->name);
     EACH (const Measurement, measurement, list)
-        if (!measurement->quantity->known_as)
-            PUSH(arena, &names, measurement->quantity->name);
+        PUSH(arena, &names, measurement->quantity->name);
     for (size_t i = 0; i < names.len; i++) {
         const Measurement *found = find_measurement(list, names.items[i]);
         if (!strs_contain((Strs){names.items, i, 0}, names.items[i]))
@@ -26,7 +25,7 @@ static void add_values(Arena *arena, Json *parent, const Rules *rules, Measureme
 static void add_part(Json *object, const Arm *arm, Part part) {
     json_add_number(object, "share_pct", part.share_pct);
     json_add_number(object, "us_per_req", arm->cost_of == &CPU_COST ? part.cost : NAN);
-    json_add_number(object, "cost", public_value(arm->cost_of, part.cost));
+    json_add_number(object, "cost", part.cost);
 }
 
 static void add_split(Json *parent, const Rules *rules, const Arm *arm) {
@@ -107,9 +106,9 @@ static void add_rows(Json *list, const Comparison *comparison, const RowChanges 
         Json *object = json_add_object(list, NULL);
         json_add_frame(object, row->name);
         json_add_number(object, "change_us", comparison->rows_of == &CPU_COST ? row->change : NAN);
-        json_add_number(object, "before", public_value(comparison->rows_of, row->from));
-        json_add_number(object, "after", public_value(comparison->rows_of, row->to));
-        json_add_number(object, "change", public_value(comparison->rows_of, row->change));
+        json_add_number(object, "before", row->from);
+        json_add_number(object, "after", row->to);
+        json_add_number(object, "change", row->change);
         if (rows != &comparison->inclusive) // which are not tested
             json_add_bool(object, "changed", row->is_changed);
     }
@@ -152,10 +151,10 @@ static void add_comparison(Json *object, const Comparison *comparison) {
     EACH (const QuantityChange, row, comparison->quantities) {
         Json *value = json_add_object(values, NULL);
         json_add_text(value, "name", public_name(row->quantity));
-        json_add_text(value, "unit", str(UNIT_NAMES[public_unit(row->quantity)]));
+        json_add_text(value, "unit", str(UNIT_NAMES[row->quantity->unit]));
         json_add_optional_text(value, "better", str(better[row->quantity->better]));
-        json_add_number(value, "before", public_value(row->quantity, row->from));
-        json_add_number(value, "after", public_value(row->quantity, row->to));
+        json_add_number(value, "before", row->from);
+        json_add_number(value, "after", row->to);
         add_change(value, &row->relative);
         json_add_bool(value, "changed", row->is_changed);
     }
