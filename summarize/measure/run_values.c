@@ -132,7 +132,7 @@ static void add_counters(RunStudy *study, const Measurement *values) {
             double value = per_request(values, counter->count, counter->window_s);
             // Allocation ticks are traced in a window of their own, under the same load.
             if (input->kind->role == ROLE_ALLOCATIONS) {
-                quantity.title = S("Alloc B/req (ticks)");
+                quantity.title = S("Allocated per request (ticks)");
                 quantity.unit = UNIT_BYTES;
                 value = counter->count / counter->window_s / values[VALUE_RPS].value;
             }

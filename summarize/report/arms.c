@@ -97,7 +97,7 @@ static void add_bucket_rows(Table *table, const Analysis *analysis, ArmList arms
         table_add(table, text_cell(bucket_name(rules, bucket)));
         for (size_t i = 0; i < arms.len; i++) {
             Part part = arms.items[i]->buckets[bucket];
-            table_add(table, cost ? figure_cell(cost, part.cost, scale)
+            table_add(table, cost ? part_cell(cost, part.cost, scale)
                                   : number_cell(part.share_pct, 1, "%"));
             if (has_bars)
                 table_add(table, bar_cell(part.share_pct));
@@ -136,7 +136,8 @@ static void add_splits(Document *document, const Analysis *analysis) {
         Table *table = side_by_side(document, "costs", cost_title, "Bucket", arms, false);
         table_add(table, text_cell(S("Total")));
         for (size_t i = 0; i < arms.len; i++)
-            table_add(table, measurement_cell(analysis, arms.items[i]->means, cost));
+            table_add(table,
+                      part_cell(cost, arms.items[i]->cost, scale_across_arms(analysis, cost)));
         add_bucket_rows(table, analysis, arms, cost, false);
     }
 }
