@@ -22,6 +22,13 @@ bool is_same_file(const char *a, const char *b) {
     return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
 }
 
+bool is_plain_name(Str name) {
+    for (size_t i = 0; i < name.len; i++)
+        if (!is_word(name.data[i]) && (i == 0 || (name.data[i] != '.' && name.data[i] != '-')))
+            return false;
+    return name.len > 0;
+}
+
 Str path_join(Arena *arena, Str directory, Str name) {
     const char *slash = directory.len && str_last(directory) != '/' ? "/" : "";
     return format(arena, "%.*s%s%.*s", ARG(directory), slash, ARG(name));

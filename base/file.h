@@ -11,6 +11,9 @@ PathKind path_kind(const char *path);
 // Whether both exist and are one file, under whatever names.
 bool is_same_file(const char *a, const char *b);
 
+// Whether it has only letters, digits and _ . -, and so is safe as a folder's name.
+bool is_plain_name(Str name);
+
 // The result is a C string too.
 Str path_join(Arena *arena, Str directory, Str name);
 // The directory that holds `path`; empty if it names none.

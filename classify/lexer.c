@@ -226,6 +226,7 @@ bool expect_keyword(Lexer *lexer, const char *keyword) {
 }
 
 bool expect_one_of(Lexer *lexer, const char *const *keywords, size_t count, size_t *index) {
+    enum { MOST_LISTED = 20 }; // only statements are more
     for (*index = 0; *index < count; ++*index)
         if (take_keyword(lexer, keywords[*index]))
             return true;
@@ -238,9 +239,12 @@ bool expect_one_of(Lexer *lexer, const char *const *keywords, size_t count, size
     }
     *index = 0;
     bool may_be_typo = count > 1 && lexer->token.kind == TOKEN_WORD;
-    return unexpected(lexer, text_str(&list),
-                      may_be_typo ? did_you_mean(lexer->arena, lexer->token.text, candidates)
-                                  : S(""));
+    Str guess = may_be_typo ? did_you_mean(lexer->arena, lexer->token.text, candidates) : S("");
+    return unexpected(lexer,
+                      count > MOST_LISTED
+                          ? S("a statement, such as `gate`, `benchmark` or `bucket`")
+                          : text_str(&list),
+                      guess);
 }
 
 bool expect_clause(Lexer *lexer, Clauses *clauses, size_t *index) {

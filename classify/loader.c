@@ -56,6 +56,7 @@ static bool open_file(Rules *rules, Parsers *open, Str path, Origin from, Error 
     if (!trim(text).len) // as a failed step leaves it; its gates would be gone
         return FAIL_AT(error, path, 0, "the rule file is empty");
     PUSH(&rules->arena, open, parser_new(rules, text, path, error));
+    LAST(*open)->first_file = open->items[0].lexer.origin.file;
     return true;
 }
 

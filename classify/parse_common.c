@@ -7,6 +7,15 @@ bool next_clause(Parser *parser) {
     return !parser->has_line;
 }
 
+Pattern *add_pattern(Parser *parser, Str spelled) {
+    Rules *rules = parser->rules;
+    Pattern *pattern = NEW(&rules->arena, Pattern);
+    *pattern = (Pattern){
+        .spelled = spelled, .origin = parser->lexer.origin, .id = (uint32_t)rules->patterns.len};
+    PUSH(&rules->arena, &rules->patterns, pattern);
+    return pattern;
+}
+
 bool parse_pattern(Parser *parser, const Pattern **pattern) {
     Lexer *lexer = &parser->lexer;
     Rules *rules = parser->rules;
@@ -22,12 +31,8 @@ bool parse_pattern(Parser *parser, const Pattern **pattern) {
         return TOKEN_FAIL(lexer, token,
                           "unknown flag " NAME "; the only one is i, and a slash in a regex is \\/",
                           ARG(token.suffix));
-    Pattern *made = NEW(&rules->arena, Pattern);
-    *made = (Pattern){.spelled = token.spelled,
-                      .origin = lexer->origin,
-                      .substring = source,
-                      .id = (uint32_t)rules->patterns.len};
-    PUSH(&rules->arena, &rules->patterns, made);
+    Pattern *made = add_pattern(parser, token.spelled);
+    made->substring = source;
     *pattern = made;
     Str problem;
     size_t offset;

@@ -7,7 +7,9 @@
 typedef struct {
     Rules *rules;
     Lexer lexer;
+    Str first_file; // of those that include each other
     bool is_built_in;
+    bool has_benchmark;
     bool has_line; // the lexer is at a line that no statement has taken yet
 } Parser;
 
@@ -15,3 +17,5 @@ typedef struct {
 // error, such as text left over on the line before.
 bool next_clause(Parser *parser);
 bool parse_pattern(Parser *parser, const Pattern **pattern);
+// A pattern of the current line, as yet empty.
+Pattern *add_pattern(Parser *parser, Str spelled);

@@ -1,4 +1,5 @@
-// The `gate` statement: SUBJECT RELATION LIMIT [vs REFERENCE] [for PATTERN] [in PATTERN] [warn]
+// The `gate` statement: SUBJECT RELATION LIMIT [vs REFERENCE] [for PATTERN] [in PATTERN]
+// [ignoring AMOUNT] [guard] [warn]
 #include "classify/parse_gate.h"
 
 #include <math.h>
@@ -23,8 +24,18 @@ static bool parse_subject(Parser *parser, Gate *gate) {
     return ok && expect_keyword(lexer, ")");
 }
 
+static bool parse_ignored(Lexer *lexer, Gate *gate) {
+    Token amount = lexer->token;
+    Str text;
+    gate->ignored = amount.number;
+    gate->ignored_unit = unit_of_symbol(amount.suffix);
+    return expect(lexer, TOKEN_NUMBER, "an amount, such as 1MiB", &text) &&
+           ((amount.number > 0 && (!amount.suffix.len || gate->ignored_unit != UNIT_COUNT)) ||
+            TOKEN_FAIL(lexer, amount, "expected an amount above 0, such as 1MiB or 2ms"));
+}
+
 static bool parse_clause(Parser *parser, Clauses *clauses, Gate *gate) {
-    enum { CLAUSE_VS, CLAUSE_FOR, CLAUSE_IN, CLAUSE_WARN };
+    enum { CLAUSE_VS, CLAUSE_FOR, CLAUSE_IN, CLAUSE_IGNORING, CLAUSE_GUARD, CLAUSE_WARN };
     enum { VS_BASELINE, VS_ARM };
     static const char *const references[] = {[VS_BASELINE] = "baseline", [VS_ARM] = "arm"};
     Lexer *lexer = &parser->lexer;
@@ -35,8 +46,10 @@ static bool parse_clause(Parser *parser, Clauses *clauses, Gate *gate) {
         return parse_pattern(parser, &gate->arms);
     if (clause == CLAUSE_IN)
         return parse_pattern(parser, &gate->scenarios);
-    if (clause == CLAUSE_WARN) {
-        gate->only_warns = true;
+    if (clause == CLAUSE_IGNORING)
+        return parse_ignored(lexer, gate);
+    if (clause == CLAUSE_GUARD || clause == CLAUSE_WARN) {
+        *(clause == CLAUSE_GUARD ? &gate->is_guard : &gate->only_warns) = true;
         return true;
     }
     gate->has_reference = true;
@@ -103,7 +116,7 @@ static bool settle_limit(Lexer *lexer, Gate *gate, Token limit) {
 
 bool parse_gate(Parser *parser) {
     static const char *const relations[] = {"<=", "<", ">=", ">", "=="};
-    static const char *const keywords[] = {"vs", "for", "in", "warn"};
+    static const char *const keywords[] = {"vs", "for", "in", "ignoring", "guard", "warn"};
     Clauses clauses = {keywords, COUNT_OF(keywords), .repeatable = 0};
     Lexer *lexer = &parser->lexer;
     const char *start = lexer->token.spelled.data;
@@ -125,6 +138,17 @@ bool parse_gate(Parser *parser) {
     gate.text = lexer_since(lexer, start);
     if (!settle_limit(lexer, &gate, limit))
         return false;
+    if (gate.ignored > 0 && (gate.form != LIMIT_OF_RATIO || gate.subject != SUBJECT_VALUE))
+        return TOKEN_FAIL(lexer, limit, "`ignoring` is for a value's change in percent");
+    if (gate.is_guard && gate.relation == EQUAL)
+        return TOKEN_FAIL(lexer, limit, "a guard needs a limit on one side, not `==`");
     PUSH(&parser->rules->arena, &parser->rules->gates, gate);
+    return true;
+}
+
+bool parse_default_gate(Parser *parser) {
+    if (!parse_gate(parser))
+        return false;
+    LAST(parser->rules->gates)->is_default = true;
     return true;
 }

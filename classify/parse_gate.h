@@ -5,3 +5,4 @@
 
 // Starts after its keyword.
 bool parse_gate(Parser *parser);
+bool parse_default_gate(Parser *parser);

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "classify/parse_gate.h"
+#include "classify/parse_recording.h"
 #include "classify/parse_source.h"
 
 #include <math.h>
@@ -133,6 +134,8 @@ static bool parse_rename(Parser *parser) {
 
 // A user's default outranks any pack's, wherever the pack is included.
 static bool parse_default(Parser *parser) {
+    if (take_keyword(&parser->lexer, "gate"))
+        return parse_default_gate(parser);
     Str name;
     if (!parse_bucket_name(parser, &name))
         return false;
@@ -200,12 +203,14 @@ static bool parse_include(Parser *parser, Include *include) {
 }
 
 bool parse_until_include(Parser *parser, Include *include) {
-    static const char *const keywords[] = {"bucket", "skip",    "rename",  "default",  "order",
-                                           "watch",  "source",  "measure", "baseline", "gate",
-                                           "allow",  "library", "include"};
-    static bool (*const parsers[COUNT_OF(keywords) - 1])(Parser *) = {
-        parse_bucket, parse_skip,    parse_rename,   parse_default, parse_order, parse_watch,
-        parse_source, parse_measure, parse_baseline, parse_gate,    parse_allow, parse_library};
+    static const char *const keywords[] = {"bucket",    "skip",    "rename",          "default",
+                                           "order",     "watch",   "source",          "measure",
+                                           "baseline",  "gate",    "allow",           "library",
+                                           "benchmark", "include", RECORDING_KEYWORDS};
+    static bool (*const parsers[])(Parser *) = {
+        parse_bucket, parse_skip,    parse_rename,   parse_default,  parse_order,
+        parse_watch,  parse_source,  parse_measure,  parse_baseline, parse_gate,
+        parse_allow,  parse_library, parse_benchmark};
     Lexer *lexer = &parser->lexer;
     while (parser->has_line || lexer_next_line(lexer)) {
         size_t statement;
@@ -216,11 +221,14 @@ bool parse_until_include(Parser *parser, Include *include) {
         if (str_is(lexer->token.spelled, "when"))
             return TOKEN_FAIL(lexer, lexer->token,
                               "a `when` line must be indented under its statement");
+        Token keyword = lexer->token;
         if (!expect_one_of(lexer, keywords, COUNT_OF(keywords), &statement))
             return false;
         if (statement == COUNT_OF(parsers))
             return parse_include(parser, include);
-        if (!parsers[statement](parser) || (!parser->has_line && !expect_end(lexer)))
+        bool ok = statement < COUNT_OF(parsers) ? parsers[statement](parser)
+                                                : parse_flag_statement(parser, keyword);
+        if (!ok || (!parser->has_line && !expect_end(lexer)))
             return false;
     }
     return !failed(lexer->error);

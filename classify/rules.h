@@ -144,6 +144,10 @@ typedef struct {
     Str reference;                   // an arm; empty for the baseline
     const Pattern *arms, *scenarios; // NULL for all
     bool only_warns;
+    bool is_guard;   // it fails only if its whole interval is beyond the limit, and else passes
+    bool is_default; // it gives way to any other gate on its quantity, and to a lack of that
+    double ignored;  // a change that is within the limit in any case; 0 for none
+    Unit ignored_unit;
 } Gate;
 
 // The limit of a gate whose subject is in `unit`. Fails if the limit is in a unit of something
@@ -155,6 +159,26 @@ typedef struct {
     Str kind;
     Origin origin;
 } Allowance;
+
+// A statement that stands for the flag of its name, in a recording.
+typedef struct {
+    Str name;
+    Str value; // a C string too; empty for a switch
+    Str place; // file, line and column
+    Str file;  // that the user named, which may have included the statement's own
+} FlagStatement;
+
+typedef VEC(FlagStatement) FlagStatements;
+
+typedef struct {
+    Str name;
+    Str place, file; // as in a FlagStatement
+    FlagStatements flags;
+} BenchmarkRule;
+
+// The rule file that `check` looks for, and the pack of the gates that it adds.
+#define PROJECT_FILE "profsum.rules"
+#define DEFAULT_GATES_PACK "check"
 
 // Reads a whole text file.
 typedef bool TextLoader(Arena *arena, const char *path, Str *text, Error *error);
@@ -184,6 +208,8 @@ typedef struct {
     Str baseline;
     VEC(Gate) gates;
     VEC(Allowance) allowances;
+    FlagStatements flags; // for all benchmarks
+    VEC(BenchmarkRule) benchmarks;
 } Rules;
 
 // Settles the default bucket and the order, and puts users' sources and measures before the packs'.

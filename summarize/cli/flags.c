@@ -129,6 +129,14 @@ static bool set_value(const Parser *parser, const Flag *flag, Str value, void *t
     }
 }
 
+bool set_flag(Arena *arena, const Flag *flag, Str value, void *options, Error *error) {
+    void *target = (char *)options + flag->offset;
+    if (flag->kind != FLAG_SWITCH)
+        return set_value(&(Parser){.arena = arena, .error = error}, flag, value, target);
+    *(bool *)target = true;
+    return true;
+}
+
 // Advances `*index` past a separate value.
 static bool parse_flag(const Parser *parser, Strs arguments, size_t *index) {
     Str name = arguments.items[*index], value = S("");
@@ -139,18 +147,18 @@ static bool parse_flag(const Parser *parser, Strs arguments, size_t *index) {
                     ARG(advice_on(parser, name)));
     void *target = parser->options + flag->offset;
     if (flag->kind == FLAG_SWITCH) {
-        *(bool *)target = true;
+        *(bool *)target = parser->is_given[flag->offset] = true;
         return !has_value || FAIL(parser->error, "%s takes no value", flag->name);
     }
     if (!has_value && *index + 1 < arguments.len && !str_starts(arguments.items[*index + 1], "--"))
         value = arguments.items[++*index];
-    ptrdiff_t offset = (char *)target - parser->options;
-    if (parser->command->refuses_repeats && flag->kind != FLAG_LIST && parser->is_given[offset])
+    if (parser->command->refuses_repeats && flag->kind != FLAG_LIST &&
+        parser->is_given[flag->offset])
         return FAIL(parser->error, "%s is given twice, but takes one value%s", flag->name,
                     str_is(name, "--run") || str_is(name, "--load")
                         ? "; for several workloads, use --scenario"
                         : "");
-    parser->is_given[offset] = true;
+    parser->is_given[flag->offset] = true;
     return set_value(parser, flag, value, target);
 }
 
@@ -198,7 +206,7 @@ bool parse_arguments(Arena *arena, const Command *const *commands, const Command
                      .options = arena_copy(arena, command->defaults, command->options_size, 1),
                      .is_given = NEW_ARRAY(arena, bool, command->options_size),
                      .error = error};
-    *parsed = (ParsedArguments){.options = parser.options};
+    *parsed = (ParsedArguments){.options = parser.options, .is_given = parser.is_given};
     bool flags_ended = false;
     for (size_t i = 0; i < arguments.len && !parsed->wants_help; i++) {
         Str argument = arguments.items[i];

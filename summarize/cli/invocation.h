@@ -22,7 +22,8 @@ typedef struct {
     Arena arena;
     Error error;
     Outcome outcome;
-    Strs paths_read; // which no output may replace
+    const bool *is_given; // by the offset of a flag in the command's options
+    Strs paths_read;      // which no output may replace
     Rules rules;
     Matcher matcher;       // of those rules, once they are loaded
     Experiment experiment; // for a command that opens one, which has rules of its own

@@ -3,16 +3,16 @@
 #include "summarize/cli/flags.h"
 #include "summarize/cli/help.h"
 
-extern const Command SUMMARIZE_COMMAND, RECORD_COMMAND, TOP_COMMAND, SHOW_COMMAND, STACKS_COMMAND,
-    DIFF_COMMAND, HISTORY_COMMAND, CLASSIFY_COMMAND, INSPECT_COMMAND, SNAPSHOT_COMMAND,
-    RULES_COMMAND, TEMPLATES_COMMAND, SAMPLY_COMMAND, FETCH_COMMAND, MCP_COMMAND;
+extern const Command SUMMARIZE_COMMAND, CHECK_COMMAND, RECORD_COMMAND, TOP_COMMAND, SHOW_COMMAND,
+    STACKS_COMMAND, DIFF_COMMAND, HISTORY_COMMAND, CLASSIFY_COMMAND, INSPECT_COMMAND,
+    SNAPSHOT_COMMAND, RULES_COMMAND, TEMPLATES_COMMAND, SAMPLY_COMMAND, FETCH_COMMAND, MCP_COMMAND;
 
 // Ends with NULL. The first is the default.
 static const Command *const COMMANDS[] = {
-    &SUMMARIZE_COMMAND, &RECORD_COMMAND,   &TOP_COMMAND,     &SHOW_COMMAND,
-    &STACKS_COMMAND,    &DIFF_COMMAND,     &HISTORY_COMMAND, &CLASSIFY_COMMAND,
-    &INSPECT_COMMAND,   &SNAPSHOT_COMMAND, &RULES_COMMAND,   &TEMPLATES_COMMAND,
-    &SAMPLY_COMMAND,    &FETCH_COMMAND,    &MCP_COMMAND,     NULL,
+    &SUMMARIZE_COMMAND, &CHECK_COMMAND, &RECORD_COMMAND,    &TOP_COMMAND,      &SHOW_COMMAND,
+    &STACKS_COMMAND,    &DIFF_COMMAND,  &HISTORY_COMMAND,   &CLASSIFY_COMMAND, &INSPECT_COMMAND,
+    &SNAPSHOT_COMMAND,  &RULES_COMMAND, &TEMPLATES_COMMAND, &SAMPLY_COMMAND,   &FETCH_COMMAND,
+    &MCP_COMMAND,       NULL,
 };
 
 static const Command *command_named(Str name) {
@@ -76,6 +76,7 @@ bool invoke(Invocation *invocation, Strs arguments) {
         command->own_directory ? str(command->own_directory(parsed.options)) : S("");
     if (!files_check(parsed.outputs, own_directory, &invocation->error))
         return false;
+    invocation->is_given = parsed.is_given;
     invocation_reads(invocation, parsed.operands);
     return command->run(invocation, parsed.options, parsed.operands) &&
            !failed(&invocation->error) && invocation_check_outputs(invocation);

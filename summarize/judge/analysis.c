@@ -196,14 +196,6 @@ void settle_verdict(Analysis *analysis) {
     }
 }
 
-bool gate_covers(const Rules *rules, size_t index, Searcher *searcher, const Scope *scope) {
-    const Gate *gate = &rules->gates.items[index];
-    if (!gate->scenarios && scope->is_exempt && scope->is_exempt[index])
-        return false;
-    return !gate->scenarios ||
-           (scope->scenario.len && pattern_matches(gate->scenarios, searcher, scope->scenario));
-}
-
 static void doubt_scope(Arena *arena, Analysis *analysis, const Scope *scope) {
     doubt_arms(arena, &analysis->doubts, analysis->settings, analysis->arms, scope->saved,
                scope->runs);
@@ -243,7 +235,7 @@ Analysis *analyse_scenario(Arena *arena, const Settings *settings, const Scope *
     }
     for (size_t i = 0; i < settings->rules->gates.len; i++) {
         const Gate *gate = &settings->rules->gates.items[i];
-        if (!gate_covers(settings->rules, i, searcher, scope))
+        if (!scope->is_covered[i])
             continue;
         if (scope->is_new && gate->has_reference && !gate->reference.len)
             add_missing_arms(&analyst, gate, analysis->gates.len);

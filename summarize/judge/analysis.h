@@ -2,6 +2,7 @@
 #pragma once
 
 #include "summarize/compare/lineup.h"
+#include "summarize/judge/coverage.h"
 #include "summarize/judge/gates.h"
 
 typedef struct Analysis Analysis;
@@ -25,18 +26,6 @@ struct Analysis {
     VEC(const Analysis *) scenarios; // of a suite; see suite.h
 };
 
-// What one scenario is judged on.
-typedef struct {
-    Str scenario;
-    RunSummaries runs, saved; // as analyse takes them
-    Strs absent_arms;         // that only other scenarios have
-    Doubts doubts;            // that show only beside the other scenarios
-    bool is_new;              // the baseline lacks it
-    const bool *is_exempt;    // by gate; NULL for none
-    const size_t *coverage;   // by gate: the number of scenarios that it covers
-} Scope;
-
-bool gate_covers(const Rules *rules, size_t index, Searcher *searcher, const Scope *scope);
 // Errors go to the searcher's.
 Analysis *analyse_scenario(Arena *arena, const Settings *settings, const Scope *scope,
                            Searcher *searcher);

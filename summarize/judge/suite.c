@@ -2,15 +2,6 @@
 
 #include "summarize/capture/file_names.h"
 
-typedef VEC(Scope) Scopes;
-
-static bool has_data(RunSummaries runs) {
-    for (size_t i = 0; i < runs.len; i++)
-        if (runs.items[i]->has_data)
-            return true;
-    return false;
-}
-
 static bool has_arm(RunSummaries runs, Str arm) {
     for (size_t i = 0; i < runs.len; i++)
         if (str_equal(runs.items[i]->key.arm, arm))
@@ -42,6 +33,20 @@ static Scopes group_by_scenario(Arena *arena, RunSummaries runs, RunSummaries sa
         }
     }
     return scopes;
+}
+
+// Under the default gates, a suite is judged whole, so a machine that lost its part fails it.
+static void add_lost_benchmarks(Arena *arena, const Settings *settings, Scopes *scopes) {
+    bool is_checked = false;
+    EACH (const Gate, gate, settings->rules->gates)
+        is_checked |= gate->is_default && !settings->is_part_of_suite;
+    EACH (const BenchmarkRule, benchmark, settings->rules->benchmarks) {
+        bool is_there = false;
+        EACH (const Scope, scope, *scopes)
+            is_there |= is_of_benchmark(scope->scenario, benchmark->name);
+        if (is_checked && !is_there)
+            PUSH(arena, scopes, (Scope){.scenario = benchmark->name});
+    }
 }
 
 // An arm that other scenarios have is missed in one that lacks it. Where that is the baseline, the
@@ -108,48 +113,6 @@ static void doubt_absent_repeats(Arena *arena, Scopes scopes, RunSummaries runs)
     }
 }
 
-static bool is_of_harness(const Scope *scope) {
-    for (size_t i = 0; i < scope->runs.len; i++)
-        if (scope->runs.items[i]->harness.exists)
-            return true;
-    return false;
-}
-
-static bool any_gives(RunSummaries runs, bool of_harness, const Gate *gate) {
-    for (size_t i = 0; gate->subject == SUBJECT_VALUE && i < runs.len; i++)
-        if (runs.items[i]->harness.exists == of_harness &&
-            find_measurement(runs.items[i]->measurements, gate->name))
-            return true;
-    return false;
-}
-
-// Where benchmarks lie beside profiles or loads, a gate on what only one side measures is not
-// meant for the other. A load's own figures are never excused, lest a lost report pass.
-static void exempt_other_side(Arena *arena, const Rules *rules, Scopes scopes, RunSummaries runs) {
-    bool has_harness = false, has_others = false;
-    for (size_t i = 0; i < runs.len; i++) {
-        has_harness |= runs.items[i]->harness.exists;
-        has_others |= !runs.items[i]->harness.exists && runs.items[i]->has_data;
-    }
-    if (!has_harness || !has_others)
-        return;
-    bool *for_harness = NEW_ARRAY(arena, bool, rules->gates.len),
-         *for_others = NEW_ARRAY(arena, bool, rules->gates.len);
-    for (size_t i = 0; i < rules->gates.len; i++) {
-        const Gate *gate = &rules->gates.items[i];
-        bool is_of_benchmarks = gate_quantity(gate) == &VALUES[VALUE_WALL_US_PER_REQ] ||
-                                str_equal(gate->name, ALLOCATED_BYTES.name) ||
-                                str_equal(gate->name, ALLOCATIONS.name);
-        for_harness[i] = !is_of_benchmarks && !any_gives(runs, true, gate);
-        for_others[i] =
-            is_of_benchmarks && any_gives(runs, true, gate) && !any_gives(runs, false, gate);
-    }
-    EACH (Scope, scope, scopes) {
-        if (has_data(scope->runs))
-            scope->is_exempt = is_of_harness(scope) ? for_harness : for_others;
-    }
-}
-
 const QuantityChange *leading_change(const Analysis *suite, const Comparison *comparison) {
     const Gate *gate = suite->deciding ? suite->deciding->gate : NULL;
     EACH (const QuantityChange, change, comparison->quantities)
@@ -192,7 +155,9 @@ static void gather_gates(Arena *arena, Analysis *suite, const size_t *coverage) 
             EACH (const GateResult, result, suite->scenarios.items[i]->gates)
                 if (result->gate == gate)
                     PUSH(arena, &suite->gates, *result);
-        if (suite->gates.len > before)
+        bool is_for_others = (gate->is_default || suite->settings->is_part_of_suite) &&
+                             !coverage[gate - rules->gates.items];
+        if (suite->gates.len > before || is_for_others)
             continue;
         Str reason = S("no scenario has both arms to compare");
         if (gate->scenarios && !coverage[gate - rules->gates.items])
@@ -254,21 +219,16 @@ Analysis *analyse(Arena *arena, const Settings *settings, RunSummaries runs, Run
         return NULL;
     const Rules *rules = settings->rules;
     Scopes scopes = group_by_scenario(arena, runs, saved);
+    add_lost_benchmarks(arena, settings, &scopes);
     if (scopes.len > 1)
         note_absent_arms(arena, settings, scopes, runs, saved.len > 0);
     doubt_absent_repeats(arena, scopes, runs);
-    exempt_other_side(arena, rules, scopes, runs);
     Searcher searcher = searcher_new(error);
-    size_t *coverage = NEW_ARRAY(arena, size_t, rules->gates.len);
-    EACH (const Scope, scope, scopes)
-        for (size_t i = 0; i < rules->gates.len; i++)
-            coverage[i] += gate_covers(rules, i, &searcher, scope);
+    const size_t *coverage = cover_scopes(arena, rules, &searcher, scopes, runs);
     Analysis *suite = NEW(arena, Analysis);
     suite->settings = settings;
-    EACH (Scope, scope, scopes) {
-        scope->coverage = coverage;
+    EACH (const Scope, scope, scopes)
         PUSH(arena, &suite->scenarios, analyse_scenario(arena, settings, scope, &searcher));
-    }
     searcher_free(&searcher);
     merge_scenarios(arena, suite, coverage);
     note_auto_is_off(arena, suite);

@@ -16,3 +16,8 @@ Analyses scenarios_of(const Analysis *const *analysis);
 
 // The comparison's change in what the suite's deciding gate is on, else in its cost. May be NULL.
 const QuantityChange *leading_change(const Analysis *suite, const Comparison *comparison);
+
+// A harness's benchmarks are scenarios too, whose names begin with their folder's.
+static inline bool is_of_benchmark(Str scenario, Str benchmark) {
+    return !benchmark.len || str_equal(take_until(&scenario, '/'), benchmark);
+}

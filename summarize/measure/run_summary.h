@@ -18,6 +18,7 @@ typedef struct {
     Str baseline;          // an arm's name; empty for the rules' or the conventional one
     double confidence;     // of intervals, such as 0.95
     bool is_paired;
+    bool is_part_of_suite;  // some of the rules' benchmarks were left out on purpose
     bool keeps_profiles;    // each summary has the whole profile of its split
     Repository *repository; // that places causes in the source; NULL for none
 } Settings;

@@ -34,3 +34,8 @@ double stated_number(const Run *run, const char *key);
 
 // Whether a quantity depends on how long things took, and so means nothing on a shared CPU.
 bool needs_own_cpu(const Quantity *quantity);
+
+// Whether it is a program's elapsed time, or the waiting in that.
+static inline bool is_elapsed(const Quantity *quantity) {
+    return quantity == &VALUES[VALUE_WALL_US_PER_REQ] || quantity == &VALUES[VALUE_WAIT_US_PER_REQ];
+}

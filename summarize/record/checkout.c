@@ -33,7 +33,7 @@ static bool find_repository(Session *session) {
     trees->git_dir = git_dir;
     trees->index = index.len && str_first(index) != '/' ? path_join(arena, top, index) : index;
     trees->prefix = S("");
-    path_within(path_real(arena, S(".")), top, &trees->prefix);
+    path_within(path_real(arena, str(session->plan->directory)), top, &trees->prefix);
     return git_require(arena, GIT("--git-dir", git_dir.data, "rev-parse", "--verify", "HEAD"),
                        outside, &session->arms.items[1].commit, session->error);
 }
@@ -111,8 +111,9 @@ bool find_commits(Session *session) {
     Arena *arena = &session->arena;
     EACH (const ArmPlan, arm, session->plan->arms)
         PUSH(arena, &session->arms,
-             (Checkout){
-                 .name = arm->name, .directory = path_real(arena, S(".")), .commit = arm->commit});
+             (Checkout){.name = arm->name,
+                        .directory = path_real(arena, str(session->plan->directory)),
+                        .commit = arm->commit});
     return !session->plan->against ||
            (find_repository(session) && choose_baseline(session) && find_shared(session) &&
             tree_store_open(arena, session->top, session->trees.git_dir, &session->trees.store,

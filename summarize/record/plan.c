@@ -6,8 +6,12 @@
 
 #include <math.h>
 
-static bool check_numbers(const PlanFlags *flags, Error *error) {
+bool check_plan_values(const PlanFlags *flags, Error *error) {
     const Plan *plan = &flags->plan;
+    Str unwinding = str(plan->call_graph), method = take_until(&unwinding, ',');
+    if (!str_is(method, "fp") && !str_is(method, "dwarf"))
+        return FAIL(error, "--call-graph takes fp or dwarf[,BYTES], not " NAME,
+                    ARG(str(plan->call_graph)));
     const struct {
         const char *flag;
         double value;
@@ -26,7 +30,6 @@ static bool check_numbers(const PlanFlags *flags, Error *error) {
 
 static bool check_flags(const PlanFlags *flags, Error *error) {
     const Plan *plan = &flags->plan;
-    Str unwinding = str(plan->call_graph), method = take_until(&unwinding, ',');
     if (!flags->arms.len && !plan->against)
         return FAIL(
             error,
@@ -35,28 +38,20 @@ static bool check_flags(const PlanFlags *flags, Error *error) {
         return FAIL(
             error,
             "--against makes the arms and knows their commits, so it takes no --arm or --commit");
-    if (!plan->against != !flags->run)
+    if (!plan->against != !(flags->run || flags->declared.len))
         return FAIL(error, "--against REF and --run COMMAND go together");
+    if (flags->declared.len && flags->scenarios.len)
+        return FAIL(error, "--scenario is for --run; the rules name their own benchmarks");
     if (!plan->against && (plan->is_exact || plan->shares.len || plan->skips_watch))
         return FAIL(error, "--exactly, --share and --no-watch are for --against");
-    if (flags->benchmark.ready && !flags->benchmark.load)
+    if (flags->benchmark.ready && !flags->benchmark.load && !flags->declared.len)
         return FAIL(error, "--ready is for servers, which need --load");
     if (plan->cpus_each != 1 && !runs_together(plan))
         return FAIL(error,
                     "--cpus-each is for --schedule together; arms that take turns are not pinned");
-    if (!str_is(method, "fp") && !str_is(method, "dwarf"))
-        return FAIL(error, "--call-graph takes fp or dwarf[,BYTES], not " NAME,
-                    ARG(str(plan->call_graph)));
     if (plan->host && strpbrk(plan->host, " \t\r\n\"'"))
         return FAIL(error, "--host takes one word");
-    return check_numbers(flags, error);
-}
-
-static bool is_plain_name(Str name) {
-    for (size_t i = 0; i < name.len; i++)
-        if (!is_word(name.data[i]) && (i == 0 || !strchr(".-", name.data[i])))
-            return false;
-    return name.len > 0;
+    return check_plan_values(flags, error);
 }
 
 static ArmPlan *find_arm(const Plan *plan, Str name) {
@@ -138,7 +133,11 @@ bool plan_from_flags(Arena *arena, const PlanFlags *flags, Plan *plan, Error *er
     BenchmarkPlan shared = flags->benchmark;
     if (!check_flags(flags, error) || !add_arms(arena, flags, plan, &shared.run, error))
         return false;
-    if (!flags->scenarios.len)
+    EACH (const DeclaredBenchmark, declared, flags->declared) {
+        PUSH(arena, &plan->benchmarks, declared->plan);
+        EXTEND(arena, &LAST(plan->benchmarks)->run, plan->arms.len, declared->run);
+    }
+    if (!flags->scenarios.len && !flags->declared.len)
         add_benchmark(arena, plan, &shared, S(""), S(""));
     EACH (const Str, pair, flags->scenarios) {
         Str name, arguments;

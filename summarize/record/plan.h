@@ -23,9 +23,10 @@ typedef struct {
     VEC(ArmPlan) arms; // with `against`, the baseline and then the candidate
     VEC(BenchmarkPlan) benchmarks;
     const char *against, *build;
-    bool is_exact;    // the baseline is `against` itself, and not its merge base with HEAD
-    bool skips_watch; // on the files that the arms open
-    Strs shares;      // paths to link into both trees
+    const char *directory; // in which commands run; with `against`, its like in each tree
+    bool is_exact;         // the baseline is `against` itself, and not its merge base with HEAD
+    bool skips_watch;      // on the files that the arms open
+    Strs shares;           // paths to link into both trees
     const char *out, *schedule, *host;
     const char *call_graph;
     size_t frequency_hz;
@@ -37,18 +38,26 @@ typedef struct {
 
 #define ROUNDS_UNTIL_DECIDED SIZE_MAX
 
-// A plan as a command line gives it.
+// A benchmark of a rule file.
+typedef struct {
+    BenchmarkPlan plan; // without its `run`
+    Str run;            // of every arm
+} DeclaredBenchmark;
+
+// A plan as a command line and a rule file give it.
 typedef struct {
     Plan plan;               // without its arms and benchmarks
     BenchmarkPlan benchmark; // what all benchmarks share
     const char *run;         // of every arm
     Strs arms, commits;      // NAME=COMMAND and NAME=SHA
     Strs scenarios;          // NAME=ARGUMENTS
+    VEC(DeclaredBenchmark) declared;
 } PlanFlags;
 
 #define PLAN_DEFAULTS                                                                              \
     {                                                                                              \
-        .plan = {.out = "captures",                                                                \
+        .plan = {.directory = ".",                                                                 \
+                 .out = "captures",                                                                \
                  .schedule = "together",                                                           \
                  .call_graph = "fp",                                                               \
                  .frequency_hz = 3999,                                                             \
@@ -60,6 +69,8 @@ typedef struct {
         .benchmark.requests = NAN                                                                  \
     }
 
+// Checks each value by itself.
+bool check_plan_values(const PlanFlags *flags, Error *error);
 // Checks the flags. The plan has at least one arm and one benchmark.
 bool plan_from_flags(Arena *arena, const PlanFlags *flags, Plan *plan, Error *error);
 

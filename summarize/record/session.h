@@ -29,7 +29,7 @@ typedef struct {
 // What --against works with. Relative paths start at the working tree's top.
 typedef struct {
     Str git_dir, index; // the user's; the index only if a hook names it
-    Str prefix;         // the current directory
+    Str prefix;         // the plan's directory
     Strs shared;
     Interner changed; // the paths in which the arms differ
     TreeStore store;

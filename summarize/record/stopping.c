@@ -124,17 +124,11 @@ static void add_needs(Needs *needs, const Analysis *scenario, size_t profiled) {
     }
 }
 
-// A harness's benchmarks are scenarios too, whose names begin with their folder's.
-static bool is_of_benchmark(const Analysis *scenario, Str benchmark) {
-    Str rest = scenario->scenario;
-    return !benchmark.len || str_equal(take_until(&rest, '/'), benchmark);
-}
-
 Needs benchmark_needs(const Analysis *suite, Str benchmark, size_t profiled) {
     Needs needs = {.is_decided = true, .profiles_to_explain = FEWEST_PROFILES};
     Analyses scenarios = scenarios_of(&suite);
     for (size_t i = 0; i < scenarios.len; i++) {
-        if (!is_of_benchmark(scenarios.items[i], benchmark))
+        if (!is_of_benchmark(scenarios.items[i]->scenario, benchmark))
             continue;
         needs.is_decided &= is_decided(scenarios.items[i]);
         add_needs(&needs, scenarios.items[i], profiled);

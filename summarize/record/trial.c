@@ -33,13 +33,13 @@ static const cpu_set_t *helper_cpus(const Session *session) {
     return runs_together(session->plan) ? &session->machine.spare : NULL;
 }
 
-// A server's clients run in the current directory for every arm. In each arm's own tree, a commit
+// A server's clients run in the working tree for every arm. In each arm's own tree, a commit
 // that edits the load's script would give the arms different work.
 static JobSpec helper_spec(const Session *session, Arena *arena, const Trial *trial,
                            const char *command) {
     JobSpec spec = spec_for(arena, trial, command, helper_cpus(session));
     if (trial->port) {
-        spec.directory = path_real(arena, S(".")).data;
+        spec.directory = path_real(arena, str(session->plan->directory)).data;
         spec.watch = (FileWatch){0};
         PUSH(arena, &spec.environment, format(arena, "PWD=%s", spec.directory));
     }
