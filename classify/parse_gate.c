@@ -26,10 +26,9 @@ static bool parse_subject(Parser *parser, Gate *gate) {
 
 static bool parse_ignored(Lexer *lexer, Gate *gate) {
     Token amount = lexer->token;
-    Str text;
     gate->ignored = amount.number;
     gate->ignored_unit = unit_of_symbol(amount.suffix);
-    return expect(lexer, TOKEN_NUMBER, "an amount, such as 1MiB", &text) &&
+    return expect(lexer, TOKEN_NUMBER, "an amount, such as 1MiB", &gate->ignored_text) &&
            ((amount.number > 0 && (!amount.suffix.len || gate->ignored_unit != UNIT_COUNT)) ||
             TOKEN_FAIL(lexer, amount, "expected an amount above 0, such as 1MiB or 2ms"));
 }

@@ -35,6 +35,16 @@ void rules_free(Rules *rules) {
     arena_free(&rules->arena);
 }
 
+double widened_limit(const Gate *gate, Unit unit, double before) {
+    double ignored = gate->ignored_unit == UNIT_COUNT
+                         ? gate->ignored
+                         : unit_convert(gate->ignored, gate->ignored_unit, unit);
+    double ignored_pct = before > 0 ? 100 * ignored / before : 0;
+    if (ignored_pct <= fabs(gate->limit))
+        return gate->limit;
+    return gate->relation == AT_MOST || gate->relation == BELOW ? ignored_pct : -ignored_pct;
+}
+
 bool gate_limit_in(const Gate *gate, Unit unit, double *limit, Error *error) {
     bool is_bare = gate->form != LIMIT_OF_AMOUNT || gate->limit_unit == UNIT_COUNT;
     *limit = is_bare ? gate->limit : unit_convert(gate->limit, gate->limit_unit, unit);

@@ -148,11 +148,16 @@ typedef struct {
     bool is_default; // it gives way to any other gate on its quantity, and to a lack of that
     double ignored;  // a change that is within the limit in any case; 0 for none
     Unit ignored_unit;
+    Str ignored_text;
 } Gate;
 
 // The limit of a gate whose subject is in `unit`. Fails if the limit is in a unit of something
 // else.
 bool gate_limit_in(const Gate *gate, Unit unit, double *limit, Error *error);
+
+// The limit of a gate in percent, widened to what it ignores of a subject that was `before`, in
+// `unit`. NaN if it ignores an amount of something else.
+double widened_limit(const Gate *gate, Unit unit, double before);
 
 // Lets gates pass despite one kind of doubt.
 typedef struct {

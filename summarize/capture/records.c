@@ -19,6 +19,7 @@ typedef struct {
 // The figures in capture.txt are of the whole process, but what it says of the setup holds for
 // every part.
 static Input setup_of(Arena *arena, const Input *capture) {
+    static const char *const timings[] = {"wall_s", "busy_s", "wait_s", NULL};
     Input setup = {.path = capture->path,
                    .kind = capture->kind,
                    .values = values_missing(),
@@ -27,7 +28,7 @@ static Input setup_of(Arena *arena, const Input *capture) {
     if (capture->values.of[VALUE_ERRORS] > 0)
         setup.values.of[VALUE_ERRORS] = capture->values.of[VALUE_ERRORS];
     EACH (const Fact, fact, capture->facts)
-        if (!str_is(fact->key, "wall_s"))
+        if (!str_among(fact->key, timings))
             PUSH(arena, &setup.facts, *fact);
     return setup;
 }
@@ -60,24 +61,45 @@ static void inherit_doubts(Arena *arena, const Expander *expander, Doubts *own, 
     }
 }
 
-static bool visit_repeat(Expander *expander, const Input *file, RunKey key, const Repeat *repeat,
-                         bool is_first) {
-    Arena scratch = {0}, *arena = &scratch;
-    Run part = new_part(arena, expander, key);
+static Input input_of(Arena *arena, const Input *file, const Repeat *repeat) {
     Input input = {.path = file->path,
                    .kind = file->kind,
                    .values = repeat->values,
                    .counters = repeat->counters};
     PUSH_ALL(arena, &input.facts, file->facts);
+    PUSH_ALL(arena, &input.doubts, repeat->doubts);
+    return input;
+}
+
+// Adds what the round's solo run says of the benchmark.
+static void add_solo_report(Arena *arena, const Run *run, Str name, Run *part) {
+    const Input *best = NULL;
+    EACH (const Input, input, run->inputs)
+        if (is_solo_input(run, input) && input_benchmark(input, name) &&
+            (!best || input->kind->rank < best->kind->rank))
+            best = input;
+    if (!best)
+        return;
+    Repeat mean = benchmark_mean(arena, input_benchmark(best, name));
+    Input input = input_of(arena, best, &mean);
+    PUSH_ALL(arena, &input.doubts, best->doubts);
+    PUSH(arena, &part->inputs, input);
+}
+
+static bool visit_repeat(Expander *expander, const Input *file, RunKey key, const Repeat *repeat,
+                         bool is_first) {
+    Arena scratch = {0}, *arena = &scratch;
+    Run part = new_part(arena, expander, key);
+    Input input = input_of(arena, file, repeat);
     if (key.round.len)
         input_add_fact(arena, &input, FACT_OF_BATCH,
                        joined(arena, expander->run->key.round, file->path));
-    PUSH_ALL(arena, &input.doubts, repeat->doubts);
     if (is_first) {
         inherit_doubts(arena, expander, &input.doubts, file->doubts);
         inherit_doubts(arena, expander, &part.doubts, expander->common.doubts);
     }
     PUSH(arena, &part.inputs, input);
+    add_solo_report(arena, expander->run, key.scenario, &part);
     bool ok = expander->visit(expander->context, &part);
     arena_free(&scratch);
     return ok;
@@ -114,7 +136,8 @@ static void note_timed_cpu(Expander *expander, Reports reports) {
         double own_s;
         if (is_used)
             timed_s += parse_double(input_fact(input, FACT_OF_TIMED_CPU), &own_s) ? own_s : NAN;
-        if (input_fact(input, "recording").len && input->kind->role == ROLE_OVERRIDES)
+        if (input_fact(input, "recording").len && input->kind->role == ROLE_OVERRIDES &&
+            !is_solo_input(expander->run, input))
             process_s = input->values.of[VALUE_CPU_S];
     }
     if (!(process_s > 0 && timed_s > 0))
@@ -129,6 +152,8 @@ static bool visit_benchmarks(Expander *expander) {
     Interner names = {0};
     Reports files = {0}; // by name: the preferred one
     EACH (const Input, input, expander->run->inputs) {
+        if (is_solo_input(expander->run, input))
+            continue;
         EACH (const Benchmark, benchmark, input->benchmarks) {
             uint32_t id = intern(arena, &names, benchmark->name);
             EXTEND(arena, &files, (size_t)id + 1, input);

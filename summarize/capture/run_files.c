@@ -135,6 +135,7 @@ LoadOptions options_in_run(Arena *arena, const LoadOptions *options, const RunPl
 static bool is_command_output(const Run *run, Str file) {
     static const char *const names[] = {"load-stderr.log", "load.log", "stderr.log", "stdout.log",
                                         NULL};
+    take_prefix(&file, SOLO_FOLDER "/");
     EACH (const Input, input, run->inputs)
         if (input_fact(input, FACT_OF_RECORD_VERSION).len)
             return str_among(file, names);

@@ -23,7 +23,7 @@ bool are_runs_of_program(RunSummaries runs) {
 
 bool arm_shared_cpu(const Arm *arm) {
     for (size_t i = 0; i < arm->runs.len; i++)
-        if (arm->runs.items[i]->recording->schedule == SCHEDULE_TOGETHER)
+        if (shares_cpu(arm->runs.items[i]->recording->schedule))
             return true;
     return false;
 }

@@ -64,6 +64,13 @@ static Change change_from_past(Arena *arena, Sample arm, PastCommits commits, De
     return change;
 }
 
+static bool have_same_runs(Sample a, Sample b) {
+    for (size_t i = 0; a.count == b.count && i < a.count; i++)
+        if (!isnan(a.values[i]) != !isnan(b.values[i]))
+            return false;
+    return a.count == b.count;
+}
+
 Change absolute_change(Arena *arena, Sample arm, Sample reference, Design design) {
     Sample to = sample_present(arena, arm), from = sample_present(arena, reference);
     PastCommits commits = by_commit(arena, reference, design.past_commits);
@@ -73,10 +80,11 @@ Change absolute_change(Arena *arena, Sample arm, Sample reference, Design design
         if (!design.is_exact || !repeats_agree(to) || !repeats_agree(from))
             return change_from_past(arena, to, commits, design);
     }
-    bool is_paired = design.is_paired && to.count == arm.count && from.count == reference.count;
+    bool is_paired = design.is_paired && have_same_runs(arm, reference);
     design.is_exact &= repeats_agree(to) && repeats_agree(from);
-    Change change =
-        change_of(estimate_difference(to, from, is_paired), min_size(to.count, from.count), design);
+    Estimate estimate =
+        is_paired ? estimate_rounds(to, from) : estimate_difference(to, from, false);
+    Change change = change_of(estimate, min_size(to.count, from.count), design);
     change.from = sample_mean(from);
     change.to = sample_mean(to);
     return change;
@@ -115,6 +123,7 @@ Change relative_change(Arena *arena, Sample arm, Sample reference, Design design
     change.estimate.value *= scale;
     change.estimate.standard_error *= scale;
     change.estimate.counting_error *= scale;
+    change.estimate.outlier_pull *= scale;
     change.interval = interval_at(&change, design.confidence, true);
     if (change.from > 0 && change.to >= 0) // a count cannot fall by more than all of it
         change.interval.low = fmax(change.interval.low, -100);

@@ -14,13 +14,14 @@ static bool runs_correspond(RunSummaries a, RunSummaries b) {
 static Schedule common_schedule(RunSummaries a, RunSummaries b) {
     if (!runs_correspond(a, b))
         return SCHEDULE_UNKNOWN;
-    Schedule schedule = SCHEDULE_TOGETHER;
+    Schedule schedule = a.items[0]->recording->schedule;
     for (size_t i = 0; i < a.len; i++) {
         const Recording *own = a.items[i]->recording, *other = b.items[i]->recording;
         if (!own->id.len || !str_equal(own->id, other->id) || own->schedule != other->schedule)
             return SCHEDULE_UNKNOWN;
-        if (own->schedule != SCHEDULE_TOGETHER)
-            schedule = SCHEDULE_TURNS;
+        if (own->schedule != schedule)
+            schedule = shares_cpu(own->schedule) && shares_cpu(schedule) ? SCHEDULE_TOGETHER
+                                                                         : SCHEDULE_TURNS;
     }
     return schedule;
 }
@@ -227,11 +228,18 @@ static void compare_cost(Arena *arena, const Settings *settings, const Breakdown
         Circumstances circumstances = {
             .confidence = comparison->confidence,
             .measured = table.quantity && is_measured_untouched(comparison) ? &measured : NULL,
-            .has_drift = comparison->schedule != SCHEDULE_TOGETHER,
+            .has_drift = !shares_cpu(comparison->schedule),
             .repository = settings->repository,
             .commits = {[SIDE_BEFORE] = arm_commit(reference), [SIDE_AFTER] = arm_commit(arm)}};
         PUSH(arena, &comparison->findings, explain_change(arena, &table, &movers, circumstances));
     }
+}
+
+const QuantityChange *change_in(const Comparison *comparison, const Quantity *quantity) {
+    EACH (const QuantityChange, change, comparison->quantities)
+        if (quantities_equal(change->quantity, quantity))
+            return change;
+    return NULL;
 }
 
 const Finding *finding_on(const Comparison *comparison, const Breakdown *cost) {

@@ -51,6 +51,9 @@ typedef struct {
     VEC(Finding) findings; // for each cost that both arms' profiles break down
 } Comparison;
 
+// NULL unless both arms have the quantity, which may be NULL itself.
+const QuantityChange *change_in(const Comparison *comparison, const Quantity *quantity);
+
 // The finding on this cost; NULL if there is none, as for no cost.
 const Finding *finding_on(const Comparison *comparison, const Breakdown *cost);
 

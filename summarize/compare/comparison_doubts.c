@@ -6,6 +6,7 @@
 #define RESPONSE_SIZE_RATIO 1.1
 #define EXTRA_BLIND_PCT 10.0
 #define NOTICEABLE_PCT 1.0
+#define LITTLE_OVERLAP 0.25
 #define MUCH_KERNEL_PCT 5.0
 #define CLEAR_UNTIMED_RISE 0.05
 #define LARGE_UNTIMED_RISE 0.5
@@ -51,6 +52,19 @@ static void doubt_output(const Pair *pair) {
     PAIR_DOUBT(pair, DOUBT_OUTPUT, "its output differs from that of " NAME ", in every run",
                ARG(pair->reference->name))
         ->advice = S("did they do the same work? Compare " CODE("stdout.log") " in their runs");
+}
+
+// Waits for a lock that is held only briefly happen only while several threads run.
+static void doubt_overlap(const Pair *pair) {
+    double most = NAN;
+    for (size_t i = 0; i < pair->arm->runs.len; i++) {
+        const RunSummary *run = pair->arm->runs.items[i];
+        most = fmax(most, (run->solo ? run->solo : run)->recording->overlap);
+    }
+    if (most < LITTLE_OVERLAP)
+        PAIR_DOUBT(pair, DOUBT_ASSUMPTION,
+                   "its threads never had a CPU each, so lost parallelism may not have been seen")
+            ->advice = S("its elapsed time is at least what is shown");
 }
 
 // By run, in parts of `whole_s`; NaN where the harness times its whole process.
@@ -208,6 +222,7 @@ void doubt_comparison(Arena *arena, Doubts *doubts, const Settings *settings,
     doubt_failures(&pair);
     doubt_batches(&pair);
     doubt_response_size(&pair);
+    doubt_overlap(&pair);
     if (comparison->has_other_output)
         doubt_output(&pair);
     doubt_untimed_cpu(&pair, comparison);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
+#include "classify/loader.h"
 #include "summarize/experiment/rule_set.h"
 #include "summarize/history/recent_past.h"
 
@@ -11,6 +12,7 @@ bool experiment_open(Experiment *experiment, const ExperimentOptions *options, E
     experiment->options = *options;
     experiment->settings =
         (Settings){.rules = &experiment->rules,
+                   .usual_gates = &experiment->usual_gates,
                    .metric = str(options->metric),
                    .cpus = options->cpus,
                    .host_cpus = (double)processor_count(),
@@ -30,6 +32,7 @@ bool experiment_open(Experiment *experiment, const ExperimentOptions *options, E
              (Allowance){*kind, {.file = S("--allow")}});
     return load_rule_set(&experiment->rules, options->rules, options->gates, RULES_WITH_BUCKETS,
                          error) &&
+           rules_load(&experiment->usual_gates, S(DEFAULT_GATES_PACK), error) &&
            pattern_from_flag(&experiment->arena, "--thread", options->thread,
                              &experiment->settings.thread, error);
 }
@@ -152,5 +155,6 @@ void experiment_free(Experiment *experiment) {
     arena_free(&experiment->repository.arena);
     measurer_free(&experiment->measurer);
     rules_free(&experiment->rules);
+    rules_free(&experiment->usual_gates);
     arena_free(&experiment->arena);
 }

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     ExperimentOptions options;
-    Rules rules;
+    Rules rules, usual_gates;
     Settings settings;
     Repository repository;
     Measurer measurer;

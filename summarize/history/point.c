@@ -82,7 +82,7 @@ PointDraft draft_point(Arena *arena, Interner *names, const Rules *rules, RunSum
         if (spoiler || !run->has_data)
             continue;
         PUSH(&scratch, &sound, run);
-        draft.shared_cpu |= run->recording->schedule == SCHEDULE_TOGETHER;
+        draft.shared_cpu |= shares_cpu(run->recording->schedule);
         if (!profiled && run->split)
             profiled = run;
     }

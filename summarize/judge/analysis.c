@@ -2,6 +2,7 @@
 
 #include "summarize/compare/arm_doubts.h"
 #include "summarize/compare/comparison_doubts.h"
+#include "summarize/compare/contention.h"
 #include "summarize/compare/per_run.h"
 #include "summarize/judge/explained.h"
 #include "summarize/judge/sharing.h"
@@ -169,9 +170,17 @@ static double excess(const GateResult *result) {
     return (is_ceiling(result->limit) ? 1 : -1) * (result->most.value - result->limit.value);
 }
 
-// The first gate with the overall verdict, on the arm that fares worst under it. A blocked pass
-// tells more than other missing data does, and most on the arm that the doubt is about. Of the
-// gates that passed, one that compares arms tells more than one that does not.
+// Its change as a multiple of its limit; NaN unless that is a percentage for the worse.
+static double share_of_limit(const GateResult *result) {
+    bool has_share = result->gate->form == LIMIT_OF_RATIO && is_tolerance(result->limit) &&
+                     result->limit.value != 0;
+    return has_share ? result->most.value / result->limit.value : NAN;
+}
+
+// Of the gates with the overall verdict, the one whose cost rose most against its limit, or else
+// the first, on the arm that fares worst under it. A blocked pass tells more than other missing
+// data does, and most on the arm that the doubt is about. Of the gates that passed, one that
+// compares arms tells more than one that does not, and a guard tells least.
 static bool tells_more(const GateResult *result, const GateResult *other) {
     if (result->blocker && other->blocker)
         return !is_of_arm(other->blocker->key, other->arm_name) &&
@@ -182,6 +191,10 @@ static bool tells_more(const GateResult *result, const GateResult *other) {
         return result->was_cut_short;
     if (result->verdict == VERDICT_PASS && !result->comparison != !other->comparison)
         return result->comparison != NULL;
+    if (result->verdict == VERDICT_PASS && result->gate->is_guard != other->gate->is_guard)
+        return other->gate->is_guard;
+    if (!isnan(share_of_limit(result) + share_of_limit(other)))
+        return share_of_limit(result) > share_of_limit(other);
     return result->gate == other->gate && excess(result) > excess(other);
 }
 
@@ -216,8 +229,17 @@ Analysis *analyse_scenario(Arena *arena, const Settings *settings, const Scope *
     RunSummaries runs = scope->runs, saved = scope->saved;
     cost_per_run_if_uncounted(arena, &runs, &saved);
     Arms arms = line_up_arms(arena, settings, runs, saved);
+    bool has_contention = false;
+    EACH (const Arm, arm, arms)
+        has_contention |=
+            arm->baseline && !saved.len && find_contention(arm, arm->baseline) == CONTENTION_CLEAR;
+    if (has_contention)
+        arms = line_up_arms(arena, settings, solo_runs(arena, runs), saved);
     Analysis *analysis = NEW(arena, Analysis);
-    *analysis = (Analysis){.settings = settings, .scenario = scope->scenario, .arms = arms};
+    *analysis = (Analysis){.settings = settings,
+                           .scenario = scope->scenario,
+                           .is_of_solo_runs = has_contention,
+                           .arms = arms};
     doubt_scope(arena, analysis, scope);
     Analyst analyst = {.judge = {.arena = arena,
                                  .settings = settings,

@@ -16,7 +16,8 @@ typedef VEC(const Comparison *) Comparisons;
 
 struct Analysis {
     const Settings *settings;
-    Str scenario; // whose arms and comparisons these are; empty if there are no scenarios
+    Str scenario;         // whose arms and comparisons these are; empty if there are no scenarios
+    bool is_of_solo_runs; // since CPU time rose in those as it did not in the shared ones
     Arms arms;
     Comparisons comparisons;         // with the baseline first, then those that gates ask for
     VEC(GateResult) gates;           // in the order of the rules, then of the arms

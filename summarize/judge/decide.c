@@ -28,6 +28,8 @@ Verdict decide(Limit limit, Interval interval) {
     if (is_within(limit, interval.low) && is_within(limit, interval.high))
         return VERDICT_PASS;
     double best = is_ceiling(limit) ? interval.low : interval.high;
+    if (limit.is_guard)
+        return is_within(limit, best) ? VERDICT_PASS : VERDICT_FAIL;
     if (!is_tolerance(limit))
         return is_within(limit, best) ? VERDICT_INCONCLUSIVE : VERDICT_FAIL;
     bool is_real = interval.low == interval.high || (is_ceiling(limit) ? best > 0 : best < 0);

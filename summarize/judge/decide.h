@@ -25,6 +25,7 @@ typedef struct {
     Relation relation;
     double value;
     bool is_change; // against a reference
+    bool is_guard;  // so an interval that reaches within it passes
 } Limit;
 
 static inline bool is_ceiling(Limit limit) {

@@ -17,7 +17,7 @@ GateResult gate_without_arm(const Gate *gate, Str reason) {
                         .verdict = VERDICT_NO_DATA,
                         .reason = reason,
                         .grounds = {.topics = ALL_TOPICS, .subject = gate->subject_text},
-                        .limit = {gate->relation, limit, gate->has_reference},
+                        .limit = {gate->relation, limit, gate->has_reference, gate->is_guard},
                         .unit = limit_unit(gate),
                         .least = unknown,
                         .most = unknown,
@@ -50,19 +50,30 @@ static void add_outlook(GateResult *result, const Change *change) {
                                       fabs(change->estimate.value - target));
 }
 
-// Each scenario is another chance to fail wrongly, so a failure must hold at a level that shares
-// one scenario's chance among them all. A pass needs every scenario to pass, so it needs no such
-// care.
-static void allow_for_scenarios(GateResult *result, const Change *change) {
-    if (result->verdict != VERDICT_FAIL || result->scenario_count < 2)
+// How many chances to fail wrongly all the looks of a recording come to, since each sees mostly the
+// rounds that the one before saw. tests/unit/stopping_test.c measures the rate that is left.
+enum { CHANCES_OF_ALL_LOOKS = 10 };
+
+static bool went_on_until_decided(const Arm *arm) {
+    return !isnan(arm->runs.items[0]->recording->most_rounds);
+}
+
+// Each scenario and each look is another chance to fail wrongly, so a failure must hold at a level
+// that shares one chance among them all. A guard is strict enough for the looks as it is.
+static void allow_for_chances(GateResult *result, const Change *change) {
+    size_t chances = result->scenario_count;
+    if (went_on_until_decided(result->arm) && !result->gate->is_guard)
+        chances *= CHANCES_OF_ALL_LOOKS;
+    if (result->verdict != VERDICT_FAIL || chances < 2)
         return;
     Change strict = *change;
-    strict.confidence = 1 - (1 - change->confidence) / (double)result->scenario_count;
+    strict.confidence = 1 - (1 - change->confidence) / (double)chances;
     strict.interval = interval_at(change, strict.confidence, result->gate->form == LIMIT_OF_RATIO);
     if (decide(result->limit, strict.interval) == VERDICT_FAIL)
         return;
     result->verdict = VERDICT_INCONCLUSIVE;
-    result->reason = S("among this many scenarios, it could be chance; record more runs");
+    if (result->scenario_count > 1)
+        result->reason = S("among this many scenarios, it could be chance; record more runs");
     add_outlook(result, &strict);
 }
 
@@ -80,12 +91,13 @@ static void conclude(GateResult *result, const Change *least, const Change *most
         result->reason = S("the profile does not list enough to tell");
     else if (first == VERDICT_INCONCLUSIVE)
         add_outlook(result, most);
-    allow_for_scenarios(result, is_ceiling(limit) ? least : most);
+    allow_for_chances(result, is_ceiling(limit) ? least : most);
 }
 
 static bool judges_worst_run(const Gate *gate) {
     const Quantity *quantity = gate_quantity(gate);
-    return gate->relation == EQUAL || (quantity && quantity->combination == COMBINE_WORST);
+    return gate->relation == EQUAL ||
+           (quantity && quantity->combination == COMBINE_WORST && !gate->is_guard);
 }
 
 // For `==`, the worst run is the farthest from `target`.
@@ -236,6 +248,8 @@ static void judge_readings(Arena *arena, const Judge *judge, GateResult *result,
     Design design = design_of(judge, result, reference, &now, &before);
     Change least = estimate_subject(arena, result, now.low, before.high, design),
            most = estimate_subject(arena, result, now.high, before.low, design);
+    if (gate->ignored > 0)
+        result->limit.value = widened_limit(gate, now.first->unit, least.from);
     conclude(result, &least, &most);
     heed_plain_failure(arena, result, &now, &least);
     result->is_worst_run = judges_worst_run(gate) && result->arm->runs.len > 1;
@@ -293,13 +307,23 @@ static void judge_measured_cost(Arena *arena, GateResult *result) {
         conclude(result, &comparison->cost->relative, &comparison->cost->relative);
 }
 
-// A recording that was to go on until decided has fewer rounds only if it was stopped.
-static void heed_early_end(GateResult *result) {
+bool estimate_is_beyond(const GateResult *result) {
     Interval worst = is_ceiling(result->limit) ? result->least : result->most;
-    const Arm *arm = result->arm;
-    result->was_cut_short = result->verdict == VERDICT_INCONCLUSIVE && !isnan(worst.value) &&
-                            !is_within(result->limit, worst.value) &&
-                            (double)arm->runs.len < arm->runs.items[0]->recording->most_rounds;
+    return !isnan(worst.value) && !is_within(result->limit, worst.value);
+}
+
+// What is left undecided passes a guard. After a recording that was to go on until decided, it must
+// not look like a pass if its estimate is beyond the limit.
+static void heed_undecided(GateResult *result) {
+    if (result->verdict != VERDICT_INCONCLUSIVE)
+        return;
+    if (result->gate->is_guard) {
+        result->verdict = VERDICT_PASS;
+        result->reason = S("");
+        result->detectable = result->runs_needed = NAN;
+    } else {
+        result->was_cut_short = estimate_is_beyond(result) && went_on_until_decided(result->arm);
+    }
 }
 
 GateResult judge_gate(const Judge *judge, size_t index, const Arm *arm,
@@ -315,7 +339,7 @@ GateResult judge_gate(const Judge *judge, size_t index, const Arm *arm,
         judge_measured_cost(&scratch, &result);
     else
         judge_correction(&scratch, &result, index);
-    heed_early_end(&result);
+    heed_undecided(&result);
     result.reason = str_copy(judge->arena, result.reason);
     return result;
 }

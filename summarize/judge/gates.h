@@ -45,6 +45,8 @@ GateResult judge_gate(const Judge *judge, size_t index, const Arm *arm,
 
 GateResult gate_without_arm(const Gate *gate, Str reason);
 GateResult gate_without_data(const Gate *gate, const Arm *arm, Str reason);
+// Whether its estimate is beyond its limit, however wide the interval.
+bool estimate_is_beyond(const GateResult *result);
 // The exit status that it asks for.
 int gate_status(const GateResult *result, bool is_strict);
 

@@ -1,16 +1,23 @@
 #include "summarize/judge/sharing.h"
 
+static bool only_shared_cpu(const Arm *arm) {
+    for (size_t i = 0; i < arm->runs.len; i++)
+        if (arm->runs.items[i]->recording->schedule == SCHEDULE_TOGETHER)
+            return true;
+    return false;
+}
+
 Str why_meaningless(Arena *arena, const Gate *gate, const Arm *arm, const Comparison *comparison) {
     const Quantity *quantity = gate_quantity(gate);
     if (!quantity || !needs_own_cpu(quantity))
         return S("");
-    if (comparison && !arm_shared_cpu(arm))
+    if (comparison && !only_shared_cpu(arm))
         arm = comparison->reference;
-    if (!arm_shared_cpu(arm))
+    if (!only_shared_cpu(arm))
         return S("");
     return format(arena,
                   NAME " shared a CPU with other arms, so " NAME
-                       " means nothing; record with " CODE("--schedule turns"),
+                       " means nothing; record without " CODE("--schedule together"),
                   ARG(arm->name), ARG(quantity->name));
 }
 

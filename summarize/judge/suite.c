@@ -179,6 +179,7 @@ static void merge_scenarios(Arena *arena, Analysis *suite, const size_t *coverag
         if (!worst->arms.len || LAST(worst->arms)->is_saved_baseline)
             continue;
         suite->scenario = worst->scenario;
+        suite->is_of_solo_runs = worst->is_of_solo_runs;
         suite->arms = worst->arms;
         suite->comparisons = worst->comparisons;
     }

@@ -174,6 +174,16 @@ static void overlay(RunStudy *study, Measurement *values, const Values *layer, c
         set_value(&values[id], of[id], files[id]);
 }
 
+// A recording that followed the program's threads gives its time without what neighbours took.
+static void add_elapsed(const Run *run, Measurement *values) {
+    double wait_s = stated_number(run, "wait_s"), elapsed_s = stated_number(run, "busy_s") + wait_s;
+    double to_us_per_request = 1e6 / values[VALUE_REQUESTS].value;
+    if (isnan(elapsed_s))
+        elapsed_s = stated_number(run, "wall_s");
+    fill_value(&values[VALUE_WALL_US_PER_REQ], elapsed_s * to_us_per_request, S(""));
+    fill_value(&values[VALUE_WAIT_US_PER_REQ], wait_s * to_us_per_request, S(""));
+}
+
 bool gather_values(RunStudy *study, Measurement *values) {
     Gatherer gatherer = {study, values, values_missing()};
     Values taken = values_missing();
@@ -206,7 +216,6 @@ bool gather_values(RunStudy *study, Measurement *values) {
         fill_value(&values[VALUE_ERROR_PCT], 0, S(""));
     fill_value(&values[VALUE_ERROR_PCT],
                failed_pct(values[VALUE_ERRORS].value, values[VALUE_REQUESTS].value), S(""));
-    fill_value(&values[VALUE_WALL_US_PER_REQ],
-               stated_number(study->run, "wall_s") * 1e6 / values[VALUE_REQUESTS].value, S(""));
+    add_elapsed(study->run, values);
     return true;
 }

@@ -4,6 +4,7 @@
 #include "summarize/measure/run_costs.h"
 #include "summarize/measure/run_doubts.h"
 #include "summarize/measure/run_values.h"
+#include "summarize/measure/solo.h"
 #include "summarize/measure/subjects.h"
 #include "summarize/measure/timing.h"
 
@@ -34,6 +35,9 @@ bool check_rules(const Rules *rules, Error *error) {
                            "this subject is a relative change; write, say, <= +2%% vs baseline");
         if (quantity && !gate_limit_in(gate, quantity->unit, &limit, error))
             return false;
+        if (gate->ignored > 0 && (!quantity || isnan(widened_limit(gate, quantity->unit, 1))))
+            return FAIL_AT(error, gate->limit_place, 0,
+                           "`ignoring` needs a built-in quantity, and an amount in a unit of that");
     }
     return check_takes(rules, error);
 }
@@ -86,8 +90,8 @@ static void read_provenance(RunSummary *summary, const Run *run) {
     summary->time = parse_timestamp(run_fact(run, "time"));
 }
 
-bool measure_run(const Settings *settings, Matcher *matcher, const Run *run, RunSummary *summary,
-                 Error *error) {
+static bool measure_alone(const Settings *settings, Matcher *matcher, const Run *run,
+                          RunSummary *summary, Error *error) {
     Arena scratch = {0};
     RunStudy study = {.scratch = &scratch,
                       .settings = settings,
@@ -98,6 +102,8 @@ bool measure_run(const Settings *settings, Matcher *matcher, const Run *run, Run
                       .candidates = rank_profiles(&scratch, run)};
     read_provenance(summary, run);
     bool ok = measure_values(&study) && measure_profiles(&study);
+    if (summary->recording->schedule == SCHEDULE_BOTH)
+        borrow_solo_figures(summary);
     summary->readings = NEW_ARRAY(&summary->arena, Reading, settings->rules->gates.len);
     for (size_t i = 0; ok && i < settings->rules->gates.len; i++)
         summary->readings[i] = read_subject(&study, &settings->rules->gates.items[i]);
@@ -107,6 +113,25 @@ bool measure_run(const Settings *settings, Matcher *matcher, const Run *run, Run
     arena_free(&scratch);
     const Error *regex_error = matcher->searcher.error;
     return ok && (!failed(regex_error) || FAIL(error, "%.*s", ARG(regex_error->message)));
+}
+
+// The solo run's summary lies in the arena of the shared one's, which takes on its doubts.
+bool measure_run(const Settings *settings, Matcher *matcher, const Run *run, RunSummary *summary,
+                 Error *error) {
+    SCRATCH(scratch);
+    Run shared = *run, solo_run = take_solo_run(&scratch, &shared);
+    if (!solo_run.inputs.len)
+        return measure_alone(settings, matcher, run, summary, error);
+    RunSummary *solo = NEW(&summary->arena, RunSummary);
+    *solo = (RunSummary){.arena = summary->arena, .arm_path = summary->arm_path};
+    bool ok = measure_alone(settings, matcher, &solo_run, solo, error);
+    summary->arena = solo->arena;
+    solo->arena = (Arena){0};
+    summary->solo = solo;
+    ok = ok && measure_alone(settings, matcher, &shared, summary, error);
+    PUSH_ALL(&summary->arena, &summary->doubts, solo->doubts);
+    PUSH_ALL(&summary->arena, &summary->paths_read, solo->paths_read);
+    return ok;
 }
 
 // What one source gave: one run, or each of a harness's.

@@ -10,13 +10,14 @@
 // How a report is to be worked out.
 typedef struct {
     const Rules *rules;
-    const Pattern *thread; // NULL for all
-    Str metric;            // of the split; empty for the profile's own choice
-    double cpus;           // NaN unless given
-    double host_cpus;      // the last resort
-    double gate_pct;       // overrides every watch's flag; NaN unless given
-    Str baseline;          // an arm's name; empty for the rules' or the conventional one
-    double confidence;     // of intervals, such as 0.95
+    const Rules *usual_gates; // whose limits tell which changes are worth a mention; may be NULL
+    const Pattern *thread;    // NULL for all
+    Str metric;               // of the split; empty for the profile's own choice
+    double cpus;              // NaN unless given
+    double host_cpus;         // the last resort
+    double gate_pct;          // overrides every watch's flag; NaN unless given
+    Str baseline;             // an arm's name; empty for the rules' or the conventional one
+    double confidence;        // of intervals, such as 0.95
     bool is_paired;
     bool is_part_of_suite;  // some of the rules' benchmarks were left out on purpose
     bool keeps_profiles;    // each summary has the whole profile of its split
@@ -63,7 +64,7 @@ typedef struct {
     Str file;
 } KeptProfile;
 
-typedef struct {
+typedef struct RunSummary {
     Arena arena;
     RunKey key;
     Str origin;
@@ -76,6 +77,7 @@ typedef struct {
     double time;          // of its commit or its recording, in seconds since 1970; NaN if not known
     uint32_t past_commit; // in a baseline from a history: which of its commits, from 1; else 0
     const Recording *recording;
+    const struct RunSummary *solo; // of its round, under `--schedule both`; may be NULL
     HarnessRun harness;
     Strs paths_read;
     VEC(const Breakdown *) costs; // the split, and those that gates are on

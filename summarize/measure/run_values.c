@@ -151,8 +151,8 @@ static void add_counters(RunStudy *study, const Measurement *values) {
 
 bool measure_values(RunStudy *study) {
     // The order of a report's columns.
-    static const ValueId first[] = {VALUE_WALL_US_PER_REQ, VALUE_RPS, VALUE_P50_MS, VALUE_P90_MS,
-                                    VALUE_P99_MS};
+    static const ValueId first[] = {VALUE_WALL_US_PER_REQ, VALUE_WAIT_US_PER_REQ, VALUE_RPS,
+                                    VALUE_P50_MS,          VALUE_P90_MS,          VALUE_P99_MS};
     RunSummary *summary = study->summary;
     Measurement values[VALUE_COUNT];
     if (!gather_values(study, values))

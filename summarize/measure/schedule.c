@@ -4,17 +4,22 @@
 
 #include <math.h>
 
-const char *const SCHEDULE_NAMES[SCHEDULE_COUNT] = {
-    [SCHEDULE_UNKNOWN] = "", [SCHEDULE_TOGETHER] = "together", [SCHEDULE_TURNS] = "turns"};
+const char *const SCHEDULE_NAMES[SCHEDULE_COUNT] = {[SCHEDULE_UNKNOWN] = "",
+                                                    [SCHEDULE_TOGETHER] = "together",
+                                                    [SCHEDULE_TURNS] = "turns",
+                                                    [SCHEDULE_BOTH] = "both"};
 
 double stated_number(const Run *run, const char *key) {
     double value;
-    return parse_double(run_fact(run, key), &value) && value > 0 ? value : NAN;
+    return parse_double(run_fact(run, key), &value) ? value : NAN;
 }
 
 const Recording *read_recording(Arena *arena, const Run *run) {
-    static const Recording none = {
-        .confidence_pct = NAN, .cpus_each = NAN, .cpu_quota = NAN, .most_rounds = NAN};
+    static const Recording none = {.confidence_pct = NAN,
+                                   .cpus_each = NAN,
+                                   .cpu_quota = NAN,
+                                   .most_rounds = NAN,
+                                   .overlap = NAN};
     if (!run_fact(run, "recording").len)
         return &none;
     size_t schedule = str_index(run_fact(run, "schedule"), SCHEDULE_NAMES, SCHEDULE_COUNT);
@@ -28,6 +33,8 @@ const Recording *read_recording(Arena *arena, const Run *run) {
         .cpu_quota = stated_number(run, "cpu_quota"),
         .most_rounds = stated_number(run, "most_rounds"),
         .output_hash = str_copy(arena, run_fact(run, "output_hash")),
+        .edited_rules = str_copy(arena, run_fact(run, "edited_rules")),
+        .overlap = stated_number(run, "overlap"),
         .is_untouched = run_fact(run, FACT_OF_RECORD_VERSION).len > 0,
     };
     return arena_copy(arena, &recording, 1, sizeof recording);

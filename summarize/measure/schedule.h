@@ -7,11 +7,16 @@ typedef enum {
     SCHEDULE_UNKNOWN,  // the run is of no recording
     SCHEDULE_TOGETHER, // a round's arms ran at once, on the same CPUs
     SCHEDULE_TURNS,    // they ran one after another
+    SCHEDULE_BOTH,     // they ran together and, in some rounds, then in turns; see solo.h
     SCHEDULE_COUNT,
 } Schedule;
 
 // As capture.txt and JSON spell them; "" for the unknown one.
 extern const char *const SCHEDULE_NAMES[SCHEDULE_COUNT];
+
+static inline bool shares_cpu(Schedule schedule) {
+    return schedule == SCHEDULE_TOGETHER || schedule == SCHEDULE_BOTH;
+}
 
 // What is not said is empty or NaN.
 typedef struct {
@@ -23,13 +28,15 @@ typedef struct {
     double cpu_quota;      // of the cgroup, in CPUs
     double most_rounds;    // if they went on until decided
     Str output_hash;       // of what the program printed, if its arms are two builds of it
+    Str edited_rules;      // a rule file in which those builds differ
+    double overlap;        // of a solo run's threads; see record/replay.h
     bool is_untouched;     // see FACT_OF_RECORD_VERSION
 } Recording;
 
 // Never NULL.
 const Recording *read_recording(Arena *arena, const Run *run);
 
-// A fact of capture.txt; NaN unless it is a number above 0.
+// A fact of capture.txt; NaN unless it is a number.
 double stated_number(const Run *run, const char *key);
 
 // Whether a quantity depends on how long things took, and so means nothing on a shared CPU.

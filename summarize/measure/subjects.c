@@ -1,6 +1,7 @@
 #include "summarize/measure/subjects.h"
 
 #include "summarize/measure/run_costs.h"
+#include "summarize/measure/solo.h"
 #include "summarize/measure/split.h"
 
 static const Bounds UNKNOWN = {NAN, NAN};
@@ -139,9 +140,15 @@ static Reading read_functions(RunStudy *study, const Gate *gate, const MetricVie
 
 static Reading read_value(const RunStudy *study, const Gate *gate) {
     const RunSummary *summary = study->summary;
+    const Quantity *quantity = gate_quantity(gate);
+    bool is_of_solo = summary->recording->schedule == SCHEDULE_BOTH && is_measured_solo(quantity);
+    if (is_of_solo && !summary->solo)
+        return missing(S("its solo run is missing"));
+    if (is_of_solo && quantity->better == BETTER_NEITHER)
+        summary = summary->solo;
     const Measurement *found = find_measurement(summary->measurements, gate->name);
     if (!found)
-        return missing(gate_quantity(gate) == &CPU_COST ? summary->cost_problem : S(""));
+        return missing(quantity == &CPU_COST ? summary->cost_problem : S(""));
     Reading reading = {.share_pct = UNKNOWN,
                        .amount = {found->value, found->value},
                        .per_request = UNKNOWN,
@@ -149,6 +156,10 @@ static Reading read_value(const RunStudy *study, const Gate *gate) {
                        .is_exact = found->quantity->is_exact,
                        .topics = found->quantity->topic,
                        .matched = true};
+    // That rests on the shared run's CPU time, which compares only within its round.
+    if (is_of_solo && gate->has_reference && quantity == &VALUES[VALUE_WALL_US_PER_REQ] &&
+        !summary->harness.exists)
+        reading.topics |= TOPIC_CPU;
     if (found->quantity == &UNRESOLVED)
         reading.amount.high +=
             100 * summary->split->buckets[study->settings->rules->buckets.len + BUCKET_UNLISTED];

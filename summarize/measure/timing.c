@@ -28,6 +28,13 @@ static void doubt_turns(const Rules *rules, RunSummary *summary, bool has_load, 
         RUN_DOUBT(summary, kind, S(""),
                   "the load generator had no CPU of its own, so latency and throughput include "
                   "its work");
+    if (summary->recording->is_untouched && !summary->harness.exists &&
+        !isnan(measured(summary->measurements, &VALUES[VALUE_WALL_US_PER_REQ])) &&
+        isnan(measured(summary->measurements, &VALUES[VALUE_WAIT_US_PER_REQ])))
+        RUN_DOUBT(summary, kind, S(""),
+                  "its threads could not be followed, so its elapsed time includes what other "
+                  "programs took")
+            ->advice = S("are perf events allowed?");
     double quota = summary->recording->cpu_quota;
     if (isnan(quota) || quota >= cpus)
         return;
@@ -37,7 +44,7 @@ static void doubt_turns(const Rules *rules, RunSummary *summary, bool has_load, 
     if (!has_load && cores < NEAR_QUOTA * quota)
         kind = DOUBT_ROUGH;
     RUN_DOUBT(summary, kind, S(""), "a quota of %g CPU%s may have throttled %s", quota,
-              quota == 1 ? "" : "s", has_load ? "latency and throughput" : "wall time");
+              quota == 1 ? "" : "s", has_load ? "latency and throughput" : "elapsed time");
 }
 
 void heed_schedule(const Rules *rules, RunSummary *summary) {
@@ -46,6 +53,9 @@ void heed_schedule(const Rules *rules, RunSummary *summary) {
     double cpus = measured(summary->measurements, &VALUES[VALUE_CPUS]);
     if (recording->schedule == SCHEDULE_TURNS)
         doubt_turns(rules, summary, has_load, cpus);
+    if (shares_cpu(recording->schedule) && has_load && (cpus == 1 || cpus <= recording->cpus_each))
+        RUN_DOUBT(summary, DOUBT_ROUGH, S(""), "the load generator had no CPU of its own")->advice =
+            S("its time is not counted, but it disturbs the servers' caches");
     if (recording->schedule != SCHEDULE_TOGETHER)
         return;
     drop_timing(summary);
@@ -54,8 +64,5 @@ void heed_schedule(const Rules *rules, RunSummary *summary) {
         RUN_DOUBT(
             summary, DOUBT_NOT_COMPARED, S(""),
             "the harness reports no CPU time, and its other times mean nothing on a shared CPU")
-            ->advice = S("record with " CODE("--schedule turns"));
-    if (has_load && (cpus == 1 || cpus <= recording->cpus_each))
-        RUN_DOUBT(summary, DOUBT_ROUGH, S(""), "the load generator had no CPU of its own")->advice =
-            S("its time is not counted, but it disturbs the servers' caches");
+            ->advice = S("record without " CODE("--schedule together"));
 }

@@ -29,6 +29,13 @@ Str run_fact(const Run *run, const char *key) {
     return fact;
 }
 
+bool has_solo_runs(const Run *run) {
+    EACH (const Input, input, run->inputs)
+        if (str_is(input_fact(input, "schedule"), "both"))
+            return true;
+    return false;
+}
+
 void input_add_fact(Arena *arena, Input *input, const char *key, Str value) {
     if (trim(value).len && !input_fact(input, key).len)
         PUSH(arena, &input->facts, (Fact){str(key), str_copy(arena, trim(value))});

@@ -80,6 +80,8 @@ typedef struct {
 #define FACT_OF_RECORD_VERSION "record_version"
 #define RECORD_VERSION "2"
 #define RECORDED_PROFILE "cpu.pprof.gz"
+// Under `--schedule both`, the folder of a run that holds the solo run of its round.
+#define SOLO_FOLDER "solo"
 
 typedef struct {
     Str path; // relative to its run
@@ -122,6 +124,13 @@ Str input_fact(const Input *input, const char *key);
 Str run_fact(const Run *run, const char *key);
 // Copies the value. An empty one is no fact, and a key keeps its first value.
 void input_add_fact(Arena *arena, Input *input, const char *key, Str value);
+
+// Whether the run is of a recording whose rounds may have solo runs too.
+bool has_solo_runs(const Run *run);
+
+static inline bool is_solo_input(const Run *run, const Input *input) {
+    return str_starts(input->path, SOLO_FOLDER "/") && has_solo_runs(run);
+}
 
 // NULL if the input has none of that name.
 Benchmark *input_benchmark(const Input *input, Str name);

@@ -18,5 +18,6 @@ typedef struct {
     bool awaits_descendants;
     const Sampling *sampling; // NULL for none
     const char *jit_folder;   // with sampling: where its JIT maps are moved to; NULL to leave them
+    const cpu_set_t *timed_cpus; // all that it may use, if its elapsed time is wanted; else NULL
     FileWatch watch;
 } JobSpec;

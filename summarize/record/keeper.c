@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "summarize/record/launcher.h"
 #include "summarize/record/runtimes.h"
+#include "summarize/record/switches.h"
 #include "summarize/record/tree_memory.h"
 
 #include <math.h>
@@ -28,6 +29,7 @@ typedef struct {
     int channel;  // -1 once it has ended
     int children; // readable after SIGCHLD
     Sampler sampler;
+    Switches switches;
     TreeMemory memory;
     Crashes crashes;
     bool has_ended;              // the command
@@ -54,6 +56,7 @@ static void reap_one(Keeper *keeper, const siginfo_t *ended) {
     if (!is_command && ended->si_code != CLD_EXITED && minds_crashes(keeper))
         crashes_note_death(&keeper->crashes, ended->si_pid, ended->si_status);
     struct rusage usage = {0};
+    switches_drain(&keeper->switches);
     wait4(ended->si_pid, is_command ? &result->status : NULL, 0, &usage);
     keeper->has_ended |= is_command;
     result->cpu_s += seconds(usage.ru_utime) + seconds(usage.ru_stime);
@@ -122,10 +125,11 @@ static void take_order(Keeper *keeper) {
 }
 
 static void await_news(Keeper *keeper) {
-    enum { CHILDREN, CHANNEL, SAMPLES };
+    enum { CHILDREN, CHANNEL, SAMPLES, SWITCHES };
     struct pollfd events[] = {[CHILDREN] = {.fd = keeper->children, .events = POLLIN},
                               [CHANNEL] = {.fd = keeper->channel, .events = POLLIN},
-                              [SAMPLES] = {.fd = keeper->sampler.alarm, .events = POLLIN}};
+                              [SAMPLES] = {.fd = keeper->sampler.alarm, .events = POLLIN},
+                              [SWITCHES] = {.fd = keeper->switches.alarm, .events = POLLIN}};
     double left_s = fmax(fmin(keeper->look_at_s, keeper->kill_at_s) - now_s(), 0);
     poll(events, COUNT_OF(events), isfinite(left_s) ? (int)ceil(1000 * left_s) : -1);
     for (struct signalfd_siginfo info; read(keeper->children, &info, sizeof info) > 0;)
@@ -133,6 +137,7 @@ static void await_news(Keeper *keeper) {
     if (events[CHANNEL].revents)
         take_order(keeper);
     sampler_drain(&keeper->sampler);
+    switches_drain(&keeper->switches);
 }
 
 static void watch(Keeper *keeper) {
@@ -150,6 +155,7 @@ static void finish(Keeper *keeper, time_t began) {
     JobResult *result = &keeper->result;
     result->rss_peak_bytes = fmax(result->rss_peak_bytes, keeper->memory.peak_bytes);
     result->crash = keeper->crashes.first;
+    result->elapsed = switches_finish(&keeper->switches, result->cpu_s);
     if (!keeper->spec->sampling)
         return;
     result->sampled_s = sampler_finish(&keeper->sampler);
@@ -167,6 +173,7 @@ _Noreturn void keep(const JobSpec *spec, int channel) {
                      .channel = channel,
                      .children = signalfd(-1, &children, SFD_NONBLOCK | SFD_CLOEXEC),
                      .sampler.alarm = -1,
+                     .switches.alarm = -1,
                      .look_at_s = INFINITY,
                      .kill_at_s = INFINITY};
     int gate;
@@ -177,6 +184,8 @@ _Noreturn void keep(const JobSpec *spec, int channel) {
         sched_setaffinity(0, sizeof *spec->keeper_cpus, spec->keeper_cpus);
     if (spec->sampling)
         sampler_open(&keeper.sampler, spec->sampling, keeper.command);
+    if (spec->timed_cpus)
+        switches_open(&keeper.switches, spec->timed_cpus, keeper.command);
     JobStart start = {keeper.command, keeper.sampler.error};
     char order;
     bool may_begin = write_all(channel, (Str){(const char *)&start, sizeof start}) &&

@@ -8,6 +8,7 @@
 #include "base/timestamp.h"
 #include "summarize/record/crashes.h"
 #include "summarize/record/job_spec.h"
+#include "summarize/record/replay.h"
 
 enum {
     ORDER_BEGIN = '!',  // lets the command begin; the first order
@@ -24,6 +25,7 @@ typedef struct {
     int status;  // of the command, as wait(2) gives it
     Crash crash; // of another of its processes
     double cpu_s, wall_s;
+    Elapsed elapsed;
     double rss_peak_bytes; // of all its processes together
     bool loses_children;   // a parent was seen to ignore SIGCHLD, so `cpu_s` lacks its children
     bool leaves_its_cpus;  // a process was seen to have chosen others

@@ -6,7 +6,7 @@
 typedef struct {
     size_t rounds;            // that are saved
     const Analysis *analysis; // of those
-    size_t rounds_planned;    // up to the next look at the gates
+    size_t rounds_planned;    // as many, unless their number is fixed
     size_t profiled_round;    // that was just run again, for its profiles; else 0
     double left_s;            // until then
 } Progress;

@@ -1,5 +1,6 @@
 #include "summarize/record/measuring.h"
 
+#include "base/file.h"
 #include "summarize/record/profiler.h"
 #include "summarize/record/round.h"
 #include "summarize/record/stopping.h"
@@ -25,6 +26,20 @@ static Str new_id(Arena *arena) {
                       (uint64_t)getpid());
 }
 
+// A file of the rules in which the arms differ, or a project's file that the change removes; else
+// empty.
+static Str edited_rules(Session *session) {
+    const Trees *trees = &session->trees;
+    Str path;
+    EACH (const Str, loaded, session->rules->loaded)
+        if (session->top.len && path_within(*loaded, session->top, &path) &&
+            is_interned(&trees->changed, path))
+            return path;
+    path = path_join(&session->arena, trees->prefix, S(PROJECT_FILE));
+    return is_interned(&trees->changed, path) && path_kind(PROJECT_FILE) == PATH_MISSING ? path
+                                                                                         : S("");
+}
+
 static Str shared_settings(Session *session, const ExperimentOptions *judging) {
     const Plan *plan = session->plan;
     struct utsname system = {0};
@@ -36,14 +51,14 @@ static Str shared_settings(Session *session, const ExperimentOptions *judging) {
     EACH (const Checkout, arm, session->arms)
         if (str_equal(arm->name, str(judging->baseline)))
             baseline = arm->name;
-    bool shares_cpu = runs_together(plan) && session->arms.len > 1;
     Text text = {.arena = &session->arena};
     text_printf(&text, "recording=%s\n" FACT_OF_RECORD_VERSION "=" RECORD_VERSION "\n",
                 session->id.data);
-    text_printf(&text, "schedule=%s\nhost=%s\ncpus=%zu\n", shares_cpu ? "together" : "turns",
-                plan->host ? plan->host : system.nodename, session->machine.cpu_count);
-    if (shares_cpu)
-        text_printf(&text, "cpus_each=%zu\n", plan->cpus_each);
+    text_printf(&text, "host=%s\ncpus=%zu\n", plan->host ? plan->host : system.nodename,
+                session->machine.cpu_count);
+    Str edited = edited_rules(session);
+    if (edited.len)
+        text_printf(&text, "edited_rules=\"%.*s\"\n", ARG(printable(&session->arena, edited)));
     if (!isnan(session->machine.quota_cpus))
         text_printf(&text, "cpu_quota=%g\n", session->machine.quota_cpus);
     if (!isnan(confidence_pct))
@@ -131,25 +146,33 @@ static bool is_out_of_time(const Recorder *recorder) {
            (owes_profiles ? 2 : 1) * round_s(recorder) > time_left_s(recorder);
 }
 
-static size_t rounds_planned(const Plan *plan, size_t rounds) {
-    if (plan->runs != ROUNDS_UNTIL_DECIDED)
-        return plan->runs;
-    while (!is_look(rounds))
-        rounds++;
-    return rounds;
-}
-
 static void show_progress(const Recorder *recorder, size_t profiled_round) {
     const Session *session = recorder->session;
     Progress progress = {.rounds = session->rounds,
                          .analysis = recorder->experiment->analysis,
-                         .rounds_planned = session->rounds,
+                         .rounds_planned = session->plan->runs,
                          .profiled_round = profiled_round};
-    if (!profiled_round && !is_out_of_time(recorder))
-        progress.rounds_planned = rounds_planned(session->plan, session->rounds);
-    progress.left_s = fmin(round_s(recorder) * (double)(progress.rounds_planned - progress.rounds),
-                           fmax(time_left_s(recorder), 0));
+    if (profiled_round || session->plan->runs == ROUNDS_UNTIL_DECIDED)
+        progress.rounds_planned = session->rounds;
+    progress.left_s = round_s(recorder) * (double)(progress.rounds_planned - progress.rounds);
     session->listener->on_round(session->listener->context, &progress);
+}
+
+static Needs needs_of(const Recorder *recorder, size_t benchmark) {
+    return benchmark_needs(recorder->experiment->analysis,
+                           recorder->session->plan->benchmarks.items[benchmark].name,
+                           &recorder->tallies[benchmark]);
+}
+
+// With a fixed number of rounds, intervals do not allow for stopping on a good figure.
+static void count_round(Recorder *recorder, size_t benchmark) {
+    const Plan *plan = recorder->session->plan;
+    Tally *tally = &recorder->tallies[benchmark];
+    tally->rounds++;
+    tally->solo_rounds += !tally->skips_solo;
+    Needs needs = needs_of(recorder, benchmark);
+    bool is_fixed = plan->runs != ROUNDS_UNTIL_DECIDED;
+    tally->skips_solo = !needs.lacks_solo && !(is_fixed && needs.has_solo_gate);
 }
 
 static bool measure_round(Recorder *recorder) {
@@ -159,18 +182,12 @@ static bool measure_round(Recorder *recorder) {
         return false;
     recorder->measuring_s += now_s() - started_s;
     for (size_t i = 0; i < session->plan->benchmarks.len; i++)
-        recorder->tallies[i].rounds += !recorder->tallies[i].is_set_aside;
+        if (!recorder->tallies[i].is_set_aside)
+            count_round(recorder, i);
     if (session->rounds == 1 && has_load(session->plan))
         warn_of_unread_load(session, recorder->experiment->analysis);
     show_progress(recorder, 0);
     return true;
-}
-
-static Needs needs_of(const Recorder *recorder, size_t benchmark) {
-    const Tally *tally = &recorder->tallies[benchmark];
-    return benchmark_needs(recorder->experiment->analysis,
-                           recorder->session->plan->benchmarks.items[benchmark].name,
-                           tally->profiled);
 }
 
 // Profiles a benchmark's rounds until it needs no more. The time limit allows the first.
@@ -196,12 +213,10 @@ static bool explain_benchmark(Recorder *recorder, size_t benchmark, bool is_last
     }
 }
 
-// Gates on profiles get theirs first, since those may decide the whole recording.
 static bool explain(Recorder *recorder, bool is_last_look) {
-    for (int pass = 0; pass < 2; pass++)
-        for (size_t i = 0; i < recorder->session->plan->benchmarks.len; i++)
-            if (!explain_benchmark(recorder, i, is_last_look))
-                return false;
+    for (size_t i = 0; i < recorder->session->plan->benchmarks.len; i++)
+        if (!explain_benchmark(recorder, i, is_last_look))
+            return false;
     return true;
 }
 
@@ -218,8 +233,6 @@ static bool set_aside(Recorder *recorder) {
     return are_all_aside;
 }
 
-// Only a look may end a recording on its figures, since each chance to stop is also a chance to be
-// wrong.
 static bool record_rounds(Recorder *recorder) {
     Session *session = recorder->session;
     const Plan *plan = session->plan;
@@ -229,7 +242,7 @@ static bool record_rounds(Recorder *recorder) {
             return false;
         if (session->rounds == (is_open_ended ? MOST_ROUNDS : plan->runs))
             break;
-        if (is_open_ended && is_look(session->rounds)) {
+        if (is_open_ended && session->rounds >= FEWEST_ROUNDS) {
             if (!explain(recorder, false))
                 return false;
             if (set_aside(recorder))

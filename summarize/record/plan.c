@@ -46,9 +46,10 @@ static bool check_flags(const PlanFlags *flags, Error *error) {
         return FAIL(error, "--exactly, --share and --no-watch are for --against");
     if (flags->benchmark.ready && !flags->benchmark.load && !flags->declared.len)
         return FAIL(error, "--ready is for servers, which need --load");
-    if (plan->cpus_each != 1 && !runs_together(plan))
-        return FAIL(error,
-                    "--cpus-each is for --schedule together; arms that take turns are not pinned");
+    if (plan->cpus_each != 1 && strcmp(plan->schedule, "turns") == 0)
+        return FAIL(
+            error,
+            "--cpus-each is for arms that run together; those that take turns are not pinned");
     if (plan->host && strpbrk(plan->host, " \t\r\n\"'"))
         return FAIL(error, "--host takes one word");
     return check_plan_values(flags, error);
@@ -148,6 +149,11 @@ bool plan_from_flags(Arena *arena, const PlanFlags *flags, Plan *plan, Error *er
         add_benchmark(arena, plan, &shared, name, arguments);
     }
     return true;
+}
+
+Schedule plan_schedule(const Plan *plan) {
+    Schedule named = (Schedule)str_index(str(plan->schedule), SCHEDULE_NAMES, SCHEDULE_COUNT);
+    return named == SCHEDULE_BOTH && plan->arms.len == 1 ? SCHEDULE_TURNS : named;
 }
 
 Str arm_folder(Arena *arena, const Plan *plan, const BenchmarkPlan *benchmark, Str arm) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "summarize/measure/schedule.h"
 
 // Every text here is a C string too. A pointer is NULL, and a Str empty, where it is not given.
 
@@ -58,7 +59,7 @@ typedef struct {
     {                                                                                              \
         .plan = {.directory = ".",                                                                 \
                  .out = "captures",                                                                \
-                 .schedule = "together",                                                           \
+                 .schedule = "both",                                                               \
                  .call_graph = "fp",                                                               \
                  .frequency_hz = 3999,                                                             \
                  .runs = ROUNDS_UNTIL_DECIDED,                                                     \
@@ -74,9 +75,8 @@ bool check_plan_values(const PlanFlags *flags, Error *error);
 // Checks the flags. The plan has at least one arm and one benchmark.
 bool plan_from_flags(Arena *arena, const PlanFlags *flags, Plan *plan, Error *error);
 
-static inline bool runs_together(const Plan *plan) {
-    return strcmp(plan->schedule, "together") == 0;
-}
+// A single arm has nothing to share a CPU with, so by default it takes turns.
+Schedule plan_schedule(const Plan *plan);
 
 // Where an arm's runs of a benchmark are saved.
 Str arm_folder(Arena *arena, const Plan *plan, const BenchmarkPlan *benchmark, Str arm);

@@ -11,7 +11,8 @@ RecordResult record(Arena *arena, const Plan *plan, Experiment *experiment,
                     const RecordListener *listener, Error *error) {
     if (!check_gates_can_be_decided(plan, &experiment->settings, error))
         return (RecordResult){0};
-    Session session = {.plan = plan, .listener = listener, .error = error};
+    Session session = {
+        .plan = plan, .rules = &experiment->rules, .listener = listener, .error = error};
     Workspace workspace = {0};
     bool ok = supervisor_open(&session.supervisor, error) &&
               survey_machine(&session.machine, plan->cpus_each, error) && find_commits(&session) &&

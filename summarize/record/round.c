@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "summarize/record/janitor.h"
+#include "summarize/record/percentiles.h"
 #include "summarize/record/saved_run.h"
 
 #include <math.h>
@@ -38,19 +39,22 @@ static Strs environment_of(const Session *session, Arena *arena, const Trial *tr
 static bool plan_trials(Session *session, Arena *arena, Trials trials, bool is_explaining) {
     size_t count = trials.len,
            benchmark = (size_t)(session->benchmark - session->plan->benchmarks.items);
+    size_t first_folder = (2 * benchmark + session->is_solo) * count;
     Ids ports = {0};
     for (size_t i = 0; i < count; i++) {
         size_t slot = session->round % 2 ? i : count - 1 - i;
         Trial *trial = &trials.items[i];
-        *trial = (Trial){
-            .arm = &session->arms.items[slot],
-            .benchmark = session->benchmark,
-            .slot = slot,
-            .is_explaining = is_explaining,
-            .folder = format(arena, "%s/%04zu", session->staging.data, benchmark * count + slot),
-            .cpu_s = NAN,
-            .wall_s = NAN,
-            .rss_peak_bytes = NAN};
+        *trial =
+            (Trial){.arm = &session->arms.items[slot],
+                    .benchmark = session->benchmark,
+                    .slot = slot,
+                    .is_explaining = is_explaining,
+                    .is_solo = session->is_solo,
+                    .folder = format(arena, "%s/%04zu", session->staging.data, first_folder + slot),
+                    .cpu_s = NAN,
+                    .wall_s = NAN,
+                    .rss_peak_bytes = NAN,
+                    .elapsed = ELAPSED_UNKNOWN};
         if (trial->benchmark->load && !find_free_port(ports, &trial->port, session->error))
             return false;
         PUSH(arena, &ports, trial->port);
@@ -63,26 +67,38 @@ static bool plan_trials(Session *session, Arena *arena, Trials trials, bool is_e
 
 static bool run_benchmark(Session *session, Arena *arena, Trials trials, bool is_explaining) {
     bool ok = plan_trials(session, arena, trials, is_explaining);
-    size_t at_once = runs_together(session->plan) ? trials.len : 1;
+    size_t at_once = session->is_solo ? 1 : trials.len;
     for (size_t first = 0; ok && first < trials.len; first += at_once)
         ok = run_trials(session, arena, (Trials){trials.items + first, at_once});
     supervisor_stop_all(&session->supervisor);
     return ok;
 }
 
+// Adds a run of each arm to `trials`.
+static bool measure_benchmark(Session *session, Arena *arena, Trials *trials, bool is_solo) {
+    Trials own = {trials->items + trials->len, session->arms.len};
+    trials->len += own.len;
+    session->is_solo = is_solo;
+    return run_benchmark(session, arena, own, false) &&
+           (session->rounds || !session->benchmark->load ||
+            check_percentiles(session, arena, own.items[0].folder));
+}
+
 bool record_round(Session *session, const Tally *tallies) {
     const Plan *plan = session->plan;
+    Schedule schedule = plan_schedule(plan);
     Arena arena = {0};
-    size_t arms = session->arms.len;
-    Trials trials = {.items = NEW_ARRAY(&arena, Trial, plan->benchmarks.len * arms)};
+    Trials trials = {.items =
+                         NEW_ARRAY(&arena, Trial, 2 * plan->benchmarks.len * session->arms.len)};
     session->round = session->rounds + 1;
     bool ok = true;
     for (size_t i = 0; ok && i < plan->benchmarks.len; i++) {
         if (tallies[i].is_set_aside)
             continue;
         session->benchmark = &plan->benchmarks.items[i];
-        ok = run_benchmark(session, &arena, (Trials){trials.items + trials.len, arms}, false);
-        trials.len += arms;
+        ok = measure_benchmark(session, &arena, &trials, schedule == SCHEDULE_TURNS);
+        if (ok && schedule == SCHEDULE_BOTH && !tallies[i].skips_solo && !session->is_rehearsing)
+            ok = measure_benchmark(session, &arena, &trials, true);
     }
     ok = ok && (session->is_rehearsing || save_round(session, &arena, trials));
     if (!ok)
@@ -114,6 +130,7 @@ bool explain_round(Session *session, const BenchmarkPlan *benchmark, size_t roun
     Arena arena = {0};
     session->benchmark = benchmark;
     session->round = round;
+    session->is_solo = plan_schedule(session->plan) == SCHEDULE_TURNS;
     bool ok = run_for_profiles(session, &arena);
     if (!ok && session->failed_arm.len && !session->skips_runtime_settings) {
         warn_instead(session, &arena,

@@ -2,13 +2,7 @@
 #pragma once
 
 #include "summarize/record/session.h"
-
-// How far one benchmark has got.
-typedef struct {
-    size_t rounds;
-    size_t profiled;   // the first so many of those
-    bool is_set_aside; // it is left out of later rounds
-} Tally;
+#include "summarize/record/stopping.h"
 
 // Measures each benchmark that is not set aside, untouched, and saves the runs once all are whole.
 // `tallies` is by the plan's benchmark.

@@ -5,9 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/epoll.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -44,18 +42,6 @@ static struct perf_event_attr clock_event(const Sampling *sampling) {
     return attr;
 }
 
-// Tells of mappings, names and forks, which a server makes before its clock is switched on.
-static struct perf_event_attr tracking_event(size_t ring_bytes) {
-    struct perf_event_attr attr = software_event(PERF_COUNT_SW_DUMMY);
-    attr.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME; // so its records end as the clock's do
-    attr.sample_id_all = 1;
-    attr.disabled = attr.enable_on_exec = 1;
-    attr.mmap = attr.mmap2 = attr.comm = attr.comm_exec = attr.task = 1;
-    attr.watermark = 1;
-    attr.wakeup_watermark = (uint32_t)(ring_bytes / 8);
-    return attr;
-}
-
 static int open_clock(struct perf_event_attr *attr, pid_t pid, int cpu) {
     int event = open_event(attr, pid, cpu);
     if (event >= 0 || errno != EINVAL || !attr->read_format)
@@ -71,28 +57,15 @@ static bool open_events(Sampler *sampler, const Sampling *sampling, struct perf_
     size_t ring_bytes = ring_size((size_t)(RING_S * bytes_a_second) + UINT16_MAX,
                                   (size_t)CPU_COUNT(&sampling->cpus), sampling->jobs);
     struct perf_event_attr tracking = tracking_event(ring_bytes);
-    for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-        if (!CPU_ISSET(cpu, &sampling->cpus))
-            continue;
-        Ring ring = {.event = open_event(&tracking, pid, (int)cpu)};
-        int event = ring.event < 0 ? -1 : open_clock(clock, pid, (int)cpu);
-        if (event < 0)
+    tracking.mmap = tracking.mmap2 = 1; // which a server makes before its clock is switched on
+    if (!rings_open(&sampler->arena, &sampler->rings, &tracking, ring_bytes, &sampling->cpus, pid,
+                    &sampler->alarm))
+        return false;
+    EACH (const Ring, ring, sampler->rings) {
+        int event = open_clock(clock, pid, ring->cpu);
+        if (event < 0 || ioctl(event, PERF_EVENT_IOC_SET_OUTPUT, ring->event) != 0)
             return false;
-        PUSH(&sampler->arena, &sampler->rings, ring);
         PUSH(&sampler->arena, &sampler->clocks, event);
-    }
-    return rings_map(sampler->rings, ring_bytes);
-}
-
-// The alarm is triggered by edges, since an event whose processes have ended stays ready.
-static bool connect_events(Sampler *sampler) {
-    sampler->alarm = epoll_create1(EPOLL_CLOEXEC);
-    for (size_t i = 0; i < sampler->rings.len; i++) {
-        int owner = sampler->rings.items[i].event;
-        struct epoll_event interest = {.events = EPOLLIN | EPOLLET};
-        if (sampler->alarm < 0 || epoll_ctl(sampler->alarm, EPOLL_CTL_ADD, owner, &interest) != 0 ||
-            ioctl(sampler->clocks.items[i], PERF_EVENT_IOC_SET_OUTPUT, owner) != 0)
-            return false;
     }
     return true;
 }
@@ -146,21 +119,11 @@ static void flush(Sampler *sampler) {
     sampler->records.len = 0;
 }
 
-// Each CPU takes two. The command's process exists already, and keeps the limit that it had.
-static void allow_more_files(void) {
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 void sampler_open(Sampler *sampler, const Sampling *sampling, pid_t pid) {
     *sampler = (Sampler){.alarm = -1, .records.arena = &sampler->arena};
-    allow_more_files();
     struct perf_event_attr clock = clock_event(sampling);
     sampler->file = open(sampling->data_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    if (sampler->file < 0 || !open_events(sampler, sampling, &clock, pid) ||
-        !connect_events(sampler)) {
+    if (sampler->file < 0 || !open_events(sampler, sampling, &clock, pid)) {
         sampler->error = errno;
         sampler->rings.len = sampler->clocks.len = 0;
         return;
@@ -189,10 +152,7 @@ static void note_processes(Sampler *sampler) {
 void sampler_drain(Sampler *sampler) {
     if (!sampler->rings.len)
         return;
-    for (struct epoll_event event; epoll_wait(sampler->alarm, &event, 1, 0) > 0;)
-        continue;
-    EACH (const Ring, ring, sampler->rings)
-        ring_take(ring, &sampler->records);
+    rings_take(sampler->rings, sampler->alarm, &sampler->records);
     if (!sampler->records.len)
         return;
     note_processes(sampler);

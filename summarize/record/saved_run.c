@@ -65,6 +65,9 @@ static bool describe_run(const Session *session, Arena *arena, const Trial *tria
     } figures[] = {{"cpu_s", trial->cpu_s},
                    {"requests", requests},
                    {"wall_s", trial->wall_s},
+                   {"busy_s", trial->elapsed.busy_s},
+                   {"wait_s", trial->elapsed.wait_s},
+                   {"overlap", trial->elapsed.overlap},
                    {"rss_peak_bytes", trial->rss_peak_bytes}};
     Text text = {.arena = arena};
     if (own.len)
@@ -77,6 +80,11 @@ static bool describe_run(const Session *session, Arena *arena, const Trial *tria
     if (trial->arm->commit.len)
         text_printf(&text, "commit=%s\n", trial->arm->commit.data);
     text_printf(&text, "time=%s\n", trial->arm->time.data);
+    if (trial->is_solo || session->arms.len == 1)
+        text_add(&text, S("schedule=turns\n"));
+    else
+        text_printf(&text, "schedule=%s\ncpus_each=%zu\n", session->plan->schedule,
+                    session->plan->cpus_each);
     text_add(&text, session->settings);
     return file_append(path, text_str(&text), session->error);
 }
@@ -91,6 +99,20 @@ static Str folder_of(const Session *session, Arena *arena, const Trial *trial) {
     return run_folder(session, arena, trial->benchmark, trial->arm->name, session->round);
 }
 
+// The shared run whose folder is to hold this one's; NULL if it has a folder of its own.
+static const Trial *host_of(Trials trials, const Trial *solo) {
+    EACH (const Trial, trial, trials)
+        if (solo->is_solo && !trial->is_solo && trial->benchmark == solo->benchmark &&
+            trial->arm == solo->arm)
+            return trial;
+    return NULL;
+}
+
+static bool move_run(Session *session, const Trial *trial, Str folder) {
+    return rename(trial->folder.data, folder.data) == 0 ||
+           FAIL_AT(session->error, folder, 0, "cannot save the run: %s", strerror(errno));
+}
+
 bool save_round(Session *session, Arena *arena, Trials trials) {
     EACH (const Trial, trial, trials)
         if (!sort_output(arena, trial, session->error) || !describe_run(session, arena, trial) ||
@@ -99,10 +121,13 @@ bool save_round(Session *session, Arena *arena, Trials trials) {
     if (!session->rounds && !save_manifest(session, arena))
         return false;
     EACH (const Trial, trial, trials) {
-        Str folder = folder_of(session, arena, trial);
-        if (rename(trial->folder.data, folder.data) != 0)
-            return FAIL_AT(session->error, folder, 0, "cannot save the run: %s", strerror(errno));
+        const Trial *host = host_of(trials, trial);
+        if (host && !move_run(session, trial, path_join(arena, host->folder, S(SOLO_FOLDER))))
+            return false;
     }
+    EACH (const Trial, trial, trials)
+        if (!host_of(trials, trial) && !move_run(session, trial, folder_of(session, arena, trial)))
+            return false;
     session->rounds++;
     return true;
 }

@@ -1,6 +1,7 @@
 // What a recording works with from its start to its end.
 #pragma once
 
+#include "classify/rules.h"
 #include "summarize/record/contents.h"
 #include "summarize/record/listener.h"
 #include "summarize/record/machine.h"
@@ -39,6 +40,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     const Plan *plan;
+    const Rules *rules;
     const RecordListener *listener;
     Checkouts arms;                 // in the plan's order
     const BenchmarkPlan *benchmark; // that is running, or ran last
@@ -56,6 +58,7 @@ typedef struct {
     bool samples_all_cpus; // since a command has left those that it was given
     // Explaining runs then get no flags or variables for their runtimes, only the sampling.
     bool skips_runtime_settings;
+    bool is_solo;       // the arms are running one after another, on all CPUs
     bool is_rehearsing; // the round is watched, and so is not saved
     size_t rounds;      // that are saved
     size_t round;       // that is running, from 1

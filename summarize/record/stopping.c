@@ -1,6 +1,14 @@
 #include "summarize/record/stopping.h"
 
-enum { FIRST_LOOK = 5 };
+#include "summarize/compare/contention.h"
+#include "summarize/judge/rises.h"
+#include "summarize/measure/solo.h"
+
+// A suspicion that decides no verdict, as once another gate has failed, gets this many rounds.
+enum { MOST_ROUNDS_FOR_SUSPICION = 15 };
+
+// By now the runs tell well enough how many more a gate would need.
+enum { ROUNDS_TO_FORESEE = 40 };
 
 // Two profiles give every report its buckets, with their spread. Samples that twenty rounds lack,
 // forty seldom bring.
@@ -9,26 +17,29 @@ enum { FEWEST_PROFILES = 2, MOST_ROUNDS_FOR_CAUSE = 20 };
 // How far either end of an interval may lie from its estimate, as a fraction of that.
 #define WANTED_PRECISION 0.01
 
-bool is_look(size_t rounds) {
-    for (size_t look = FIRST_LOOK; look <= MOST_ROUNDS; look *= 2)
-        if (rounds == look)
-            return true;
-    return false;
+// More rounds would bring no data to a gate that has none.
+static bool is_open(const GateResult *result, const Tally *tally) {
+    return result->verdict == VERDICT_INCONCLUSIVE &&
+           (tally->rounds < ROUNDS_TO_FORESEE || result->runs_needed <= MOST_ROUNDS);
 }
 
-// A gate without data counts as decided, since more rounds would bring it none.
-static bool gates_are_decided(const Analysis *analysis) {
-    bool all_only_warn = true, is_open = false;
+static bool is_suspect(const GateResult *result) {
+    return result->verdict != VERDICT_FAIL && estimate_is_beyond(result);
+}
+
+// After a failure, rounds go on only so that the report names every cost that is too high.
+static bool gates_are_decided(const Analysis *analysis, const Tally *tally) {
+    bool all_only_warn = true, has_failure = false, has_open = false, has_suspect = false;
     EACH (const GateResult, result, analysis->gates)
         all_only_warn &= result->gate->only_warns;
     EACH (const GateResult, result, analysis->gates) {
         if (result->gate->only_warns && !all_only_warn)
             continue;
-        if (result->verdict == VERDICT_FAIL)
-            return true;
-        is_open |= result->verdict == VERDICT_INCONCLUSIVE;
+        has_failure |= result->verdict == VERDICT_FAIL;
+        has_open |= is_open(result, tally);
+        has_suspect |= is_suspect(result);
     }
-    return !is_open;
+    return has_failure ? !has_suspect || tally->rounds >= MOST_ROUNDS_FOR_SUSPICION : !has_open;
 }
 
 // `origin` is where the interval's scale has its zero: -100 for a change in percent.
@@ -63,17 +74,42 @@ static bool means_are_precise(const Analysis *analysis) {
     return are_precise;
 }
 
-static bool is_decided(const Analysis *analysis) {
-    if (analysis->gates.len)
-        return gates_are_decided(analysis);
-    Analyses scenarios = scenarios_of(&analysis);
-    for (size_t i = 0; i < scenarios.len; i++) {
-        const Analysis *scenario = scenarios.items[i];
-        if (!(scenario->comparisons.len ? changes_are_precise(scenario)
-                                        : means_are_precise(scenario)))
-            return false;
+static bool is_decided(const Analysis *scenario, const Tally *tally) {
+    if (scenario->gates.len)
+        return gates_are_decided(scenario, tally);
+    return scenario->settings->rules->gates.len || tally->rounds >= ROUNDS_TO_FORESEE ||
+           (scenario->comparisons.len ? changes_are_precise(scenario)
+                                      : means_are_precise(scenario));
+}
+
+static bool has_unclear_solo_rise(const Analysis *scenario) {
+    SCRATCH(scratch);
+    Rises rises = {0};
+    add_ungated_rises(&scratch, scenario, &rises);
+    EACH (const Rise, rise, rises)
+        if (!rise->is_clear && is_measured_solo(rise->change->quantity))
+            return true;
+    return false;
+}
+
+static void add_solo_needs(Needs *needs, const Analysis *scenario, const Tally *tally) {
+    bool may_suspect = tally->solo_rounds < MOST_ROUNDS_FOR_SUSPICION;
+    needs->lacks_solo |=
+        scenario->is_of_solo_runs || (may_suspect && has_unclear_solo_rise(scenario));
+    EACH (const GateResult, result, scenario->gates) {
+        if (!is_measured_solo(gate_quantity(result->gate)))
+            continue;
+        needs->has_solo_gate = true;
+        needs->lacks_solo |=
+            tally->solo_rounds < FEWEST_ROUNDS || is_open(result, tally) || is_suspect(result);
     }
-    return true;
+    for (size_t i = 0; may_suspect && i < scenario->comparisons.len; i++) {
+        const Comparison *comparison = scenario->comparisons.items[i];
+        if (find_contention(comparison->arm, comparison->reference) == CONTENTION_NONE)
+            continue;
+        needs->lacks_solo = true;
+        needs->is_decided &= scenario->verdict == VERDICT_FAIL;
+    }
 }
 
 // Where a gate reads them, a later report will, or a command saves profiles that ours must not be
@@ -107,32 +143,35 @@ static bool could_learn_more(const Finding *finding) {
                        finding->kind == FINDING_FEW_RUNS);
 }
 
-static void add_needs(Needs *needs, const Analysis *scenario, size_t profiled) {
+static void add_profile_needs(Needs *needs, const Analysis *scenario, size_t profiled) {
     if (needs_every_profile(scenario))
         needs->profiles_to_judge = SIZE_MAX;
     for (size_t i = 0; i < scenario->comparisons.len; i++) {
         const Comparison *comparison = scenario->comparisons.items[i];
         if (!has_rise_to_explain(comparison))
             continue;
-        bool is_open = could_learn_more(split_finding(comparison));
-        needs->profiles_to_explain =
-            max_size(needs->profiles_to_explain, max_size(FIRST_LOOK, is_open ? 2 * profiled : 0));
+        bool lacks_samples = could_learn_more(split_finding(comparison));
+        needs->profiles_to_explain = max_size(
+            needs->profiles_to_explain, max_size(FEWEST_ROUNDS, lacks_samples ? 2 * profiled : 0));
         needs->lacks_cause |=
-            is_open && comparison->schedule != SCHEDULE_UNKNOWN &&
+            lacks_samples && comparison->schedule != SCHEDULE_UNKNOWN &&
             comparison->arm->runs.len < MOST_ROUNDS_FOR_CAUSE &&
             (scenario->verdict == VERDICT_FAIL || scenario->verdict == VERDICT_NONE);
     }
 }
 
-Needs benchmark_needs(const Analysis *suite, Str benchmark, size_t profiled) {
-    Needs needs = {.is_decided = true, .profiles_to_explain = FEWEST_PROFILES};
+Needs benchmark_needs(const Analysis *suite, Str benchmark, const Tally *tally) {
+    Needs needs = {.is_decided = true,
+                   .lacks_solo = tally->solo_rounds < FEWEST_SOLO_ROUNDS,
+                   .profiles_to_explain = FEWEST_PROFILES};
     Analyses scenarios = scenarios_of(&suite);
     for (size_t i = 0; i < scenarios.len; i++) {
-        if (!is_of_benchmark(scenarios.items[i]->scenario, benchmark))
+        const Analysis *scenario = scenarios.items[i];
+        if (!is_of_benchmark(scenario->scenario, benchmark))
             continue;
-        needs.is_decided &= is_decided(scenarios.items[i]);
-        add_needs(&needs, scenarios.items[i], profiled);
+        needs.is_decided &= is_decided(scenario, tally);
+        add_solo_needs(&needs, scenario, tally);
+        add_profile_needs(&needs, scenario, tally->profiled);
     }
-    needs.is_decided |= is_decided(suite);
     return needs;
 }

@@ -1,27 +1,34 @@
-// When a recording has rounds and profiles enough. It looks a few times, at a strict level.
+// When a recording has rounds and profiles enough. It looks after every round.
 #pragma once
 
 #include "summarize/judge/suite.h"
 
-enum { MOST_ROUNDS = 40 };
+// A regression that strikes only some runs needs a few to show at all.
+enum { FEWEST_ROUNDS = 5, FEWEST_SOLO_ROUNDS = 3, MOST_ROUNDS = 200 };
 
-// Each look is one more chance to fail wrongly. At this level, all four together fail identical
-// arms less than once in a hundred times.
-#define SEQUENTIAL_CONFIDENCE_PCT 99.5
+// The level of each look. Over all of them, a change that is just at its limit passes about once in
+// twenty times. A failure must hold at a stricter level still; see judge/gates.c.
+#define SEQUENTIAL_CONFIDENCE_PCT 99
 
-// Whether to look at the analysis after this many rounds: 5, 10, 20 or 40.
-bool is_look(size_t rounds);
+// How far one benchmark has got.
+typedef struct {
+    size_t rounds;
+    size_t solo_rounds; // those in which each arm also ran alone
+    size_t profiled;    // the first so many rounds
+    bool skips_solo;    // in its next round
+    bool is_set_aside;  // it is left out of later rounds
+} Tally;
 
 // What one benchmark still needs.
 typedef struct {
-    // A gate failed anywhere, or none of its own is inconclusive; gates that only warn count if
-    // there are no others. Without a gate: each change in cost, or else each arm's cost, is known
-    // to 1%.
+    // None of its gates is open; gates that only warn count if there are no others. Without a gate:
+    // each change in cost, or else each arm's cost, is known to 1%.
     bool is_decided;
-    bool lacks_cause; // its cost rose, and more rounds might show where
+    bool lacks_cause;   // its cost rose, and more rounds might show where
+    bool lacks_solo;    // what solo runs measure is still in doubt
+    bool has_solo_gate; // a gate is on that
     // How many of its rounds should have profiles before a look, and once it is decided.
     size_t profiles_to_judge, profiles_to_explain;
 } Needs;
 
-// `profiled` of its rounds have profiles so far.
-Needs benchmark_needs(const Analysis *suite, Str benchmark, size_t profiled);
+Needs benchmark_needs(const Analysis *suite, Str benchmark, const Tally *tally);

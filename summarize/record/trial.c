@@ -1,6 +1,7 @@
 #include "summarize/record/trial.h"
 
 #include "base/file.h"
+#include "summarize/record/percentiles.h"
 #include "summarize/record/process_tree.h"
 #include "summarize/record/profiler.h"
 
@@ -30,7 +31,7 @@ static JobSpec spec_for(Arena *arena, const Trial *trial, const char *command,
 
 // Pinned beside the arms' CPUs, or not at all.
 static const cpu_set_t *helper_cpus(const Session *session) {
-    return runs_together(session->plan) ? &session->machine.spare : NULL;
+    return session->is_solo ? NULL : &session->machine.spare;
 }
 
 // A server's clients run in the working tree for every arm. In each arm's own tree, a commit
@@ -61,11 +62,13 @@ static bool is_sampled(const Session *session, const Trial *trial) {
 
 static bool prepare_main(Session *session, Arena *arena, Trial *trial) {
     JobSpec spec = spec_for(arena, trial, trial->benchmark->run.items[trial->slot].data,
-                            runs_together(session->plan) ? &session->machine.shared : NULL);
+                            session->is_solo ? NULL : &session->machine.shared);
     spec.output_path = file_of(arena, trial, "stdout.log");
     spec.log_path = file_of(arena, trial, "stderr.log");
     spec.awaits_descendants = true;
     spec.keeper_cpus = helper_cpus(session);
+    if (trial->is_solo && !trial->port && !trial->is_explaining && !session->machine.perf.refusal)
+        spec.timed_cpus = &session->machine.all;
     if (is_sampled(session, trial) &&
         !profiler_prepare(session, arena, &spec, trial->slot, trial->port != 0))
         return false;
@@ -181,7 +184,8 @@ static bool run_programs(Session *session, Arena *arena, Trials trials) {
     EACH (Trial, trial, trials) {
         witness_stop(&trial->witness);
         trial->cpu_s = trial->main->result.cpu_s;
-        trial->wall_s = runs_together(session->plan) ? NAN : trial->main->result.wall_s;
+        trial->wall_s = trial->is_solo ? trial->main->result.wall_s : NAN;
+        trial->elapsed = trial->main->result.elapsed;
     }
     return true;
 }
@@ -237,7 +241,10 @@ static bool start_servers(Session *session, Arena *arena, Trials trials) {
 }
 
 static bool prepare_load(Session *session, Arena *arena, Trial *trial) {
-    JobSpec spec = helper_spec(session, arena, trial, session->benchmark->load);
+    Strs settings = {0};
+    JobSpec spec = helper_spec(session, arena, trial,
+                               ask_for_percentiles(arena, session->benchmark->load, &settings));
+    PUSH_ALL(arena, &spec.environment, settings);
     spec.output_path = file_of(arena, trial, "load.txt");
     spec.log_path = file_of(arena, trial, "load-stderr.log");
     Text list = {.arena = arena};
@@ -286,6 +293,7 @@ static bool conclude(Session *session, Arena *arena, Trial *trial) {
     const JobResult *result = &trial->main->result;
     trial->rss_peak_bytes = result->rss_peak_bytes;
     trial->cpu_s = witnessed_cpu_s(&trial->witness, trial->cpu_s, result->loses_children);
+    trial->elapsed.busy_s *= trial->cpu_s / result->cpu_s;
     session->samples_all_cpus |= result->leaves_its_cpus;
     if (isnan(trial->cpu_s))
         warn_of_lost_children(session);

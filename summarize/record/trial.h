@@ -11,11 +11,13 @@ typedef struct {
     Str folder;         // $PROFSUM_RUN
     uint32_t port;      // 0 for a program
     bool is_explaining; // it is profiled, and so gives no total
+    bool is_solo;
     Strs environment;
     Job *main;   // the program or the server
     Job *helper; // the warm-up or the load that runs now
     CpuWitness witness;
     double cpu_s, wall_s, rss_peak_bytes; // NaN where not measured
+    Elapsed elapsed;
 } Trial;
 
 // Runs that take place at the same time, in the order in which they start.

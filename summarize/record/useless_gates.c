@@ -11,6 +11,7 @@ static bool check_value(const Rules *rules, const Gate *gate, Error *error) {
     PUSH(arena, &names, CPU_COST.name);
     PUSH(arena, &names, CORRECTED_CPU_COST.name);
     PUSH(arena, &names, VALUES[VALUE_WALL_US_PER_REQ].name);
+    PUSH(arena, &names, VALUES[VALUE_WAIT_US_PER_REQ].name);
     bool may_be_counter =
         str_ends(gate->name, "_per_req") && !did_you_mean(arena, gate->name, names).len;
     PUSH(arena, &names, UNRESOLVED.name);
@@ -51,11 +52,12 @@ static bool check_reference(const Plan *plan, const Settings *settings, const Ga
 
 static bool check_schedule(const Plan *plan, const Gate *gate, Error *error) {
     const Quantity *quantity = gate_quantity(gate);
-    if (!quantity || !needs_own_cpu(quantity) || !runs_together(plan) || plan->arms.len < 2)
+    if (!quantity || !needs_own_cpu(quantity) || plan_schedule(plan) != SCHEDULE_TOGETHER ||
+        gate->is_default || plan->arms.len < 2)
         return true;
     return GATE_FAIL(
         error, gate,
-        NAME " means nothing while the arms share a CPU; record with " CODE("--schedule turns"),
+        NAME " means nothing while the arms share a CPU; leave out " CODE("--schedule together"),
         ARG(quantity->name));
 }
 

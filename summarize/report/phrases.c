@@ -179,7 +179,7 @@ bool is_within_noise(const Comparison *comparison) {
 }
 
 bool shows_correction(const Comparison *comparison) {
-    return comparison->correction.is_possible && comparison->schedule != SCHEDULE_TOGETHER;
+    return comparison->correction.is_possible && !shares_cpu(comparison->schedule);
 }
 
 Str cause_sentence(Arena *arena, const Comparison *comparison) {
@@ -209,7 +209,7 @@ Str corrected_sentence(Arena *arena, const Comparison *comparison) {
 
 Str drift_sentence(Arena *arena, const Comparison *comparison) {
     const Correction *correction = &comparison->correction;
-    bool names_only = comparison->schedule == SCHEDULE_TOGETHER;
+    bool names_only = shares_cpu(comparison->schedule);
     if (!correction->is_possible ||
         (names_only && (correction->yardstick != YARDSTICK_SOUND || !correction->moved.len)))
         return S("");

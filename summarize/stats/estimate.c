@@ -54,17 +54,41 @@ Estimate estimate_mean(Sample sample) {
                       count - 1};
 }
 
-static Estimate paired_difference(Sample sample, Sample reference) {
-    SCRATCH(scratch);
-    double *differences = NEW_ARRAY(&scratch, double, sample.count);
+static double *differences_of(Arena *arena, Sample sample, Sample reference) {
+    double *differences = NEW_ARRAY(arena, double, sample.count);
     for (size_t i = 0; i < sample.count; i++)
         differences[i] = sample.values[i] - reference.values[i];
-    return estimate_mean((Sample){differences, sample.count});
+    return differences;
+}
+
+Estimate estimate_rounds(Sample sample, Sample reference) {
+    // Fewer others are too often close together by chance.
+    enum { FEWEST_OTHERS = 7, DEVIATIONS_OF_OUTLIER = 5 };
+    SCRATCH(scratch);
+    double *differences = differences_of(&scratch, sample, reference);
+    Estimate all = estimate_mean((Sample){differences, sample.count});
+    if (sample.count <= FEWEST_OTHERS)
+        return all;
+    size_t furthest = 0;
+    for (size_t i = 1; i < sample.count; i++)
+        if (fabs(differences[i] - all.value) > fabs(differences[furthest] - all.value))
+            furthest = i;
+    double outlier = differences[furthest];
+    differences[furthest] = differences[sample.count - 1];
+    Sample others = {differences, sample.count - 1};
+    Estimate rest = estimate_mean(others);
+    if (!(fabs(outlier - rest.value) > DEVIATIONS_OF_OUTLIER * sqrt(sample_variance(others))) ||
+        rest.standard_error == 0)
+        return all;
+    rest.outlier_pull = all.value - rest.value;
+    rest.value = all.value;
+    return rest;
 }
 
 Estimate estimate_difference(Sample sample, Sample reference, bool is_paired) {
+    SCRATCH(scratch);
     if (is_paired && sample.count == reference.count)
-        return paired_difference(sample, reference);
+        return estimate_mean((Sample){differences_of(&scratch, sample, reference), sample.count});
     Estimate a = estimate_mean(sample), b = estimate_mean(reference);
     double x = a.standard_error * a.standard_error, y = b.standard_error * b.standard_error;
     if (sample.count < 2 || reference.count < 2 || x + y == 0)
@@ -94,7 +118,8 @@ static double wider_margin(Estimate estimate, double two_sided_p) {
 
 Interval estimate_interval(Estimate estimate, double confidence) {
     double margin = wider_margin(estimate, 1 - confidence);
-    return (Interval){estimate.value, estimate.value - margin, estimate.value + margin};
+    return (Interval){estimate.value, estimate.value - margin - fmax(estimate.outlier_pull, 0),
+                      estimate.value + margin - fmin(estimate.outlier_pull, 0)};
 }
 
 static double p_of(Estimate estimate) {
@@ -107,6 +132,11 @@ static double p_of(Estimate estimate) {
 }
 
 double estimate_p(Estimate estimate) {
+    double without_outlier = estimate.value - estimate.outlier_pull;
+    if (without_outlier * estimate.value < 0)
+        return 1;
+    if (fabs(without_outlier) < fabs(estimate.value))
+        estimate.value = without_outlier;
     return fmax(p_of(estimate), p_of(by_counting(estimate)));
 }
 

@@ -19,6 +19,9 @@ typedef struct {
     // The standard error that counting samples gives in any case, or 0. Runs that happen to agree
     // more closely than that narrow no interval and lower no p-value.
     double counting_error;
+    // What one far-off run adds to the value, or 0. The standard error is then of the other runs,
+    // and intervals and p-values hold both with that run and without it.
+    double outlier_pull;
 } Estimate;
 
 // How often the samples of several runs fell on one thing. Start with it zeroed.
@@ -47,6 +50,10 @@ double sample_variance(Sample sample);
 Estimate estimate_mean(Sample sample);
 // The mean of `sample` less that of `reference`: by Welch, or by pairs in the same order.
 Estimate estimate_difference(Sample sample, Sample reference, bool is_paired);
+
+// The same by pairs, where one pair that is far from the others may be an accident of the machine
+// or a rare slowness of the program. It counts in the value, but its square swells no interval.
+Estimate estimate_rounds(Sample sample, Sample reference);
 
 // `confidence` is a fraction, such as 0.95.
 Interval estimate_interval(Estimate estimate, double confidence);

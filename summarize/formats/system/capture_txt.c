@@ -15,20 +15,33 @@ typedef enum {
     KEY_VERSION,
     KEY_MOST_ROUNDS,
     KEY_OUTPUT_HASH,
+    KEY_EDITED_RULES,
+    KEY_BUSY_S,
+    KEY_WAIT_S,
+    KEY_OVERLAP,
     KEY_COUNT,
 } RecordKey;
 
 static const char *const KEYS[KEY_COUNT] = {
-    [KEY_RECORDING] = "recording",     [KEY_SCHEDULE] = "schedule",
-    [KEY_BASELINE] = "baseline",       [KEY_CONFIDENCE] = "confidence",
-    [KEY_CPUS_EACH] = "cpus_each",     [KEY_CPU_QUOTA] = "cpu_quota",
-    [KEY_WALL_S] = "wall_s",           [KEY_VERSION] = FACT_OF_RECORD_VERSION,
-    [KEY_MOST_ROUNDS] = "most_rounds", [KEY_OUTPUT_HASH] = "output_hash",
+    [KEY_RECORDING] = "recording",
+    [KEY_SCHEDULE] = "schedule",
+    [KEY_BASELINE] = "baseline",
+    [KEY_CONFIDENCE] = "confidence",
+    [KEY_CPUS_EACH] = "cpus_each",
+    [KEY_CPU_QUOTA] = "cpu_quota",
+    [KEY_WALL_S] = "wall_s",
+    [KEY_VERSION] = FACT_OF_RECORD_VERSION,
+    [KEY_MOST_ROUNDS] = "most_rounds",
+    [KEY_OUTPUT_HASH] = "output_hash",
+    [KEY_EDITED_RULES] = "edited_rules",
+    [KEY_BUSY_S] = "busy_s",
+    [KEY_WAIT_S] = "wait_s",
+    [KEY_OVERLAP] = "overlap",
 };
 
 static const char *const NEEDS[KEY_COUNT] = {
     [KEY_RECORDING] = "hexadecimal digits",
-    [KEY_SCHEDULE] = "together or turns",
+    [KEY_SCHEDULE] = "both, together or turns",
     [KEY_BASELINE] = "the name of an arm",
     [KEY_CONFIDENCE] = "a percentage from 50 to below 100",
     [KEY_CPUS_EACH] = "a whole number above 0",
@@ -37,6 +50,10 @@ static const char *const NEEDS[KEY_COUNT] = {
     [KEY_VERSION] = ("to be " RECORD_VERSION ", or else a newer profsum"),
     [KEY_MOST_ROUNDS] = "a whole number above 0",
     [KEY_OUTPUT_HASH] = "hexadecimal digits",
+    [KEY_EDITED_RULES] = "a path",
+    [KEY_BUSY_S] = "a number of seconds above 0",
+    [KEY_WAIT_S] = "a number of seconds",
+    [KEY_OVERLAP] = "a share from 0 to 1",
 };
 
 typedef struct {
@@ -47,8 +64,8 @@ typedef struct {
 
 static bool is_valid(RecordKey key, Str text) {
     if (key == KEY_SCHEDULE)
-        return str_is(text, "together") || str_is(text, "turns");
-    if (key == KEY_BASELINE)
+        return str_is(text, "both") || str_is(text, "together") || str_is(text, "turns");
+    if (key == KEY_BASELINE || key == KEY_EDITED_RULES)
         return text.len > 0;
     if (key == KEY_VERSION)
         return str_is(text, RECORD_VERSION);
@@ -59,11 +76,13 @@ static bool is_valid(RecordKey key, Str text) {
         return digits > 0 && digits == text.len;
     }
     double value;
-    if (!parse_double(text, &value) || value <= 0)
+    if (!parse_double(text, &value) || value < 0)
         return false;
+    if (key == KEY_WAIT_S || key == KEY_OVERLAP)
+        return key == KEY_WAIT_S || value <= 1;
     if (key == KEY_CONFIDENCE)
         return value >= 50 && value < 100;
-    return (key != KEY_CPUS_EACH && key != KEY_MOST_ROUNDS) || value == floor(value);
+    return value > 0 && ((key != KEY_CPUS_EACH && key != KEY_MOST_ROUNDS) || value == floor(value));
 }
 
 static void keep_record_setting(Reader *reader, RecordSetting *setting, Str text) {
