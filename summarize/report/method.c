@@ -28,12 +28,14 @@ void report_method(Document *document, const Analysis *analysis) {
     const Quantity *divided = NULL;
     const char *caveat = NULL;
     bool has_repeats = false, is_paired = false, is_exact = false, has_drift = false,
-         shared_cpu = false, has_profiles_apart = false;
+         shared_cpu = false, has_solo = false, is_unhindered = false, has_profiles_apart = false;
     EACH (const Arm, arm, analysis->arms) {
         if (arm->cost_of && !arm->cost_of->metric.len)
             divided = arm->cost_of;
         EACH (const Measurement, mean, arm->means)
             caveat = caveat ? caveat : mean->quantity->caveat;
+        has_solo |= arm->runs.items[0]->solo != NULL;
+        is_unhindered |= !isnan(measured(arm->means, &VALUES[VALUE_WAIT_US_PER_REQ]));
         shared_cpu |= arm_shared_cpu(arm);
         has_profiles_apart |= is_explained_apart(arm);
         has_repeats |= arm->runs.len > 1;
@@ -50,10 +52,15 @@ void report_method(Document *document, const Analysis *analysis) {
                     ARG(quantity_phrase(document->arena, divided, is_of_programs(analysis))));
     if (caveat)
         text_add_item(&text, " ", str(caveat));
-    if (shared_cpu)
+    if (has_solo)
+        text_add(&text, S(" CPU time is from runs in which the arms shared a CPU, which steadies "
+                          "their ratio but inflates both. All else is from runs in turn."));
+    else if (shared_cpu)
         text_add(&text, S(" Each round's arms shared a CPU, which steadies their ratio, but "
                           "inflates absolute cost, can hide lock contention, and leaves latency, "
                           "throughput and elapsed time unmeasured."));
+    if (is_unhindered)
+        text_add(&text, S(" Elapsed time leaves out the time that other programs took."));
     if (has_profiles_apart)
         text_add(&text, S(" Totals are from runs without a profiler, and shares from other runs "
                           "with one."));

@@ -22,6 +22,18 @@ bool tells_of_split(const Story *story);
 // The finding that bears on the verdict; may be NULL.
 const Finding *story_finding(const Story *story);
 
+// The comparison's change that a gate in percent judges; NULL for any other gate.
+const QuantityChange *gated_change(const GateResult *result);
+// The limit as it was written or, where that is wider, the amount that the gate ignores.
+Str limit_phrase(Arena *arena, const GateResult *result);
+// For a failure's headline: ", with the same CPU time and peak memory". May be empty, as may both
+// below.
+Str unchanged_costs(const Story *story);
+// For a pass: the other quantities that were gated.
+Str checked_sentence(const Story *story);
+// The costs that clearly rose beyond the default limits, with no gate on their change.
+Str ungated_sentences(const Story *story);
+
 Str headline_sentence(const Story *story);
 Str cause_sentences(const Story *story);
 // What was measured, and what to do about the verdict.

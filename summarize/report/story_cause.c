@@ -66,6 +66,8 @@ static Str cost_beside_gate(const Story *story) {
     bool is_gated = false;
     EACH (const GateResult, result, story->analysis->gates)
         is_gated |= result->comparison == leading && gates_cost(result);
+    if (is_gated && story->analysis->verdict == VERDICT_PASS) // it is among those checked
+        return S("");
     return format(story->arena, "%.*s%s.",
                   ARG(cost_claim(story->arena, leading, leading->cost->relative.interval)),
                   is_gated ? "" : ", which no gate limits");
@@ -74,9 +76,12 @@ static Str cost_beside_gate(const Story *story) {
 static Str why_not_decided(Arena *arena, const GateResult *result) {
     if (result->reason.len)
         return format(arena, "Reason: %.*s%s", ARG(result->reason), full_stop(result->reason));
-    if (result->verdict == VERDICT_INCONCLUSIVE)
-        return S("The runs are too noisy to tell on which side of the limit it lies.");
-    return S("");
+    if (result->verdict != VERDICT_INCONCLUSIVE)
+        return S("");
+    if (result->gate->has_reference &&
+        result->most.high - result->least.low < fabs(result->limit.value))
+        return S("The change is too near the limit to tell on which side it lies.");
+    return S("The runs are too noisy to tell on which side of the limit it lies.");
 }
 
 Str cause_sentences(const Story *story) {
@@ -90,6 +95,15 @@ Str cause_sentences(const Story *story) {
     if (deciding)
         add_sentence(&text, why_not_decided(arena, deciding));
     if (analysis->verdict == VERDICT_NO_DATA)
+        return text_str(&text);
+    add_sentence(&text, ungated_sentences(story));
+    if (analysis->is_of_solo_runs)
+        add_sentence(&text, S("Its CPU time rises where threads run at once, as with spinning or "
+                              "false sharing, so the figures are of the runs on all CPUs."));
+    Str checked = checked_sentence(story);
+    add_sentence(&text, checked);
+    if (checked.len && leading && is_within_noise(leading) &&
+        (!split_finding(leading) || split_finding(leading)->kind != FINDING_CAUSES))
         return text_str(&text);
     if (!tells_of_split(story)) {
         add_sentence(&text, finding_sentence(arena, story_finding(story)));

@@ -17,6 +17,8 @@ static Str gate_statement(Arena *arena, const GateResult *result) {
     const Comparison *comparison = result->comparison;
     if (gates_cost(result))
         return cost_claim(arena, comparison, comparison->cost->relative.interval);
+    if (gated_change(result) && !result->is_worst_run)
+        return change_claim(arena, comparison, gated_change(result)->quantity, result->most);
     if (comparison && gate_quantity(gate) == &CORRECTED_CPU_COST &&
         is_measured_untouched(comparison))
         return cost_claim(arena, comparison, result->most);
@@ -28,13 +30,16 @@ static Str gate_statement(Arena *arena, const GateResult *result) {
                   ARG(gate->subject_text), ARG(measured_phrase(arena, result)), ARG(against));
 }
 
-static Str gate_headline(Arena *arena, const GateResult *result) {
+static Str gate_headline(const Story *story) {
+    Arena *arena = story->arena;
+    const GateResult *result = story->deciding;
     const Gate *gate = result->gate;
     if (result->blocker)
         return blocked_headline(arena, result);
     if (measured_phrase(arena, result).len)
-        return format(arena, "%.*s; the limit is %.*s", ARG(gate_statement(arena, result)),
-                      ARG(gate->limit_text));
+        return format(arena, "%.*s%.*s; the limit is %.*s", ARG(gate_statement(arena, result)),
+                      ARG(result->verdict == VERDICT_FAIL ? unchanged_costs(story) : S("")),
+                      ARG(limit_phrase(arena, result)));
     if (result->verdict == VERDICT_FAIL)
         return format(arena, NAME " has " NAME " where " NAME " has none; the limit is %.*s",
                       ARG(result->arm_name), ARG(gate->subject_text),
@@ -74,7 +79,7 @@ static Str arms_headline(Arena *arena, const Analysis *analysis) {
 static Str statement(const Story *story) {
     const Comparison *leading = story->leading;
     if (story->deciding)
-        return gate_headline(story->arena, story->deciding);
+        return gate_headline(story);
     if (leading && leading->cost)
         return cost_claim(story->arena, leading, leading->cost->relative.interval);
     return arms_headline(story->arena, story->analysis);

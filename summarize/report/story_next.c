@@ -1,5 +1,6 @@
 // The third line: what was measured, and what to do about the verdict.
 #include "base/process.h"
+#include "summarize/compare/contention.h"
 #include "summarize/report/phrases.h"
 #include "summarize/report/story.h"
 
@@ -14,6 +15,9 @@ static Str runs_phrase(Arena *arena, const Comparison *comparison) {
         return format(arena, "%zu run%s against %zu earlier commit%s", runs, plural(runs), commits,
                       plural(commits));
     }
+    size_t solo = solo_runs(arena, comparison->arm->runs).len;
+    if (comparison->schedule == SCHEDULE_BOTH)
+        return format(arena, "%zu round%s side by side and %zu in turn", runs, plural(runs), solo);
     if (comparison->schedule != SCHEDULE_UNKNOWN)
         return format(arena, "%zu round%s %s", runs, plural(runs),
                       comparison->schedule == SCHEDULE_TOGETHER ? "side by side" : "in turn");
@@ -60,18 +64,40 @@ static Str look_closer(const Story *story) {
     return format(arena, "To look closer: " NAME, ARG(text_str(&command)));
 }
 
-static Str how_to_decide(Arena *arena, const GateResult *result) {
+// "A limit of +3% would pass." Empty unless the interval's worse end tells that.
+static Str limit_that_holds(Arena *arena, const GateResult *result) {
+    bool is_above = is_ceiling(result->limit);
+    double worst = is_above ? ceil(result->most.high) : floor(result->least.low);
+    if (result->gate->form != LIMIT_OF_RATIO || !is_tolerance(result->limit) || !isfinite(worst) ||
+        fabs(worst) >= 100)
+        return S("");
+    return format(arena, " These runs would pass a limit of %+.0f%%.", worst);
+}
+
+// Advice that takes more runs than this is of no use.
+enum { MOST_RUNS_ADVISED = 200 };
+
+static Str how_to_measure(Arena *arena, const GateResult *result) {
     const Comparison *comparison = result->comparison;
-    bool is_recorded = comparison && comparison->schedule != SCHEDULE_UNKNOWN;
-    if (isnan(result->runs_needed))
-        return S("To decide, quieten the machine or move the limit; more runs would hardly help.");
-    if (is_recorded)
-        return format(arena, "To decide, record with " CODE("--runs %.0f") ".",
-                      result->runs_needed);
-    return format(arena, "To decide, measure about %.0f runs per arm%s.", result->runs_needed,
-                  comparison && result->grounds.topics & TOPIC_CPU
-                      ? ", or let " CODE("profsum record") " run the arms side by side"
-                      : "");
+    if (!(result->runs_needed <= MOST_RUNS_ADVISED))
+        return S("More runs would hardly help.");
+    if (!comparison || comparison->schedule == SCHEDULE_UNKNOWN)
+        return format(arena, "To decide, measure about %.0f runs per arm%s.", result->runs_needed,
+                      comparison && result->grounds.topics & TOPIC_CPU
+                          ? ", or let " CODE("profsum record") " run the arms side by side"
+                          : "");
+    if (isnan(result->arm->runs.items[0]->recording->most_rounds))
+        return S("To decide, leave out " CODE("--runs") ", so that the rounds go on as needed.");
+    double factor = ceil(result->runs_needed / (double)result->arm->runs.len);
+    return format(arena, "To decide, give it about %.0f times as long with " CODE("--max-time") ".",
+                  fmax(factor, 2));
+}
+
+static Str how_to_decide(Arena *arena, const GateResult *result) {
+    return format(
+        arena, "%s%.*s%.*s",
+        result->was_cut_short ? "The estimate is beyond the limit, so this does not pass. " : "",
+        ARG(how_to_measure(arena, result)), ARG(limit_that_holds(arena, result)));
 }
 
 static Str how_to_profile(const Comparison *comparison) {
@@ -85,16 +111,27 @@ static Str advice(const Story *story) {
     const GateResult *deciding = story->deciding;
     const Comparison *leading = story->leading;
     Verdict verdict = story->analysis->verdict;
-    if (deciding && deciding->was_cut_short)
-        return S("The recording ended with the estimate beyond the limit, so this does not pass; "
-                 "to decide, give it a longer " CODE("--max-time") ".");
-    if (deciding && verdict == VERDICT_INCONCLUSIVE && !deciding->reason.len)
+    if (deciding && verdict == VERDICT_INCONCLUSIVE &&
+        (!deciding->reason.len || deciding->was_cut_short))
         return how_to_decide(story->arena, deciding);
     if (!leading || verdict == VERDICT_PASS || verdict == VERDICT_NO_DATA)
         return S("");
-    if (deciding && !leading->arm->split && gates_cost(deciding))
+    if (deciding && !leading->arm->split && gates_cost(deciding) &&
+        !story->analysis->is_of_solo_runs)
         return how_to_profile(leading);
     return look_closer(story);
+}
+
+static Str edited_rules_sentence(const Story *story) {
+    EACH (const Arm, arm, story->analysis->arms) {
+        Str path = arm->runs.items[0]->recording->edited_rules;
+        if (path.len && !arm->is_saved_baseline)
+            return format(story->arena,
+                          "This change edits " NAME
+                          ", and is judged by its own gates; review them.",
+                          ARG(path));
+    }
+    return S("");
 }
 
 Str next_sentences(const Story *story) {
@@ -106,6 +143,7 @@ Str next_sentences(const Story *story) {
             text_add_item(&text, ", ", commits);
         text_repeat(&text, ".", text.len > 0);
     }
+    add_sentence(&text, edited_rules_sentence(story));
     add_sentence(&text, advice(story));
     return text_str(&text);
 }

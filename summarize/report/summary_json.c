@@ -173,6 +173,7 @@ static void add_gate(Arena *arena, Json *object, const GateResult *result) {
     json_add_optional_text(object, "reference",
                            result->comparison ? result->comparison->reference->name : S(""));
     json_add_bool(object, "warn", result->gate->only_warns);
+    json_add_bool(object, "guard", result->gate->is_guard);
     json_add_number(object, "limit", result->limit.value);
     json_add_number(object, "value", result->least.value);
     json_add_number(object, "low", result->least.low);
