@@ -193,7 +193,9 @@ static bool tells_more(const GateResult *result, const GateResult *other) {
         return result->comparison != NULL;
     if (result->verdict == VERDICT_PASS && result->gate->is_guard != other->gate->is_guard)
         return other->gate->is_guard;
-    if (!isnan(share_of_limit(result) + share_of_limit(other)))
+    bool is_other_form = gate_quantity(result->gate) != gate_quantity(other->gate) &&
+                         gates_overlap(result->gate, other->gate);
+    if (!is_other_form && !isnan(share_of_limit(result) + share_of_limit(other)))
         return share_of_limit(result) > share_of_limit(other);
     return result->gate == other->gate && excess(result) > excess(other);
 }
