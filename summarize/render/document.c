@@ -152,6 +152,12 @@ double shown_number(Cell style, double raw) {
     return style.unit_size > 0 ? raw / style.unit_size : raw;
 }
 
+int decimals_to_show(double number, int decimals) {
+    while (number != 0 && fabs(number) * pow(10, decimals) <= 0.5)
+        decimals++;
+    return decimals;
+}
+
 // The blocks of seven eighths down to one follow the full block in Unicode.
 Str bar_text(Arena *arena, Cell cell, size_t width) {
     enum { FULL_BLOCK = 0x2588 };

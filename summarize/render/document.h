@@ -140,6 +140,8 @@ Cell change_cell(double number, int decimals, const char *unit);
 Cell bar_cell(double percent);
 // A raw number in the unit that `style` shows.
 double shown_number(Cell style, double raw);
+// At least `decimals`, and enough that the number does not read as zero unless it is.
+int decimals_to_show(double number, int decimals);
 
 // Removes the next piece of a cell's text: plain text, or one name.
 Str take_cell_span(Cell *cell, bool *is_name);

@@ -31,7 +31,9 @@ static void add_part(Page *page, const Chart *chart, const Bar *bar, uint32_t se
     page_add(page, " title=\"");
     page_add_text(page, chart->legend->series.items[series].name);
     page_add(page, ": ");
-    page_add_number(page, part, chart->style);
+    Cell style = chart->style;
+    style.decimals = decimals_to_show(part, style.decimals);
+    page_add_number(page, part, style);
     page_add(page, "\"><span>");
     page_add_number(page, part, (Cell){.decimals = chart->style.decimals});
     page_add(page, "</span></span>");

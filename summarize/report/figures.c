@@ -57,8 +57,7 @@ static Cell legible_cell(Cell style, double value) {
     style.raw = value;
     style.number = isfinite(value) ? shown_number(style, value) : NAN;
     if (fabs(value) >= LEAST_FIGURE)
-        while (fabs(style.number) * pow(10, style.decimals) <= 0.5)
-            style.decimals++;
+        style.decimals = decimals_to_show(style.number, style.decimals);
     return style;
 }
 
