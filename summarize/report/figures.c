@@ -143,12 +143,12 @@ Str part_digits(Arena *arena, const Quantity *quantity, double part, double scal
 
 Str part_phrase(Arena *arena, const Quantity *quantity, double part, double scale) {
     Text text = {.arena = arena};
-    const char *unit = as_change(quantity_style(quantity, scale, scale)).unit;
-    text_printf(&text, "%.*s%s", ARG(part_digits(arena, quantity, part, scale)), unit);
+    Str unit = str(as_change(quantity_style(quantity, scale, scale)).unit);
+    text_printf(&text, "%.*s%.*s", ARG(part_digits(arena, quantity, part, scale)), ARG(unit));
     if (quantity && quantity->after_unit)
         text_add(&text, str(quantity->after_unit));
     else if (quantity)
-        text_add_item(&text, *unit ? " of " : " ",
+        text_add_item(&text, unit.len ? " of " : " ",
                       quantity->metric.len ? format(arena, NAME, ARG(quantity->metric))
                                            : quantity_noun(quantity));
     return text_str(&text);
