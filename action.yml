@@ -1,12 +1,15 @@
 name: profsum
-description: Record benchmarks or read their captures, check their gates, and keep a pull-request comment up to date.
+description: Check whether a change made the benchmarks slower or bigger, and keep a pull-request comment up to date.
 branding:
   icon: bar-chart-2
   color: blue
 
+# None is needed in a repository that has a profsum.rules.
 inputs:
+  benchmarks:
+    description: The benchmarks of profsum.rules to check, with spaces or line ends between them. The default is all.
   run:
-    description: The benchmark, a program or a server, to record in this tree and in that of "against".
+    description: Instead of those, a program or a server to record in this tree and in that of "against".
   against:
     description: A commit, branch or tag, whose merge base with the checkout is the baseline. The default follows from the event.
   build:
@@ -22,16 +25,16 @@ inputs:
   warmup:
     description: A command that runs before each program or load, unmeasured.
   schedule:
-    description: Whether arms run "together" on one CPU, which is the default, or in "turns".
+    description: Whether arms run "together" on one CPU, in "turns", or "both", which is the default.
   allow-perf-events:
     description: If "true", runs "sudo sysctl -w kernel.perf_event_paranoid=2" where the runner forbids the perf events that name a cause.
     default: "false"
   captures:
-    description: Capture directories or snapshots, one to a line, with wildcards. With "run" or "arms", where to record.
+    description: Capture directories or snapshots, one to a line, with wildcards. With "benchmarks", "run" or "arms", where to record.
   rules:
     description: Rule packs or files, one to a line.
   gates:
-    description: More gates, one to a line, such as "cpu_us_per_req <= +5% vs baseline".
+    description: More gates, one to a line, such as "cpu_us_per_req <= +5% vs baseline". With "run", these and "rules" replace all default gates.
   baseline:
     description: The reference arm, or a snapshot.
   flags:
@@ -80,8 +83,12 @@ runs:
       shell: sh
       run: '"$GITHUB_ACTION_PATH/action/commits.sh"'
       env:
+        INPUT_BENCHMARKS: ${{ inputs.benchmarks }}
         INPUT_RUN: ${{ inputs.run }}
         INPUT_ARMS: ${{ inputs.arms }}
+        INPUT_CAPTURES: ${{ inputs.captures }}
+        INPUT_SNAPSHOT: ${{ inputs.snapshot }}
+        INPUT_RULES: ${{ inputs.rules }}
         INPUT_AGAINST: ${{ inputs.against }}
         INPUT_FLAGS: ${{ inputs.flags }}
         INPUT_PULL_REQUEST: ${{ inputs.pull-request }}
@@ -113,6 +120,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/action/run.sh"'
       env:
         PROFSUM: ${{ steps.build.outputs.program }}
+        INPUT_BENCHMARKS: ${{ inputs.benchmarks }}
         INPUT_RUN: ${{ inputs.run }}
         INPUT_AGAINST: ${{ inputs.against }}
         INPUT_BUILD: ${{ inputs.build }}

@@ -5,10 +5,12 @@
 set -eu
 # shellcheck source=action/log.sh
 . "$(dirname "$0")/log.sh"
+# shellcheck source=action/task.sh
+. "$(dirname "$0")/task.sh"
 # shellcheck source=action/git.sh
 . "$(dirname "$0")/git.sh"
 
-[ -n "$INPUT_RUN$INPUT_ARMS" ] || exit 0
+[ "$task" != captures ] || exit 0
 scratch=$(mktemp -d "$RUNNER_TEMP/profsum.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 export GIT_TERMINAL_PROMPT=0
@@ -22,7 +24,6 @@ stop() {
 
 short() { printf '%.10s' "$1"; }
 lower() { printf '%s' "$1" | tr '[:upper:]' '[:lower:]'; }
-has_flag() { items "$INPUT_FLAGS" | grep -q -x -E -e "$1"; }
 
 # Only on these events does GitHub give a fork's run no secrets, and a token that cannot write.
 is_safe_for_forks() {
@@ -176,19 +177,23 @@ if has_flag '--(against|run)(=.*)?'; then stop 'The input "flags" has --against 
 if has_flag --exactly && [ -z "$INPUT_AGAINST" ]; then stop 'The input "flags" has --exactly, which needs the input "against"'; fi
 
 find_change
+# An input may name a rule file that says what to run; then profsum tells if none does.
+if [ "$task" = project ] && [ ! -e profsum.rules ] && [ -z "$(items "$INPUT_RULES")" ]; then
+    stop 'Nothing says what to run, since the workspace has no profsum.rules. Run actions/checkout first, and keep that file at the top of the repository, or give the input "run", "arms" or "captures"'
+fi
 if ! head=$(git rev-parse --verify HEAD 2>"$scratch/error"); then
-    if [ -z "$INPUT_RUN" ] && [ ! -e .git ]; then exit 0; fi
+    if [ "$task" = arms ] && [ ! -e .git ]; then exit 0; fi
     stop "The workspace is not a checkout that git can read ($(head -n 1 "$scratch/error")). Run actions/checkout first, with no \"path\", on a runner that has git"
 fi
 choose_remote
 if [ -z "$change" ]; then
     check_own "$head" checkout
-elif [ -n "$INPUT_RUN" ] || ! is_safe_for_forks; then
+elif [ "$task" != arms ] || ! is_safe_for_forks; then
     check_change_is_checked_out
     # Without a pull request, nothing vouches for the other side of a merge.
     [ -n "$base_branch" ] || [ "$head" = "$change" ] || check_own "$head" checkout
 fi
-[ -n "$INPUT_RUN" ] || exit 0
+[ "$task" != arms ] || exit 0
 
 if [ -n "$INPUT_AGAINST" ]; then
     baseline_of_input

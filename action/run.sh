@@ -4,6 +4,8 @@
 set -eu
 # shellcheck source=action/log.sh
 . "$(dirname "$0")/log.sh"
+# shellcheck source=action/task.sh
+. "$(dirname "$0")/task.sh"
 
 # Lists have one item to a line, and only the captures are expanded as wildcards.
 IFS='
@@ -17,18 +19,22 @@ refuse() {
     exit 0
 }
 
-is_recording() { [ -n "$INPUT_RUN$INPUT_ARMS" ]; }
+is_recording() { [ "$task" != captures ]; }
+
+has_own_gates() { [ -n "$(items "$INPUT_RULES$INPUT_GATES")" ] || has_flag '--(gate|rules)(=.*)?'; }
 
 check_inputs() {
     if is_recording; then
         [ -z "$INPUT_SNAPSHOT" ] || refuse 'The input "snapshot" saves captures that exist; give it a step of its own'
         [ "$(items "$INPUT_CAPTURES" | wc -l)" -le 1 ] || refuse 'The input "captures" takes one directory to record into'
-        [ -n "$INPUT_RUN" ] || [ -z "$INPUT_AGAINST$INPUT_SHARE" ] ||
-            refuse 'The input "run" is needed for "against" and "share"'
+        [ "$task" != arms ] || [ -z "$INPUT_AGAINST$INPUT_SHARE" ] ||
+            refuse 'The input "arms" does not go with "against" or "share"; use "run"'
+        [ "$task" = project ] || [ -z "$(items "$INPUT_BENCHMARKS")" ] ||
+            refuse 'The input "benchmarks" chooses from profsum.rules, so it does not go with "run" or "arms"'
     else
         [ -z "$INPUT_AGAINST$INPUT_SHARE$INPUT_BUILD$INPUT_LOAD$INPUT_READY$INPUT_WARMUP$INPUT_SCHEDULE" ] ||
-            refuse 'The input "run" or "arms" is needed to record'
-        [ -n "$(items "$INPUT_CAPTURES")" ] || refuse 'The input "captures" is empty, and so are "run" and "arms"'
+            refuse 'The input "run", "arms" or "benchmarks" is needed to record into "captures"'
+        [ -n "$(items "$INPUT_CAPTURES")" ] || refuse 'The input "captures" is empty, so there is nothing to save'
     fi
     case $INPUT_ALLOW_PERF_EVENTS in
         true | false) ;;
@@ -62,17 +68,22 @@ summarize() { run_profsum summarize "$@"; }
 # shellcheck disable=SC2046 # split at line ends
 record() {
     captures=$(items "${INPUT_CAPTURES:-$reports.captures}")
+    if [ "$task" = project ] || { [ "$task" = run ] && ! has_own_gates; }; then
+        set -- check "$@"
+    else
+        set -- record "$@"
+    fi
     # The merge base is found already, and a shallow clone may not show that it is one.
-    if [ -n "$INPUT_RUN" ]; then set -- "$@" --against="$BASELINE_COMMIT" --exactly; fi
+    if [ "$task" != arms ]; then set -- "$@" --against="$BASELINE_COMMIT" --exactly; fi
     for flag in "--run=$INPUT_RUN" "--build=$INPUT_BUILD" "--load=$INPUT_LOAD" \
         "--ready=$INPUT_READY" "--warmup=$INPUT_WARMUP" "--schedule=$INPUT_SCHEDULE"; do
         if [ -n "${flag#*=}" ]; then set -- "$@" "$flag"; fi
     done
     set -- "$@" --out="$captures" $(items "$INPUT_ARMS" --arm=) $(items "$INPUT_SHARE" --share=) \
-        $(items "$INPUT_FLAGS" | sed '/^--exactly$/d')
+        $(items "$INPUT_FLAGS" | sed '/^--exactly$/d') -- $(items "$INPUT_BENCHMARKS" | tr -s '[:blank:]' '\n')
     progress='^profsum: (building$|round [0-9]|warning: |sampling at |the --max-time |[0-9]+ finished round)|^  \| '
     echo 0 >"$reports.status"
-    { "$PROFSUM" record "$@" 2>&1 >"$reports.output" || echo $? >"$reports.status"; } |
+    { "$PROFSUM" "$@" 2>&1 >"$reports.output" || echo $? >"$reports.status"; } |
         tee "$reports.log" | grep --line-buffered -E "$progress" || true
     grep -v -E "$progress" "$reports.log" >"$errors" || true
     cat "$reports.output"

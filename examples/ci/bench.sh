@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: bench.sh NAME=DIRECTORY...
 # Builds the server in each source tree, and captures them in turns into captures/NAME.
-# The recipes expect this script, capture.sh and the rules in bench/. Change the commands to yours.
+# The recipes expect this script and capture.sh in bench/. Change the commands to yours.
 # capture.sh needs profsum on PATH.
 set -eu
 url=http://127.0.0.1:8080

@@ -34,4 +34,6 @@ jobs:
         continue-on-error: true # the pull request has its status from the first workflow
         with:
           captures: ${{ runner.temp }}/snapshot/captures.json.gz
-          rules: bench/gates.rules
+          rules: |
+            check
+            profsum.rules

@@ -1,5 +1,5 @@
 # Measures main once for each push, and compares pull requests with that snapshot. It takes half
-# the time of one-job.yml, but the two sides run on different machines.
+# the time of check.yml, but the two sides run on different machines.
 name: Performance
 on:
   pull_request:

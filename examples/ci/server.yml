@@ -1,4 +1,4 @@
-# Measures a pull request and its base in turns on one runner, as latency and throughput need.
+# Checks a server's CPU time, memory, latency and throughput with no profsum.rules, and keeps the reports.
 # Replace OWNER/profsum@REF with the repository and commit that you trust.
 name: Performance
 on: pull_request
@@ -12,7 +12,7 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
-  cpu:
+  check:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
@@ -25,10 +25,7 @@ jobs:
         with:
           build: make CFLAGS='-O2 -g -fno-omit-frame-pointer'
           run: ./server $PROFSUM_PORT
-          warmup: wrk -d2s http://127.0.0.1:$PROFSUM_PORT/
-          load: wrk -d10s --latency http://127.0.0.1:$PROFSUM_PORT/
-          schedule: turns
-          rules: bench/gates.rules
+          load: wrk -d2s --latency http://127.0.0.1:$PROFSUM_PORT/
           allow-perf-events: true
 
       - uses: actions/upload-artifact@v7
