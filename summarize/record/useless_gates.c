@@ -14,6 +14,8 @@ static bool check_value(const Rules *rules, const Gate *gate, Error *error) {
     PUSH(arena, &names, VALUES[VALUE_WAIT_US_PER_REQ].name);
     bool may_be_counter =
         str_ends(gate->name, "_per_req") && !did_you_mean(arena, gate->name, names).len;
+    PUSH(arena, &names, ALLOCATED_BYTES.name);
+    PUSH(arena, &names, ALLOCATIONS.name);
     PUSH(arena, &names, UNRESOLVED.name);
     for (size_t i = 0; i < VALUE_COUNT; i++)
         PUSH(arena, &names, VALUES[i].name);
