@@ -162,7 +162,7 @@ action "$passing" inputs.pull-request=7/../8
 expect 'a pull request is a number' '0 1' "$status $(logged 'not a number')"
 action inputs.snapshot=saved-1.json.gz inputs.flags=--arm=baseline
 expect 'snapshot' '0 baseline' "$status $("$PROFSUM" saved-1.json.gz --format json | jq -r '.arms[].name')"
-for wrong in 'inputs.captures= ' inputs.comment=yes 'inputs.comment-id=a --> b'; do
+for wrong in inputs.build=make inputs.comment=yes 'inputs.comment-id=a --> b'; do
     action "$wrong"
     expect "refuses $wrong" '2 error 1' "$status $(output verdict) $(logged '^::error.*The input')"
 done
@@ -485,6 +485,47 @@ rm -rf .git
 on schedule tip inputs.against=main
 stops 'no checkout' 'Run actions/checkout first'
 
+# Default gates, and profsum.rules
+
+command_used() { head -n 1 "$scratch/arguments"; }
+
+checkout merged
+pull pull_request merged second shop
+expect 'a command without gates gets the default ones' check "$(command_used)"
+for own in "$passing" inputs.rules=my.rules 'inputs.flags=--gate=errors == 0' inputs.flags=--rules=my.rules; do
+    pull pull_request merged second shop "$own"
+    expect "but not with $own" record "$(command_used)"
+done
+pull pull_request merged second shop inputs.benchmarks=parse
+stops 'a command has no benchmarks to choose from' 'chooses from profsum.rules'
+
+(cd "$scratch" && given 'ours("default")')
+pull pull_request merged second shop inputs.run= 'inputs.captures= ' inputs.comment=true
+stops 'no input and no profsum.rules, as after its removal' 'has no profsum.rules'
+expect 'which replaces the last verdict' ERROR "$(cd "$scratch" && verdicts)"
+
+: >profsum.rules
+pull pull_request merged second visitor inputs.run= "$passing"
+compares 'profsum.rules needs no command' moved
+expect 'and keeps the default gates beside others' check "$(command_used)"
+pull pull_request merged second shop inputs.run= inputs.captures=here 'inputs.benchmarks= parse  render
+--run=*'
+expect 'benchmarks are names, never flags' '--out=here -- parse render --run=*' \
+    "$(sed -n '/^--out/,$p' "$scratch/arguments" | paste -s -d ' ')"
+pull pull_request merged foreign shop inputs.run=
+stops 'its checkout must be the change' 'ref: .*pull_request.head.sha'
+on schedule merged inputs.run= inputs.against=HEAD^ inputs.flags=--run=./app
+stops 'its flags cannot pass the checks by' 'inputs of their own'
+checkout foreign
+: >profsum.rules
+for inputs in inputs.benchmarks= inputs.benchmarks=parse; do
+    pull pull_request_target tip foreign visitor inputs.run= $inputs
+    stops "a fork's profsum.rules does not run on pull_request_target, with $inputs" "$fork"
+done
+on workflow_dispatch tip inputs.run= inputs.benchmarks=parse inputs.captures=here
+stops 'nor in a manual run that says where to record' "$fork"
+rm -rf .git
+
 # Perf events
 
 # allowing LEVEL INPUT: prints the status, the kinds of annotation, and what sudo was asked.
@@ -520,13 +561,14 @@ ran() { sort -u "$scratch/ran" | paste -s -d ' '; }
 run='inputs.run=version=$(cat built)
 echo "$PROFSUM_ARM:$version" >>"$HOME/ran"'
 build='inputs.build=cp version built'
+any='inputs.gates=cpu_us_per_req <= +100000% vs baseline'
 
 recording "$run" "$build" 'inputs.gates=cpu_us_per_req > 1us' inputs.schedule=turns
 expect 'each arm is its commit' 'baseline:moved candidate:merged' "$(ran)"
 expect 'shows progress, and saves the runs' '2 schedule=turns' \
     "$(logged '^profsum: round') $(grep schedule "$(output captures)/baseline/run-2/capture.txt")"
 expect 'and reports' "$(jq -r .verdict "$(output reports)/report.json") ##" "$(output verdict) $(head -c 2 "$scratch/summary")"
-recording "$run" 'inputs.build=cp vendor/library built' inputs.share=vendor 'inputs.captures=my runs'
+recording "$run" 'inputs.build=cp vendor/library built' "$any" inputs.share=vendor 'inputs.captures=my runs'
 expect 'both trees get a shared path' '0 baseline:shared candidate:shared' "$status $(ran)"
 expect 'records where it is told' 'my runs/baseline/ my runs/candidate/' "$(echo 'my runs'/*/)"
 recording "$run" 'inputs.build=echo "::error::no compiler"; exit 3'
@@ -536,10 +578,67 @@ recording 'inputs.arms=a=touch up-a; tail -f /dev/null
 b=touch up-b; tail -f /dev/null' 'inputs.ready=rm up-$PROFSUM_ARM' \
     'inputs.warmup=echo "warm:$PROFSUM_ARM" >>"$HOME/ran"' 'inputs.load=echo "load:$PROFSUM_ARM" >>"$HOME/ran"'
 expect 'servers as arms' '0 load:a load:b warm:a warm:b' "$status $(ran)"
-for wrong in inputs.snapshot=saved.gz inputs.run=; do
-    recording "$run" "$build" "$wrong"
-    expect "refuses to record with $wrong" '2 1 ' "$status $(logged '^::error.*The input') $(ran)"
+recording "$run" "$build" inputs.snapshot=saved.gz
+expect 'refuses to record into a snapshot' '2 1 ' "$status $(logged '^::error.*The input') $(ran)"
+
+# The recipes for a matrix and for forks. `parse` reads forty times as much in the pull request.
+
+cat >profsum.rules <<'RULES'
+build "cp version built"
+runs 5
+no-profile
+benchmark "parse"
+  run "grep -q merged built && n=40 || n=1; head -c ${n}M /dev/zero | md5sum >/dev/null"
+benchmark "render"
+  run "true"
+benchmark "search"
+  run "test ! -e ~/broken"
+gate cpu_us_per_req <= +50% vs baseline in "parse"
+RULES
+# Limits that no noise can reach, so that only `parse` or a lost job can keep the suite from passing.
+for quantity in cpu_us_per_req wall_us_per_req rss_peak_bytes; do
+    echo "gate $quantity <= +100000% vs baseline" >>profsum.rules
 done
+
+# block RECIPE KEY: the lines of that input.
+block() { sed -n "/^ *$2: |/,\$ s/^            //p" "$project/examples/ci/$1"; }
+
+# matrix_job BENCHMARKS: leaves what the last job would download in $scratch/downloads.
+matrix_job() {
+    recording "inputs.benchmarks=$1" inputs.flags=
+    [ "$(output verdict)" = error ] || cp -R "$(output captures)/." "$scratch/downloads"
+}
+
+# last_job RECIPE CAPTURES
+last_job() {
+    recording "inputs.captures=$2" "inputs.rules=$(block "$1" rules)" inputs.flags= inputs.comment=true
+    echo "$status $(cd "$scratch" && verdicts)"
+}
+
+(cd "$scratch" && given '')
+expect 'a matrix that lost every job' '2 ERROR' "$(last_job matrix.yml "$scratch/downloads")"
+touch "$scratch/broken"
+matrix_job 'render search'
+expect 'a job that breaks names its cause' '2 1' "$status $(logged '^::error.*search')"
+rm "$scratch/broken"
+matrix_job 'render search'
+expect 'a job checks only its own benchmarks' '0 render/ search/' "$status $(cd "$(output captures)" && echo */)"
+expect 'a lost job is no pass' '3 NO' "$(last_job matrix.yml "$scratch/downloads")"
+matrix_job parse
+expect 'a job fails for its slower benchmark' '1 fail' "$status $(output verdict)"
+expect 'and so does the one comment' '1 FAIL' "$(last_job matrix.yml "$scratch/downloads")"
+expect 'which is on the whole suite' 'parse render search' \
+    "$(jq -r '[.gates[].scenario] | unique | join(" ")' "$(output reports)/report.json")"
+
+recording inputs.flags=
+expect 'with no input, all are checked' '1 1' "$status $(output headline | grep -c '^FAIL.*parse')"
+recording inputs.flags= "inputs.captures=$(output captures)" "inputs.snapshot=$scratch/fork.json.gz"
+expect "a fork's snapshot has the same verdict" '1 FAIL' "$(last_job fork-comment.yml "$scratch/fork.json.gz")"
+
+mv profsum.rules other.rules
+expect 'a last job without profsum.rules is no pass' '2 ERROR' "$(last_job matrix.yml "$scratch/downloads")"
+recording inputs.flags= inputs.rules=other.rules inputs.benchmarks=render
+expect 'another file may say what to run' '0 render/' "$status $(cd "$(output captures)" && echo */)"
 cd "$scratch" || exit
 
 expect 'gh asked for no other host' '' "$(grep -v '^[A-Z]* /' requests)"

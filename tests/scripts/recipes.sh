@@ -1,5 +1,6 @@
 #!/bin/sh
 # Runs the shell in the CI recipes against stand-ins, which change nothing on this machine.
+# The recipes of docs/recipes.md need toolchains, so `make test-recipes` runs those.
 # shellcheck disable=SC2016 # the stand-ins expand their own arguments
 set -u
 recipes=$(cd "$(dirname "$0")/../../examples/ci" && pwd)
@@ -13,25 +14,16 @@ stand_in() {
     chmod +x "$1"
 }
 
-# matrix_baseline SECOND_PARENT: the commit that the recipe checks out, or its error.
-matrix_baseline() {
-    stand_in bin/git "case \$1 in rev-parse) echo $1 ;; worktree) echo \"\$4\" ;; esac"
-    sed -n '/- run: |/,/env:/ s/^          //p' "$recipes/matrix.yml" |
-        PATH=$scratch/bin PULL_REQUEST_HEAD=change /bin/sh -e | cut -c -9
-}
-
-expect "a pull request's merge" 'HEAD^' "$(matrix_baseline change)"
-expect 'any other checkout' '::error::' "$(matrix_baseline another)"
-
-# gitlab_baseline TARGET_SHA: the commit that the recipe checks out.
+# gitlab_baseline TARGET_SHA: the commit that the recipe fetches, and what it compares with.
 gitlab_baseline() {
-    stand_in bin/git '[ "$1" != worktree ] || echo "$5"'
-    sed -n '/^  script:/,/bench.sh/ { /bench.sh/d; s/^    - //p; }' "$recipes/gitlab-ci.yml" |
+    stand_in bin/git 'echo "$3"'
+    stand_in bin/profsum 'echo "$1 $2 $3 $4"'
+    sed -n '/^  script:/,/^  artifacts:/ s/^    - //p' "$recipes/gitlab-ci.yml" |
         PATH=$scratch/bin CI_MERGE_REQUEST_DIFF_BASE_SHA=fork-point \
-            CI_MERGE_REQUEST_TARGET_BRANCH_SHA=$1 /bin/sh
+            CI_MERGE_REQUEST_TARGET_BRANCH_SHA=$1 /bin/sh | paste -s -d ,
 }
 
-expect 'a merge request pipeline' fork-point "$(gitlab_baseline '')"
-expect 'a merged-results pipeline' tip "$(gitlab_baseline tip)"
+expect 'a merge request pipeline' 'fork-point,check --against fork-point --exactly' "$(gitlab_baseline '')"
+expect 'a merged-results pipeline' 'tip,check --against tip --exactly' "$(gitlab_baseline tip)"
 
 finish recipes
