@@ -1,0 +1,2 @@
+server: server.js
+	install server.js server
