@@ -34,7 +34,7 @@ NEEDED_PACKAGES := $(BUILD_PACKAGES) \
 	$(if $(filter lint% format,$(MAKECMDGOALS)),$(LINT_PACKAGES))
 
 .PHONY: all deps demo test test-unit test-cases test-scripts test-fuzz test-browser test-mcp \
-	test-package refresh sanitize sanitize-threads coverage fuzz bench install uninstall dist deb \
+	test-package test-recipes refresh sanitize sanitize-threads coverage fuzz bench install uninstall dist deb \
 	format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -121,6 +121,9 @@ test-browser: $(PROGRAM)
 
 test-mcp: $(PROGRAM)
 	@tests/mcp/run.sh $(abspath $(PROGRAM))
+
+test-recipes: $(PROGRAM)
+	@MAKEFLAGS= tests/recipes/run.sh $(abspath $(PROGRAM))
 
 test-package:
 	@MAKEFLAGS= tests/package/run.sh
