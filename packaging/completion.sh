@@ -3,7 +3,7 @@
 # shellcheck disable=SC2016 # the backticks are Markdown's
 
 _profsum_commands() {
-    "$1" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\) .*/\1/p'
+    "$1" --help | sed -n '/^Commands /,/^$/s/^  \([a-z-]*\) .*/\1/p'
 }
 
 # Lines of "FLAG [VALUE]".

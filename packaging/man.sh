@@ -20,6 +20,7 @@ roff() {
         /^[A-Z][a-z ]*:$/ {
             list = $0
             if (!heading) print ".SH " toupper(substr(list, 1, length(list) - 1))
+            else if (list != "Examples:") print ".PP\n" list
             if (list == "Examples:") print (heading ? ".PP\nExamples:\n" : "") ".RS 2\n.EX"
             next
         }
@@ -40,11 +41,11 @@ help=$("$program" --help)
 cat <<END_OF_HEAD
 .TH PROFSUM 1 "$(date -u -d "@${SOURCE_DATE_EPOCH:-$(date +%s)}" +%F)" "$version" "User Commands"
 .SH NAME
-profsum \\- turn benchmark captures into reports and CI gates
+profsum \\- tell whether a change made a program slower or bigger
 END_OF_HEAD
 printf '%s\n' "$help" | roff ''
 echo '.SH COMMANDS IN DETAIL'
-for command in $(printf '%s\n' "$help" | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\) .*/\1/p'); do
+for command in $(printf '%s\n' "$help" | sed -n '/^Commands /,/^$/s/^  \([a-z-]*\) .*/\1/p'); do
     "$program" "$command" --help | roff "$command"
 done
 cat <<END_OF_FOOT

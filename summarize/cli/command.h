@@ -23,6 +23,7 @@ typedef struct {
     size_t offset;     // in the struct that the list describes
     const char *value; // its name in the help; or the choices, as "a|b"
     const char *help;
+    const char *heading; // in the help, above it and those that follow; may be NULL
 } Flag;
 
 // Flags that fill a struct at `offset` in a command's options.
@@ -35,6 +36,7 @@ enum { MOST_FLAG_GROUPS = 8 };
 
 typedef struct {
     const char *name;
+    const char *heading; // in the list of commands, above it and those that follow; may be NULL
     // As in the usage line, which also sets their number: up to one for each word before any flag,
     // or any number for "ROOT...". The first is required, unless it is in brackets.
     const char *operands;

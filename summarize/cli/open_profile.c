@@ -2,7 +2,7 @@
 
 const Flag PROFILE_FLAGS[] = {
     {"--metric", FLAG_TEXT, offsetof(ProfileOptions, metric), "NAME",
-     "what to count; `inspect` lists a file's metrics"},
+     "what to count; `inspect` lists a file's metrics", .heading = "Reading the profile"},
     {"--thread", FLAG_TEXT, offsetof(ProfileOptions, thread), "REGEX",
      "only the threads whose name matches"},
     {"--limit", FLAG_COUNT, offsetof(ProfileOptions, limit), "N",

@@ -12,7 +12,7 @@ enum { USUAL_COLUMNS = 80, MOST_COLUMNS = 10000 };
 
 const Flag FORMAT_FLAGS[] = {
     {"--format", FLAG_TEXT, offsetof(OutputOptions, format), "terminal|markdown|json|html",
-     "what to print (default: terminal, or markdown if piped)"},
+     "what to print (default: terminal, or markdown if piped)", .heading = "Output"},
     {0},
 };
 

@@ -4,7 +4,7 @@
 
 const Flag SYMBOL_FLAGS[] = {
     {"--binary", FLAG_TEXT, offsetof(SymbolOptions, binary), "FILE",
-     "the program of a perf.data or a heap profile"},
+     "the program of a perf.data or a heap profile", .heading = "Names for addresses"},
     {"--symfs", FLAG_TEXT, offsetof(SymbolOptions, symfs), "DIR",
      "the root of the files that a perf.data names"},
     {"--kallsyms", FLAG_TEXT, offsetof(SymbolOptions, kallsyms), "FILE",

@@ -76,6 +76,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 
 const Command CHECK_COMMAND = {
     .name = "check",
+    .heading = "Commands that measure and judge",
     .operands = "[BENCHMARK]...",
     .summary = "Tell whether your change made a program slower or bigger than the default branch",
     .examples = "profsum check --build make --run './app in.txt'\n"

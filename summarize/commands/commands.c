@@ -7,12 +7,25 @@ extern const Command SUMMARIZE_COMMAND, CHECK_COMMAND, RECORD_COMMAND, TOP_COMMA
     STACKS_COMMAND, DIFF_COMMAND, HISTORY_COMMAND, CLASSIFY_COMMAND, INSPECT_COMMAND,
     SNAPSHOT_COMMAND, RULES_COMMAND, TEMPLATES_COMMAND, SAMPLY_COMMAND, FETCH_COMMAND, MCP_COMMAND;
 
-// Ends with NULL. The first is the default.
+// In the order of the help. Ends with NULL.
 static const Command *const COMMANDS[] = {
-    &SUMMARIZE_COMMAND, &CHECK_COMMAND, &RECORD_COMMAND,    &TOP_COMMAND,      &SHOW_COMMAND,
-    &STACKS_COMMAND,    &DIFF_COMMAND,  &HISTORY_COMMAND,   &CLASSIFY_COMMAND, &INSPECT_COMMAND,
-    &SNAPSHOT_COMMAND,  &RULES_COMMAND, &TEMPLATES_COMMAND, &SAMPLY_COMMAND,   &FETCH_COMMAND,
-    &MCP_COMMAND,       NULL,
+    &CHECK_COMMAND,
+    &RECORD_COMMAND,
+    &SUMMARIZE_COMMAND,
+    &TOP_COMMAND,
+    &SHOW_COMMAND,
+    &STACKS_COMMAND,
+    &DIFF_COMMAND,
+    &CLASSIFY_COMMAND,
+    &SNAPSHOT_COMMAND,
+    &HISTORY_COMMAND,
+    &INSPECT_COMMAND,
+    &RULES_COMMAND,
+    &TEMPLATES_COMMAND,
+    &SAMPLY_COMMAND,
+    &FETCH_COMMAND,
+    &MCP_COMMAND,
+    NULL,
 };
 
 static const Command *command_named(Str name) {
@@ -63,7 +76,7 @@ bool invoke(Invocation *invocation, Strs arguments) {
     if (command)
         arguments = (Strs){arguments.items + 1, arguments.len - 1, 0};
     else if (check_first_word(invocation, first))
-        command = COMMANDS[0];
+        command = &SUMMARIZE_COMMAND;
     else
         return false;
     ParsedArguments parsed;

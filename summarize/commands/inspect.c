@@ -98,6 +98,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 
 const Command INSPECT_COMMAND = {
     .name = "inspect",
+    .heading = "Commands that help with the rest",
     .operands = "FILE|DIRECTORY",
     .summary = "Say what profsum recognises, and which metrics and values it holds",
     .examples = "profsum inspect captures\n"

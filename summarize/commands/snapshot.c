@@ -111,6 +111,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 
 const Command SNAPSHOT_COMMAND = {
     .name = "snapshot",
+    .heading = "Commands that follow a branch over time",
     .operands = "ROOT... -o FILE",
     .summary = "Save captures as one file, usable as a ROOT or a baseline",
     .examples = "profsum snapshot captures -o main.json.gz\n"

@@ -40,6 +40,7 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
 
 const Command TOP_COMMAND = {
     .name = "top",
+    .heading = "Commands that look into a profile",
     .operands = "FILE|RUN|ARM",
     .summary = "List one profile's functions by self and inclusive cost",
     .examples = "profsum top perf-script.txt.gz\n"

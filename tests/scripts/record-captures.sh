@@ -168,7 +168,7 @@ set -- --arm 'baseline=uneven 100 0' --schedule turns --no-profile --gate 'p50_m
 scenario 'no time, and an estimate beyond the limit'
 record "$@" --arm 'candidate=uneven 150 80' --max-time 0.001
 ends 3
-check 'says what to do' 1 "$(grep -c 'a longer `--max-time`' stdout)"
+check 'says what to do' 1 "$(grep -c 'times as long with `--max-time`' stdout)"
 report out --gate 'p50_ms <= +10% vs baseline'
 ends 3
 
@@ -196,7 +196,7 @@ refuses 'no quantity is named `memory`' 'memory <= 1'
 refuses 'no bucket is named `Kernal`' 'share("Kernal") <= 1%'
 refuses 'needs a second arm' "$any_cost"
 refuses 'did you mean `baseline`?' 'cpu_us_per_req <= +1% vs basline' --arm b=true
-refuses '--schedule turns' 'wall_us_per_req <= +5% vs baseline' --arm b=true
+refuses 'leave out `--schedule together`' 'wall_us_per_req <= +5% vs baseline' --arm b=true --schedule together
 
 scenario 'a gate on a counter'
 record --arm 'a=echo 1000,,page-faults,1000000,100.00,, >"$PROFSUM_RUN/perf-stat.csv"' --runs 2 --no-profile --gate 'page_faults_per_req <= 2000'

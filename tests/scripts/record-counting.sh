@@ -143,7 +143,7 @@ ends 0
 check 'is sampled there' true "$(mostly_under a '^outermost$')"
 
 scenario 'a keeper that falls behind'
-record --arm 'a=kill -s STOP $PPID; subject descend 3 600; kill -s CONT $PPID' --call-graph dwarf --runs 1 --format json
+record --arm 'a=kill -s STOP $PPID; subject descend 3 600; kill -s CONT $PPID' --call-graph dwarf --schedule together --runs 1 --format json
 check 'says that samples were lost' 1 "$(grep -c -m 1 'lost [0-9]* samples' stdout)"
 
 scenario 'a user who may lock little memory'

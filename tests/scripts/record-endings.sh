@@ -38,7 +38,7 @@ fails 'a failed load' '`a`, round 1: the load exited with status 6' '| refused' 
     --arm a=server --ready ready --load 'echo refused; exit 6'
 
 scenario 'a failure in a later round'
-record --arm a=true --arm 'b=note b; seq 100; [ $(wc -l <events) -lt 3 ]' --runs 4 --no-profile
+record --arm a=true --arm 'b=note b; seq 100; [ $PROFSUM_ROUND -lt 3 ]' --runs 4 --no-profile
 ends 2 '`b`, round 3: the program exited with status 1' '| 100' '2 finished rounds are in'
 check 'shows only the end of the log' 20 "$(grep -c '^  |' stderr)"
 check 'keeps the finished rounds, and the failure' 'a/run-1 a/run-2 b/run-1 b/run-2 b/run-3 failure.log' "$(runs) $(ls out/b/run-3)"

@@ -30,7 +30,7 @@ gate='cpu_us_per_req <= +30% vs baseline'
 scenario 'identical arms'
 record --arm 'baseline=note $PROFSUM_ROUND${PYTHONPERFSUPPORT:+p}; stages 20 20' --arm 'candidate=stages 18 18' --runs 4 --gate "$gate" --format json
 ends 0
-check 'are measured first, and then a little is explained' '1 2 3 4 1p 2p' "$(events)"
+check 'are measured first, and then a little is explained' '1 1 2 2 3 3 4 1p 2p' "$(events)"
 check 'beside the runs that it explains' 'run-1 run-2' "$(profiled candidate)"
 check 'count only measured rounds' '4 4' "$(jq '.arms[].runs' stdout | joined)"
 check 'miss no profile' '' "$(jq -r '.doubts[] | select(.kind == "incomplete").text' stdout)"
@@ -67,7 +67,7 @@ ends 0 'so profiles go without those'
 check 'is profiled without them' 'run-1 run-2' "$(profiled b)"
 
 scenario 'a program that fails while it is explained'
-record --arm 'baseline=true' --arm 'candidate=note ran; [ $(wc -l <events) -le 2 ]' --runs 2
+record --arm 'baseline=true' --arm 'candidate=note ran; [ $(wc -l <events) -le 4 ]' --runs 2
 ends 2 '`candidate`, round 1: the program exited with status 1'
 "$PROFSUM" out --gate 'cpu_us_per_req <= +100000% vs baseline' >stdout
 check 'keeps a later report from passing' 3 $?

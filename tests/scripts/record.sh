@@ -33,7 +33,7 @@ check 'prints a plain line for each round' '3 0' "$(grep -c '^profsum: round [12
 
 scenario 'programs together'
 mkfifo meeting
-record --arm "baseline=$where; echo >meeting" --arm "candidate=$where; cat meeting" --runs 1 --no-profile --timeout 60
+record --arm "baseline=$where; echo >meeting" --arm "candidate=$where; cat meeting" --schedule together --runs 1 --no-profile --timeout 60
 ends 0
 check 'share one CPU' 1 "$(cut -d : -f 2 events | sort -u | grep -cx '[0-9]*')"
 check 'have no wall time' '' "$(setting wall_s baseline/run-1)"
@@ -48,18 +48,18 @@ ends 0
 check 'covers the whole tree' '1 2 0' "$(burns child/run-1) $(burns daemon/run-1) $(burns idle/run-1)"
 
 scenario 'requests'
-record --arm 'a=note $PROFSUM_REQUESTS' --arm 'b=echo requests=7 >"$PROFSUM_RUN/capture.txt"' --requests 50 --runs 1 --no-profile
+record --arm 'a=note $PROFSUM_REQUESTS' --arm 'b=echo requests=7 >"$PROFSUM_RUN/capture.txt"' --requests 50 --schedule together --runs 1 --no-profile
 check 'come from the flag, or from the program' '50 50 7' "$(events) $(setting requests a/run-1) $(setting requests b/run-1)"
 
 scenario 'names of different lengths'
 size='note $(cat /proc/$$/environ /proc/$$/cmdline | wc -c)'
 record --arm "a=$size" --arm "much-longer=$size # and more" --runs 1 --no-profile
-check 'start with as many bytes' '2 1' "$(wc -l <events) $(sort -u events | wc -l)"
+check 'start with as many bytes' '4 1' "$(wc -l <events) $(sort -u events | wc -l)"
 
 scenario 'a clear regression'
 record --arm baseline=true --arm candidate=burn --gate 'cpu_us_per_req <= +5% vs baseline' --no-profile
 ends 1
-check 'stops at the first look' 5 "$(find out/candidate -name capture.txt | wc -l)"
+check 'stops at the first look' 5 "$(find out/candidate -maxdepth 2 -name capture.txt | wc -l)"
 
 scenario 'scenarios of a program'
 record --arm 'a=note $PROFSUM_SCENARIO:a' --arm 'b=note $PROFSUM_SCENARIO:b' --scenario small= --scenario 'large=-n=2 "x y"' \

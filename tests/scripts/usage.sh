@@ -35,11 +35,17 @@ for command in $commands; do
             grep -x -e '--\?[a-z][a-z-]*' | grep -vxF -e "$(echo "$flags" | tr ' ' '\n')"
     )"
     expect "the man page has all of $command's help" '' "$(
-        sed '/^Flags:/d; /^$/d; s/^Usage://' help.txt | tr -s ' ' | tr -d '`' | while read -r line; do
+        sed '/^$/d; s/^Usage://' help.txt | tr -s ' ' | tr -d '`' | while read -r line; do
             grep -qF -e "$line" page.txt || echo "$line"
         done
     )"
 done
+
+"$PROFSUM" check --help | sed '1,/^What a gate can judge:/d' >gateable.txt
+expect 'the help lists every built-in quantity' '' "$(
+    "$PROFSUM" "$project/examples/before-after" --format json | jq -r '.arms[0].values | keys_unsorted[:20][]' |
+        while read -r name; do grep -qw "$name" gateable.txt || echo "$name"; done
+)"
 
 mkdir 'such captures'
 : >auto-like.rules
