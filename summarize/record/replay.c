@@ -38,20 +38,19 @@ void replay_change(Replay *replay, double time_s, uint32_t id, ThreadState state
     if (replay->now_s == 0)
         replay->now_s = time_s;
     advance(replay, fmax(time_s - replay->now_s, 0));
-    EXTEND(replay->arena, &replay->threads, (size_t)id + 1,
-           (ReplayedThread){.waiting_since_s = -INFINITY});
+    EXTEND(replay->arena, &replay->threads, (size_t)id + 1, (ReplayedThread){.since_s = -INFINITY});
     ReplayedThread *thread = &replay->threads.items[id];
     if (thread->state == state)
         return;
+    double lasted_s = replay->now_s - thread->since_s;
     if (thread->state == THREAD_WAITING)
-        thread->clock_s =
-            fmin(replay->furthest_s, thread->clock_s + replay->now_s - thread->waiting_since_s);
+        thread->clock_s = fmin(replay->furthest_s, thread->clock_s + thread->woken_s + lasted_s);
     else
         replay->counts[thread->state]--;
-    if (state == THREAD_WAITING)
-        thread->waiting_since_s = replay->now_s;
-    else
-        replay->counts[state]++;
+    if (thread->state == THREAD_WAITING || thread->state == THREAD_WOKEN)
+        thread->woken_s = thread->state == THREAD_WOKEN ? lasted_s : 0;
+    thread->since_s = replay->now_s;
+    replay->counts[state] += state != THREAD_WAITING;
     if (state == THREAD_RUNNING)
         PUSH(replay->arena, &replay->running, id);
     else

@@ -3,8 +3,9 @@
 //
 // Each thread has a clock that advances while it runs, and stands still while it is denied a CPU.
 // A thread that waits catches up with the clock that is furthest ahead, since that thread may be
-// the one it waited for, but by no more than it really waited. The furthest clock is the answer. So
-// threads that take turns at a lock add up, and independent ones do not, even on one CPU.
+// the one it waited for, but by no more than it really waited, with the delay of its last waking.
+// The furthest clock is the answer. So threads that take turns at a lock add up, and independent
+// ones do not, even on one CPU.
 #pragma once
 
 #include "base/vec.h"
@@ -22,7 +23,8 @@ typedef enum {
 typedef struct {
     ThreadState state;
     double clock_s;
-    double waiting_since_s; // in real time
+    double since_s; // when it entered its state, in real time
+    double woken_s; // how long it was kept from a CPU after its last waking
 } ReplayedThread;
 
 // Start one with its arena and `cpus`.
@@ -40,7 +42,7 @@ typedef struct {
 } Replay;
 
 // Threads are numbered from 0. A time that is past counts as the present.
-void replay_change(Replay *replay, double time_s, uint32_t thread, ThreadState state);
+void replay_change(Replay *replay, double time_s, uint32_t id, ThreadState state);
 
 typedef struct {
     double busy_s, wait_s; // together the elapsed time; both NaN if it is not known

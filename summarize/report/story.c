@@ -32,13 +32,23 @@ bool gates_cost(const GateResult *result) {
            str_equal(name, public_name(comparison->cost->quantity));
 }
 
+// Where the headline's cost has no finding, that of another cost that failed is the next best.
+static bool split_failed_too(const Story *story) {
+    EACH (const GateResult, result, story->analysis->gates)
+        if (result->verdict == VERDICT_FAIL && gates_cost(result) &&
+            result->finding == split_finding(story->leading))
+            return true;
+    return false;
+}
+
 bool tells_of_split(const Story *story) {
     const GateResult *deciding = story->deciding;
     const Comparison *leading = story->leading;
     if (!deciding || story->analysis->verdict == VERDICT_PASS)
         return true;
     if (leading && split_finding(leading))
-        return deciding->finding == split_finding(leading);
+        return deciding->finding ? deciding->finding == split_finding(leading)
+                                 : split_failed_too(story);
     const Breakdown *split = deciding->arm ? deciding->arm->split : NULL;
     if (!split)
         return deciding->grounds.topics & TOPIC_CPU;

@@ -18,6 +18,8 @@ typedef struct {
     double change_pct;
     double deviation_pct; // of the ratio of the arms' costs
     bool has_one_arm;     // whose cost then has that deviation
+    // The share of the runs of either arm, and of the candidate's alone, that cost so much more.
+    double accident_share, strike_share, strike_pct;
 } Trial;
 
 typedef struct {
@@ -39,10 +41,15 @@ static void measure_one(Bench *bench, Str arm, size_t round, double cpu_s, RunSu
     input.values.of[VALUE_CPU_S] = cpu_s;
     input_add_fact(&arena, &input, "recording", S("ab12"));
     input_add_fact(&arena, &input, "schedule", S("together"));
+    input_add_fact(&arena, &input, "most_rounds", S("200"));
     Run run = {.key = {.arm = arm, .round = format(&arena, "run-%zu", round)}};
     PUSH(&arena, &run.inputs, input);
     assert_true(measure_run(&bench->settings, &bench->matcher, &run, summary, &bench->error));
     arena_free(&arena);
+}
+
+static double struck(Bench *bench, double share) {
+    return random_uniform(&bench->random) < share ? 1 + bench->trial.strike_pct / 100 : 1;
 }
 
 // Returns the number of rounds that it took.
@@ -57,20 +64,24 @@ static size_t record(Bench *bench, Verdict *verdict) {
             trial->has_one_arm ? 1 : exp(MACHINE_DEVIATION * random_normal(&bench->random));
         double ratio = (1 + trial->change_pct / 100) *
                        exp(trial->deviation_pct / 100 * random_normal(&bench->random));
-        measure_one(bench, S("baseline"), rounds, machine, &baseline[rounds]);
-        measure_one(bench, S("candidate"), rounds, machine * ratio, &candidate[rounds]);
-        if (!is_look(++rounds))
+        measure_one(bench, S("baseline"), rounds, machine * struck(bench, trial->accident_share),
+                    &baseline[rounds]);
+        measure_one(bench, S("candidate"), rounds,
+                    machine * ratio * struck(bench, trial->accident_share + trial->strike_share),
+                    &candidate[rounds]);
+        if (++rounds < FEWEST_ROUNDS)
             continue;
+        SCRATCH(look);
         RunSummaries runs = {0};
         for (size_t i = 0; !trial->has_one_arm && i < rounds; i++)
-            PUSH(&arena, &runs, &baseline[i]);
+            PUSH(&look, &runs, &baseline[i]);
         for (size_t i = 0; i < rounds; i++)
-            PUSH(&arena, &runs, &candidate[i]);
+            PUSH(&look, &runs, &candidate[i]);
         const Analysis *analysis =
-            analyse(&arena, &bench->settings, runs, (RunSummaries){0}, &bench->error);
+            analyse(&look, &bench->settings, runs, (RunSummaries){0}, &bench->error);
         assert_non_null(analysis);
         *verdict = analysis->verdict;
-        is_over = benchmark_needs(analysis, S(""), 0).is_decided;
+        is_over = benchmark_needs(analysis, S(""), &(Tally){.rounds = rounds}).is_decided;
     }
     for (size_t i = 0; i < rounds; i++) {
         arena_free(&baseline[i].arena);
@@ -105,11 +116,12 @@ static Outcome simulate(Trial trial, size_t count) {
                      .mean_rounds = (double)rounds / (double)count};
 }
 
-static Outcome rates(const char *gate, double change_pct, double deviation_pct, size_t count) {
-    Outcome outcome = simulate(
-        (Trial){.gates = {gate}, .change_pct = change_pct, .deviation_pct = deviation_pct}, count);
-    printf("%s, change %+g%%, deviation %g%%: %.2f%% fail, %.2f%% pass, in %.1f rounds\n", gate,
-           change_pct, deviation_pct, outcome.fail_pct, outcome.pass_pct, outcome.mean_rounds);
+// Gives the row of the manual's table too.
+static Outcome rates(const char *title, Trial trial, Text *table) {
+    trial.gates[0] = COST_GATE("+2%");
+    Outcome outcome = simulate(trial, 1000);
+    text_printf(table, "| %s | %g%% | %.1f%% | %.1f%% | %.0f |\n", title, trial.deviation_pct,
+                outcome.fail_pct, outcome.pass_pct, outcome.mean_rounds);
     return outcome;
 }
 
@@ -119,29 +131,48 @@ static size_t rounds_under(const char *first, const char *second, double deviati
     return (size_t)simulate(trial, 1).mean_rounds;
 }
 
-DEFINE_TEST(there_are_four_looks) {
-    for (size_t rounds = 0; rounds <= 100; rounds++)
-        assert_int_equal(is_look(rounds),
-                         rounds == 5 || rounds == 10 || rounds == 20 || rounds == 40);
+DEFINE_TEST(the_rule_is_seldom_wrong_though_it_looks_every_round) {
+    Text table = {.arena = test_arena()};
+    for (int noise = 1; noise <= 3; noise += 2) {
+        Outcome same = rates("none", (Trial){.deviation_pct = noise}, &table);
+        assert_true(same.fail_pct <= 1 && same.pass_pct >= 95);
+        Outcome at_limit = rates("+2%", (Trial){.change_pct = 2, .deviation_pct = noise}, &table);
+        assert_true(at_limit.pass_pct <= 5);
+        Outcome beyond = rates("+3%", (Trial){.change_pct = 3, .deviation_pct = noise}, &table);
+        assert_true(beyond.fail_pct >= 97 && beyond.pass_pct <= 1);
+    }
+    Outcome accidents =
+        rates("none, but 1 run in 30 of either arm costs 15% more",
+              (Trial){.deviation_pct = 1, .accident_share = 1 / 30.0, .strike_pct = 15}, &table);
+    assert_true(accidents.fail_pct <= 1 && accidents.pass_pct >= 95);
+    Outcome strikes =
+        rates("1 run in 2 costs 20% more",
+              (Trial){.deviation_pct = 1, .strike_share = 0.5, .strike_pct = 20}, &table);
+    assert_true(strikes.fail_pct >= 95);
+    // It passes only where the first rounds miss it.
+    Outcome rare =
+        rates("1 run in 5 costs 50% more",
+              (Trial){.deviation_pct = 1, .strike_share = 0.2, .strike_pct = 50}, &table);
+    assert_true(rare.pass_pct <= 100 * pow(0.8, FEWEST_ROUNDS));
+    printf("%.*s", ARG(text_str(&table)));
+    assert_documented("docs/verdicts.md", text_str(&table));
 }
 
-DEFINE_TEST(identical_arms_seldom_fail) {
-    assert_true(rates(COST_GATE("+0.5%"), 0, 1.1, 4000).fail_pct <= 1);
-    assert_true(rates(COST_GATE("+2%"), 0, 1.1, 300).pass_pct >= 99);
+DEFINE_TEST(a_narrow_gate_seldom_fails_identical_arms_and_catches_one_percent) {
+    Trial trial = {.gates = {COST_GATE("+0.5%")}, .deviation_pct = 1.1};
+    assert_true(simulate(trial, 500).fail_pct <= 1);
+    trial.change_pct = 1;
+    assert_true(simulate(trial, 300).fail_pct >= 98);
 }
 
-DEFINE_TEST(one_percent_is_caught) {
-    assert_true(rates(COST_GATE("+0.5%"), 1, 1.1, 1000).fail_pct >= 99);
-    assert_true(rates(COST_GATE("+0.5%"), 1, 1.5, 500).fail_pct >= 86);
-}
-
-// At this deviation, forty rounds cannot decide it.
+// At this deviation, forty rounds show that no number of them would decide it.
+#define GIVEN_UP 40
 #define OPEN_GATE COST_GATE("+1.5%")
 #define WIDE_PCT 30
 
 DEFINE_TEST(an_open_gate_goes_on_unless_another_fails) {
-    assert_int_equal(rounds_under(OPEN_GATE, "requests >= 1", WIDE_PCT), MOST_ROUNDS);
-    assert_int_equal(rounds_under(OPEN_GATE, "cpu_us_per_req < 1us", WIDE_PCT), 5);
+    assert_int_equal(rounds_under(OPEN_GATE, "requests >= 1", WIDE_PCT), GIVEN_UP);
+    assert_in_range(rounds_under(OPEN_GATE, "cpu_us_per_req < 1us", WIDE_PCT), 5, 15);
 }
 
 DEFINE_TEST(rounds_do_not_mend_missing_data) {
@@ -149,28 +180,27 @@ DEFINE_TEST(rounds_do_not_mend_missing_data) {
 }
 
 DEFINE_TEST(gates_that_warn_count_only_without_others) {
-    assert_int_equal(rounds_under(OPEN_GATE " warn", NULL, WIDE_PCT), MOST_ROUNDS);
+    assert_int_equal(rounds_under(OPEN_GATE " warn", NULL, WIDE_PCT), GIVEN_UP);
     assert_int_equal(rounds_under(OPEN_GATE " warn", COST_GATE("+900%"), WIDE_PCT), 5);
-    assert_int_equal(rounds_under(OPEN_GATE, "cpu_us_per_req < 1us warn", WIDE_PCT), MOST_ROUNDS);
+    assert_int_equal(rounds_under(OPEN_GATE, "cpu_us_per_req < 1us warn", WIDE_PCT), GIVEN_UP);
 }
 
-// The half-width at 1.1% is about 1.3% after ten rounds, and 0.8% after twenty.
+// The half-width at 1.1% is about 1% after twelve rounds.
 DEFINE_TEST(without_a_gate_it_stops_within_one_percent) {
     for (int arms = 1; arms <= 2; arms++) {
         Trial trial = {.change_pct = 50, .deviation_pct = 0.1, .has_one_arm = arms == 1};
         assert_near(simulate(trial, 20).mean_rounds, 5, 0);
         trial.deviation_pct = 1.1;
-        assert_near(simulate(trial, 200).mean_rounds, 18, 3);
+        assert_near(simulate(trial, 200).mean_rounds, 11, 3);
         trial.deviation_pct = 5;
-        assert_near(simulate(trial, 20).mean_rounds, MOST_ROUNDS, 0);
+        assert_near(simulate(trial, 20).mean_rounds, GIVEN_UP, 0);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(there_are_four_looks),
-        TEST(identical_arms_seldom_fail),
-        TEST(one_percent_is_caught),
+        TEST(the_rule_is_seldom_wrong_though_it_looks_every_round),
+        TEST(a_narrow_gate_seldom_fails_identical_arms_and_catches_one_percent),
         TEST(an_open_gate_goes_on_unless_another_fails),
         TEST(rounds_do_not_mend_missing_data),
         TEST(gates_that_warn_count_only_without_others),

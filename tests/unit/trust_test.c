@@ -75,6 +75,7 @@ static const SubjectRow SUBJECTS[] = {
     {"rss_peak_bytes", "B", BOTH(LOAD)},
     {"response_bytes", "B", BOTH(LOAD)},
     {"wall_us_per_req", "us", BOTH(LOAD ", latency")},
+    {"wait_us_per_req", "us", BOTH(LOAD ", latency")},
     {"cpu_us_per_req", "us", BOTH(LOAD ", CPU")},
     {"corrected_cpu_us_per_req", NULL, NULL, LOAD ", CPU, profiles"},
     {"unresolved", "%", BOTH(LOAD ", profiles")},
@@ -108,7 +109,8 @@ static const struct {
 } FILES[] = {
     {"capture.txt", "requests=1000 errors=0 duration_s=10 p50_ms=1 p90_ms=2 p99_ms=3 max_ms=4\n"
                     "cpu_s=5 cpu_pct_of_core=50 cpu_pct_of_machine=25 cpus=2\n"
-                    "rss_peak_bytes=4096 response_bytes=512 p95_ms=2 wall_us_per_req=9\n"},
+                    "rss_peak_bytes=4096 response_bytes=512 p95_ms=2 wall_us_per_req=9\n"
+                    "wait_us_per_req=4\n"},
     {"stat.txt", "5000.00,msec,task-clock,5000000000,100.00,,\n"
                  "700,,page-faults,5000000000,100.00,,\n"},
     {"queue.csv", "time,queue\n1,3\n2,5\n"},

@@ -19,6 +19,9 @@ def estimate:
     | mean
     | "\(change) [\(. - $margin | change), \(. + $margin | change)]";
 
+# The median change, and the deviation of one round.
+def spread: "\(median | if . < 0 then "-" else "+" end)\(100 * (median | exp - 1) | fixed(1))% ±\(100 * deviation | fixed(1))";
+
 def log_ratios: transpose | map(.[1] / .[0] | log);
 
 # Each round's ratio of the compared arm's value, or else its CPU time, to the reference's.

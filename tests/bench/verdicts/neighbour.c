@@ -1,5 +1,5 @@
 // A busy neighbour: bursts of arithmetic, bursts of memory traffic and rests, each of a random
-// length up to half a second, until it or its parent is stopped.
+// length up to half a second, until it or its parent is stopped. An argument is another seed.
 #include <err.h>
 #include <signal.h>
 #include <stdint.h>
@@ -23,12 +23,12 @@ static int64_t now_ms(void) {
     return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     volatile unsigned char *memory = calloc(MEMORY_BYTES, 1);
     if (!memory)
         err(1, "calloc");
-    uint64_t state = 1;
+    uint64_t state = argc > 1 ? strtoul(argv[1], NULL, 10) : 1;
     for (;;) {
         Activity activity = next_random(&state) % ACTIVITIES;
         uint32_t length_ms = next_random(&state) % LONGEST_MS;

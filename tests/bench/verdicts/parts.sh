@@ -24,7 +24,7 @@ part_noise() {
     echo '| Workload | CPU a run, ms | Together | In turn | hyperfine | In turn / together |'
     echo '|---|---:|---:|---:|---:|---:|'
     for kind in $workloads; do
-        record_identical "together-$kind" "$kind" --runs 16 --no-profile
+        record_identical "together-$kind" "$kind" --schedule together --runs 16 --no-profile
         record_identical "turns-$kind" "$kind" --runs 16 --no-profile --schedule turns
         hyperfine_pair "$kind" 16
         row "$kind" '(.[0].arms[0].values | .cpu_us_per_req * (.requests // 1) / 1000 | round),
@@ -47,35 +47,9 @@ part_gates() {
     tally_heading 'C program'
     for trial in $(seq 10); do
         record_pair "slower-$trial" './orders-c 1400 0' './orders-c 1400 14' --gate "$(gate +0.5%)" \
-            --no-profile --max-time 115
+            --schedule together --no-profile --max-time 115
     done
     row '+1%, against a +0.5% gate' tally "$reports"/slower-*.json
-    for trial in 1 2 3; do
-        record_identical "unprofiled-$trial" C --gate "$(gate +2%)" --no-profile
-    done
-    row 'identical, against a +2% gate' tally "$reports"/unprofiled-*.json
-    for trial in 1 2 3; do
-        record_identical "same-$trial" C --gate "$(gate +2%)"
-    done
-    row 'the same, with profiles' tally "$reports"/same-*.json
-}
-
-# Few of these can pass so tight a gate, so most take every look that their time allows. Short runs
-# fit more looks into that time.
-part_identical() {
-    size=1
-    for trial in $(seq 17); do
-        for kind in $workloads; do
-            limit_s=3.5
-            [ "$kind" != server ] || limit_s=7
-            record_identical "identical-$kind-$trial" "$kind" --gate "$(gate +0.5%)" --no-profile --max-time "$limit_s"
-        done
-    done
-    tally_heading 'Identical arms'
-    for kind in $workloads; do
-        row "$kind" tally "$reports/identical-$kind"-*.json
-    done
-    row all tally "$reports"/identical-*.json
 }
 
 # bias_row TITLE TRUTH NAME [FILTER]: FILTER turns the recording's log ratios into those to average.
@@ -88,7 +62,7 @@ sampling_row() {
     rm -f plain.txt sampled.txt
     record_pair sampling './orders-c 1400 0 >>plain.txt' \
         'perf record -q -N --no-bpf-event -e cpu-clock -F 999 -g -o perf.data ./orders-c 1400 0 >>sampled.txt' \
-        --runs 10 --no-profile
+        --schedule together --runs 10 --no-profile
     paste plain.txt sampled.txt | awk '{ print log($4 / $2) }' >"$reports/sampling-ratios.json"
     row 'sampled by perf, against not sampled' '"", length, estimate' "$reports/sampling-ratios.json"
 }
@@ -98,27 +72,27 @@ part_bias() {
     echo '|---|---:|---:|---|'
     size=2
     plain=$(command_of C)
-    record_identical order C --runs 40 --no-profile
+    record_identical order C --schedule together --runs 40 --no-profile
     bias_row 'identical arms' 0 order
     bias_row 'started second, against started first' 0 order '[to_entries[] | .value * (1 - .key % 2 * 2)]'
 
     long=a-name-that-is-a-good-deal-longer-than-that-of-the-other-arm
     mkdir -p "$long/$long"
     cp orders-c "$long/$long/$long"
-    record long-name --arm "base=$plain" --arm "$long=$plain" --runs 24 --no-profile
+    record long-name --arm "base=$plain" --arm "$long=$plain" --schedule together --runs 24 --no-profile
     bias_row 'a longer arm name' 0 long-name
-    record_pair long-path "$plain" "./$long/$long/$long 700 0" --runs 24 --no-profile
+    record_pair long-path "$plain" "$scratch/$long/$long/$long 700 0" --schedule together --runs 24 --no-profile
     bias_row 'a copy at a longer path' 0 long-path
 
     git init -q repository
     cp "$here/orders.c" repository
     git -C repository add orders.c
     git -C repository -c user.name=bench -c user.email=bench@example.com commit -qm Add
-    (cd repository && record rebuilt --against HEAD --build 'cc -O2 -g -o orders-c orders.c' --run "$plain" \
-        --runs 24 --no-profile)
+    (cd repository && record rebuilt --against HEAD --build 'cc -O2 -g -o orders-c orders.c' --run './orders-c 700 0' \
+        --schedule together --runs 24 --no-profile)
     bias_row 'the same source built twice' 0 rebuilt
 
-    record_pair early "$plain" './orders-c 700 350' --runs 24 --no-profile
+    record_pair early "$plain" './orders-c 700 350' --schedule together --runs 24 --no-profile
     bias_row 'one arm finishes early' +50% early
     sampling_row
 }

@@ -2,19 +2,20 @@
 # Measures how well `profsum record` judges real programs beside a busy neighbour, and prints the
 # tables of docs/verdicts.md.
 #
-#   tests/bench/verdicts/run.sh PROFSUM [noise|gates|identical|bias|names|own]...
+#   tests/bench/verdicts/run.sh PROFSUM [check|elapsed|noise|gates|bias|names|own]...
 #
 # PYTHON names the interpreter; perf sees its functions from version 3.12. REPORTS names a directory
 # in which to keep each recording's JSON. OTHER names a second profsum for the part `own` to measure.
+# TRIALS is the number of changes of each kind in the part `check`.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 profsum=$(realpath "$1")
 other=${OTHER:+$(realpath "$OTHER")}
 shift
-[ $# -gt 0 ] || set -- noise gates identical bias names own
+[ $# -gt 0 ] || set -- check elapsed noise gates bias names own
 for part; do
     case $part in
-    noise | gates | identical | bias | names | own) ;;
+    check | elapsed | noise | gates | bias | names | own) ;;
     *) echo "bench: no part is called '$part'" >&2 && exit 2 ;;
     esac
 done
@@ -35,6 +36,7 @@ cd "$scratch"
 
 cc -O2 -g -fno-omit-frame-pointer -o orders-c "$here/orders.c"
 cc -O2 -g -fno-omit-frame-pointer -o server "$here/../../../examples/server/server.c" -lz
+cc -O2 -g -pthread -o shapes "$here/shapes.c"
 cc -O2 -o neighbour "$here/neighbour.c"
 [ "$*" = own ] || go build -o orders-go "$here/orders.go"
 javac -d . "$here/Orders.java"
@@ -46,12 +48,12 @@ workloads='C server Go Node Python Java'
 command_of() {
     # shellcheck disable=SC2016 # for the arm's shell
     case $1 in
-    C) echo "./orders-c $((350 * size)) 0" ;;
+    C) echo "$scratch/orders-c $((350 * size)) 0" ;;
     server) echo './server $PROFSUM_PORT' ;;
-    Go) echo "./orders-go $((25 * size))" ;;
-    Node) echo "node orders.js $((20 * size))" ;;
-    Python) echo "'$python' orders.py $((20 * size))" ;;
-    Java) echo "java Orders $((5 * size))" ;;
+    Go) echo "$scratch/orders-go $((25 * size))" ;;
+    Node) echo "node $scratch/orders.js $((20 * size))" ;;
+    Python) echo "'$python' $scratch/orders.py $((20 * size))" ;;
+    Java) echo "java -cp $scratch Orders $((5 * size))" ;;
     esac
 }
 
@@ -62,7 +64,7 @@ record() {
     shift
     rm -rf "$scratch/captures"
     start_ms=$(date +%s%3N) status=0
-    "$profsum" record --out "$scratch/captures" --format json "$@" >"$scratch/json" 2>"$scratch/log" || status=$?
+    "$profsum" "${verb:-record}" --out "$scratch/captures" --format json "$@" >"$scratch/json" 2>"$scratch/log" || status=$?
     case $status in
     0 | 1 | 3) ;;
     *) cat "$scratch/log" >&2 && exit 2 ;;
@@ -100,9 +102,11 @@ start_neighbour() {
 
 # shellcheck source=tests/bench/verdicts/parts.sh
 . "$here/parts.sh"
+# shellcheck source=tests/bench/verdicts/check.sh
+. "$here/check.sh"
 
 for part; do
-    [ "$part" = own ] || start_neighbour
+    case $part in own | elapsed) ;; *) start_neighbour ;; esac
     part_start_s=$(date +%s) size=4
     "part_$part"
     kill "$neighbour"
