@@ -39,7 +39,10 @@ static bool gates_are_decided(const Analysis *analysis, const Tally *tally) {
         has_open |= is_open(result, tally);
         has_suspect |= is_suspect(result);
     }
-    return has_failure ? !has_suspect || tally->rounds >= MOST_ROUNDS_FOR_SUSPICION : !has_open;
+    if (has_failure)
+        return !has_suspect || tally->rounds >= MOST_ROUNDS_FOR_SUSPICION;
+    return !has_open &&
+           (tally->rounds >= FEWEST_ROUNDS_TO_PASS || analysis->verdict == VERDICT_NO_DATA);
 }
 
 // `origin` is where the interval's scale has its zero: -100 for a change in percent.

@@ -3,12 +3,14 @@
 
 #include "summarize/judge/suite.h"
 
-// A regression that strikes only some runs needs a few to show at all.
 enum { FEWEST_ROUNDS = 5, FEWEST_SOLO_ROUNDS = 3, MOST_ROUNDS = 200 };
+
+// A regression that strikes only some runs needs a few more to show at all.
+enum { FEWEST_ROUNDS_TO_PASS = 8 };
 
 // The level of each look. Over all of them, a change that is just at its limit passes about once in
 // twenty times. A failure must hold at a stricter level still; see judge/gates.c.
-#define SEQUENTIAL_CONFIDENCE_PCT 99
+#define SEQUENTIAL_CONFIDENCE_PCT 99.0
 
 // How far one benchmark has got.
 typedef struct {

@@ -50,10 +50,12 @@ bool tells_of_split(const Story *story) {
         return deciding->finding ? deciding->finding == split_finding(leading)
                                  : split_failed_too(story);
     const Breakdown *split = deciding->arm ? deciding->arm->split : NULL;
+    bool is_of_cpu =
+        deciding->grounds.topics & TOPIC_CPU && !is_elapsed(gate_quantity(deciding->gate));
     if (!split)
-        return deciding->grounds.topics & TOPIC_CPU;
+        return is_of_cpu;
     return str_equal(split->metric, deciding->grounds.metric) ||
-           (deciding->grounds.topics & TOPIC_CPU && split->traits & METRIC_ON_CPU);
+           (is_of_cpu && split->traits & METRIC_ON_CPU);
 }
 
 const Finding *story_finding(const Story *story) {

@@ -26,9 +26,11 @@ const Finding *story_finding(const Story *story);
 const QuantityChange *gated_change(const GateResult *result);
 // The limit as it was written or, where that is wider, the amount that the gate ignores.
 Str limit_phrase(Arena *arena, const GateResult *result);
-// For a failure's headline: ", with the same CPU time and peak memory". May be empty, as may both
+// For a failure's headline: ", with the same CPU time and peak memory". May be empty, as may all
 // below.
 Str unchanged_costs(const Story *story);
+// For a failure that no profile explains: its figures, and what else the totals tell.
+Str totals_sentence(const Story *story);
 // For a pass: the other quantities that were gated.
 Str checked_sentence(const Story *story);
 // The costs that clearly rose beyond the default limits, with no gate on their change.

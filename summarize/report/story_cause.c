@@ -96,17 +96,18 @@ Str cause_sentences(const Story *story) {
         add_sentence(&text, why_not_decided(arena, deciding));
     if (analysis->verdict == VERDICT_NO_DATA)
         return text_str(&text);
-    add_sentence(&text, ungated_sentences(story));
     if (analysis->is_of_solo_runs)
         add_sentence(&text, S("Its CPU time rises where threads run at once, as with spinning or "
                               "false sharing, so the figures are of the runs on all CPUs."));
-    Str checked = checked_sentence(story);
+    Str ungated = ungated_sentences(story), checked = checked_sentence(story);
+    add_sentence(&text, ungated);
     add_sentence(&text, checked);
-    if (checked.len && leading && is_within_noise(leading) &&
+    if (ungated.len + checked.len > 0 && leading && is_within_noise(leading) &&
         (!split_finding(leading) || split_finding(leading)->kind != FINDING_CAUSES))
         return text_str(&text);
     if (!tells_of_split(story)) {
-        add_sentence(&text, finding_sentence(arena, story_finding(story)));
+        Str found = finding_sentence(arena, story_finding(story));
+        add_sentence(&text, found.len ? found : totals_sentence(story));
     } else if (leading) {
         add_sentence(&text, cost_beside_gate(story));
         add_sentence(&text, split_sentences(arena, leading, deciding));

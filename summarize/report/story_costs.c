@@ -42,6 +42,37 @@ Str unchanged_costs(const Story *story) {
                : S("");
 }
 
+// Empty unless waiting, or else parallelism, accounts for most of a rise in elapsed time.
+static Str why_longer(Arena *arena, const Comparison *comparison, const QuantityChange *elapsed) {
+    const QuantityChange *waiting = change_in(comparison, &VALUES[VALUE_WAIT_US_PER_REQ]),
+                         *cpu = change_in(comparison, &CPU_COST);
+    if (!waiting || !cpu)
+        return S("");
+    double waited = waiting->to - waiting->from;
+    if (waited > (elapsed->to - elapsed->from) / 2)
+        return format(arena, ", and added %.*s",
+                      ARG(part_phrase(arena, waiting->quantity, waited, elapsed->to)));
+    return cpu->relative.interval.value < elapsed->relative.interval.value / 2
+               ? S(", since less of its work runs in parallel")
+               : S("");
+}
+
+Str totals_sentence(const Story *story) {
+    Arena *arena = story->arena;
+    const GateResult *deciding = story->deciding;
+    const QuantityChange *change = gated_change(deciding);
+    if (deciding->verdict != VERDICT_FAIL || !change)
+        return S("");
+    Cell style =
+        figure_cell(change->quantity, 0,
+                    shared_scale(fmin(change->from, change->to), fmax(change->from, change->to)));
+    bool is_longer = change->quantity == &VALUES[VALUE_WALL_US_PER_REQ];
+    return format(arena, "It went from %.*s to %.*s%.*s.",
+                  ARG(figure_text(arena, change->from, style)),
+                  ARG(figure_text(arena, change->to, style)),
+                  ARG(is_longer ? why_longer(arena, deciding->comparison, change) : S("")));
+}
+
 // "elapsed time (+0.4%, limit +5%)"
 static Str checked_cost(Arena *arena, const GateResult *result) {
     Str noun = quantity_noun(gate_quantity(result->gate));

@@ -85,9 +85,9 @@ echo "requests=1 p50_ms=$requests" >"$PROFSUM_RUN/capture.txt"
 END
 record --arm baseline=work --arm candidate=work --scenario steady=steady --scenario shaky=shaky --schedule turns \
     --gate 'p50_ms <= +200% vs baseline' --no-profile
-check 'is left out of later rounds' '5 more' \
+check 'is left out of later rounds' '8 more' \
     "$(find out/steady/candidate -name capture.txt | wc -l) $([ -d out/shaky/candidate/run-10 ] && echo more)"
-check 'and the worst shows in the progress' 1 "$(grep -c 'round 6: shaky/candidate' stderr)"
+check 'and the worst shows in the progress' 1 "$(grep -c 'round 9: shaky/candidate' stderr)"
 
 scenario 'a recording with profiles, gates and a page'
 stand_in profile <<'END'
