@@ -170,11 +170,16 @@ static double excess(const GateResult *result) {
     return (is_ceiling(result->limit) ? 1 : -1) * (result->most.value - result->limit.value);
 }
 
-// Its change as a multiple of its limit; NaN unless that is a percentage for the worse.
+// Its change as a multiple of its limit; NaN unless that is a percentage for the worse. A pass
+// within the noise is no change.
 static double share_of_limit(const GateResult *result) {
     bool has_share = result->gate->form == LIMIT_OF_RATIO && is_tolerance(result->limit) &&
                      result->limit.value != 0;
-    return has_share ? result->most.value / result->limit.value : NAN;
+    if (!has_share)
+        return NAN;
+    bool is_clear = is_ceiling(result->limit) ? result->most.low > 0 : result->most.high < 0;
+    return is_clear || result->verdict != VERDICT_PASS ? result->most.value / result->limit.value
+                                                       : 0;
 }
 
 // Of the gates with the overall verdict, the one whose cost rose most against its limit, or else
@@ -195,8 +200,9 @@ static bool tells_more(const GateResult *result, const GateResult *other) {
         return other->gate->is_guard;
     bool is_other_form = gate_quantity(result->gate) != gate_quantity(other->gate) &&
                          gates_overlap(result->gate, other->gate);
-    if (!is_other_form && !isnan(share_of_limit(result) + share_of_limit(other)))
-        return share_of_limit(result) > share_of_limit(other);
+    double more = share_of_limit(result) - share_of_limit(other);
+    if (!is_other_form && !isnan(more) && more != 0)
+        return more > 0;
     return result->gate == other->gate && excess(result) > excess(other);
 }
 

@@ -81,10 +81,10 @@ Evidence gather_evidence(Arena *arena, const Gate *gate, size_t index, const Arm
         bool is_inflated = form == AS_AMOUNT && shares_cpu(run->recording->schedule);
         if ((form == AS_PER_REQUEST || is_inflated) && reading->is_cpu)
             evidence.topics |= TOPIC_CPU;
-        bool is_elsewhere = (run->harness.cpu_is_in_batch && gate_quantity(gate) == &CPU_COST) ||
-                            (reads_profile(gate) && needs_no_profile(arm, run)) ||
-                            (is_measured_solo(gate_quantity(gate)) &&
-                             run->recording->schedule == SCHEDULE_BOTH && !run->solo);
+        bool is_elsewhere =
+            (run->harness.cpu_is_in_batch && gate_quantity(gate) == &CPU_COST) ||
+            (reads_profile(gate) && needs_no_profile(arm, run)) ||
+            (is_judged_solo(gate) && run->recording->schedule == SCHEDULE_BOTH && !run->solo);
         if (!isnan(low[i]) && !evidence.first)
             evidence.first = reading;
         else if (isnan(low[i]) && !evidence.problem.len && !(is_elsewhere && evidence.first))

@@ -1,5 +1,7 @@
 #include "summarize/judge/sharing.h"
 
+#include "summarize/measure/solo.h"
+
 static bool only_shared_cpu(const Arm *arm) {
     for (size_t i = 0; i < arm->runs.len; i++)
         if (arm->runs.items[i]->recording->schedule == SCHEDULE_TOGETHER)
@@ -23,7 +25,8 @@ Str why_meaningless(Arena *arena, const Gate *gate, const Arm *arm, const Compar
 
 void doubt_shared_level(Arena *arena, Doubts *doubts, const GateResult *result) {
     if (result->gate->has_reference || result->verdict == VERDICT_NO_DATA ||
-        !(result->grounds.topics & TOPIC_CPU) || !arm_shared_cpu(result->arm))
+        !(result->grounds.topics & TOPIC_CPU) || !arm_shared_cpu(result->arm) ||
+        (is_judged_solo(result->gate) && !only_shared_cpu(result->arm)))
         return;
     Doubt *doubt = doubt_add(arena, doubts, DOUBT_SHARED_CPU, arm_key(result->arm), S(""),
                              "sharing a CPU inflates absolute CPU time");

@@ -7,6 +7,12 @@ bool is_measured_solo(const Quantity *quantity) {
     return quantity && (needs_own_cpu(quantity) || quantity == &VALUES[VALUE_RSS_PEAK_BYTES]);
 }
 
+bool is_judged_solo(const Gate *gate) {
+    const Quantity *quantity = gate_quantity(gate);
+    return is_measured_solo(quantity) ||
+           (!gate->has_reference && (quantity == &CPU_COST || quantity == &VALUES[VALUE_CPU_S]));
+}
+
 Run take_solo_run(Arena *arena, Run *run) {
     Run solo = {.key = run->key, .origin = path_join(arena, run->origin, S(SOLO_FOLDER))};
     Run shared = {.key = run->key, .origin = run->origin, .doubts = run->doubts};

@@ -7,6 +7,9 @@
 // Whether a solo run gives the quantity, which may be NULL.
 bool is_measured_solo(const Quantity *quantity);
 
+// Whether a gate judges the solo runs. Sharing inflates CPU time, so an absolute limit on it does.
+bool is_judged_solo(const Gate *gate);
+
 // Takes the solo run's inputs out of `run`, and gives them as a run of their own.
 Run take_solo_run(Arena *arena, Run *run);
 

@@ -141,10 +141,10 @@ static Reading read_functions(RunStudy *study, const Gate *gate, const MetricVie
 static Reading read_value(const RunStudy *study, const Gate *gate) {
     const RunSummary *summary = study->summary;
     const Quantity *quantity = gate_quantity(gate);
-    bool is_of_solo = summary->recording->schedule == SCHEDULE_BOTH && is_measured_solo(quantity);
+    bool is_of_solo = summary->recording->schedule == SCHEDULE_BOTH && is_judged_solo(gate);
     if (is_of_solo && !summary->solo)
         return missing(S("its solo run is missing"));
-    if (is_of_solo && quantity->better == BETTER_NEITHER)
+    if (is_of_solo && (quantity->better == BETTER_NEITHER || !gate->has_reference))
         summary = summary->solo;
     const Measurement *found = find_measurement(summary->measurements, gate->name);
     if (!found)

@@ -100,7 +100,7 @@ static void add_solo_needs(Needs *needs, const Analysis *scenario, const Tally *
     needs->lacks_solo |=
         scenario->is_of_solo_runs || (may_suspect && has_unclear_solo_rise(scenario));
     EACH (const GateResult, result, scenario->gates) {
-        if (!is_measured_solo(gate_quantity(result->gate)))
+        if (!is_judged_solo(result->gate))
             continue;
         needs->has_solo_gate = true;
         needs->lacks_solo |=
