@@ -1,5 +1,6 @@
 #include "summarize/compare/arm.h"
 
+#include "summarize/compare/elapsed.h"
 #include "summarize/measure/split.h"
 
 #include "summarize/measure/ranking.h"
@@ -36,6 +37,8 @@ static void average_measurements(Arena *arena, Arm *arm) {
                 continue;
             double mean =
                 sample_mean(sample_present(&scratch, arm_sample(&scratch, arm, own->quantity)));
+            if (own->quantity == &VALUES[VALUE_WALL_US_PER_REQ] && !isnan(mean_elapsed(arm->runs)))
+                mean = mean_elapsed(arm->runs);
             PUSH(arena, &arm->means, (Measurement){own->quantity, mean, S(""), NAN});
         }
     }

@@ -1,5 +1,6 @@
 #include "summarize/compare/comparison.h"
 
+#include "summarize/compare/elapsed.h"
 #include "summarize/measure/split.h"
 
 // Whether the runs of two arms have the same names, and so form rounds.
@@ -31,12 +32,24 @@ bool is_measured_untouched(const Comparison *comparison) {
            comparison->arm->runs.items[0]->recording->is_untouched;
 }
 
-static Change quantity_change(Arena *arena, const Comparison *comparison,
-                              const Quantity *quantity) {
+static Change change_in_runs(Arena *arena, const Comparison *comparison, const Quantity *quantity) {
     Design design = {comparison->is_paired, quantity->is_exact, comparison->confidence,
                      comparison->reference->past_commits};
     return relative_change(arena, arm_sample(arena, comparison->arm, quantity),
                            arm_sample(arena, comparison->reference, quantity), design);
+}
+
+bool is_compared_in_parts(const Comparison *comparison, const Quantity *quantity) {
+    return quantity == &VALUES[VALUE_WALL_US_PER_REQ] && comparison->schedule == SCHEDULE_BOTH &&
+           mean_elapsed(comparison->arm->runs) > 0 && mean_elapsed(comparison->reference->runs) > 0;
+}
+
+static Change quantity_change(Arena *arena, const Comparison *comparison,
+                              const Quantity *quantity) {
+    if (!is_compared_in_parts(comparison, quantity))
+        return change_in_runs(arena, comparison, quantity);
+    Change cpu = change_in_runs(arena, comparison, &CPU_COST);
+    return elapsed_change(comparison->arm->runs, comparison->reference->runs, &cpu);
 }
 
 static void compare_quantities(Arena *arena, Comparison *comparison) {

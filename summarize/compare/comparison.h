@@ -61,6 +61,9 @@ static inline const Finding *split_finding(const Comparison *comparison) {
     return finding_on(comparison, comparison->arm->split);
 }
 
+// Whether the quantity's change is not that of its values in the runs; see elapsed.h.
+bool is_compared_in_parts(const Comparison *comparison, const Quantity *quantity);
+
 // Whether both arms are of one recording, which took no total from a run that it profiled.
 bool is_measured_untouched(const Comparison *comparison);
 

@@ -1,12 +1,13 @@
 #include "summarize/compare/comparison_doubts.h"
 
+#include "summarize/compare/elapsed.h"
+
 // docs/doubts.md gives the reasons for these.
 #define EXTRA_FAILURES_PCT 0.1
 #define FEWEST_FAILURES 10
 #define RESPONSE_SIZE_RATIO 1.1
 #define EXTRA_BLIND_PCT 10.0
 #define NOTICEABLE_PCT 1.0
-#define LITTLE_OVERLAP 0.25
 #define MUCH_KERNEL_PCT 5.0
 #define CLEAR_UNTIMED_RISE 0.05
 #define LARGE_UNTIMED_RISE 0.5
@@ -56,12 +57,14 @@ static void doubt_output(const Pair *pair) {
 
 // Waits for a lock that is held only briefly happen only while several threads run.
 static void doubt_overlap(const Pair *pair) {
-    double most = NAN;
+    size_t hindered = 0, solo = 0;
     for (size_t i = 0; i < pair->arm->runs.len; i++) {
         const RunSummary *run = pair->arm->runs.items[i];
-        most = fmax(most, (run->solo ? run->solo : run)->recording->overlap);
+        run = run->solo ? run->solo : run;
+        solo += run->recording->schedule == SCHEDULE_TURNS;
+        hindered += lacked_cpus(run);
     }
-    if (most < LITTLE_OVERLAP)
+    if (hindered > 0 && hindered == solo)
         PAIR_DOUBT(pair, DOUBT_ASSUMPTION,
                    "its threads never had a CPU each, so lost parallelism may not have been seen")
             ->advice = S("its elapsed time is at least what is shown");

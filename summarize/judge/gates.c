@@ -248,6 +248,9 @@ static void judge_readings(Arena *arena, const Judge *judge, GateResult *result,
     Design design = design_of(judge, result, reference, &now, &before);
     Change least = estimate_subject(arena, result, now.low, before.high, design),
            most = estimate_subject(arena, result, now.high, before.low, design);
+    if (gate->form == LIMIT_OF_RATIO && !judges_worst_run(gate) &&
+        is_compared_in_parts(result->comparison, gate_quantity(gate)))
+        least = most = change_in(result->comparison, gate_quantity(gate))->relative;
     if (gate->ignored > 0)
         result->limit.value = widened_limit(gate, now.first->unit, least.from);
     conclude(result, &least, &most);

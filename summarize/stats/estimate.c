@@ -54,6 +54,16 @@ Estimate estimate_mean(Sample sample) {
                       count - 1};
 }
 
+Estimate estimate_with_errors(double value, const Estimate *errors, size_t count) {
+    double variance = 0, uncertainty = 0;
+    for (size_t i = 0; i < count; i++) {
+        double own = errors[i].standard_error * errors[i].standard_error;
+        variance += own;
+        uncertainty += own > 0 ? own * own / errors[i].degrees_of_freedom : 0;
+    }
+    return (Estimate){value, sqrt(variance), variance > 0 ? variance * variance / uncertainty : 0};
+}
+
 static double *differences_of(Arena *arena, Sample sample, Sample reference) {
     double *differences = NEW_ARRAY(arena, double, sample.count);
     for (size_t i = 0; i < sample.count; i++)
@@ -89,13 +99,11 @@ Estimate estimate_difference(Sample sample, Sample reference, bool is_paired) {
     SCRATCH(scratch);
     if (is_paired && sample.count == reference.count)
         return estimate_mean((Sample){differences_of(&scratch, sample, reference), sample.count});
-    Estimate a = estimate_mean(sample), b = estimate_mean(reference);
-    double x = a.standard_error * a.standard_error, y = b.standard_error * b.standard_error;
-    if (sample.count < 2 || reference.count < 2 || x + y == 0)
-        return (Estimate){a.value - b.value, 0, 0};
-    return (Estimate){a.value - b.value, sqrt(x + y),
-                      (x + y) * (x + y) /
-                          (x * x / a.degrees_of_freedom + y * y / b.degrees_of_freedom)};
+    Estimate means[] = {estimate_mean(sample), estimate_mean(reference)};
+    double value = means[0].value - means[1].value;
+    return sample.count < 2 || reference.count < 2
+               ? (Estimate){.value = value}
+               : estimate_with_errors(value, means, COUNT_OF(means));
 }
 
 // The same value, as uncertain as the counting of samples alone makes it.

@@ -48,6 +48,8 @@ double sample_mean(Sample sample);
 double sample_variance(Sample sample);
 
 Estimate estimate_mean(Sample sample);
+// A value whose error is the sum of those of independent estimates, by Welch and Satterthwaite.
+Estimate estimate_with_errors(double value, const Estimate *errors, size_t count);
 // The mean of `sample` less that of `reference`: by Welch, or by pairs in the same order.
 Estimate estimate_difference(Sample sample, Sample reference, bool is_paired);
 

@@ -57,6 +57,19 @@ for how in fail kill; do
     check 'leave the CPU time' 1 "$(has_used 0.09 a)"
 done
 
+scenario 'elapsed time without perf events'
+record_under 'subject refuse fail' --arm 'baseline=true' --arm 'candidate=sleep 0.3' --runs 3 --no-profile \
+    --gate 'wall_us_per_req <= 10s' --format json
+check "is the clock's, with a warning" 'true null warn' "$(jq -r '(.arms[1].values | .wall_us_per_req >= 300000, .wait_us_per_req),
+    first(.doubts[] | select(.text | test("could not be followed")).effect)' stdout | joined)"
+
+scenario 'elapsed time for a user who is not root'
+cp "$PROFSUM" profsum
+chmod -R a+rwX "$scratch"
+PROFSUM=$CASE/profsum record_under 'subject demote' --arm 'a=sleep 0.2 | cat; sleep 0.1 & sleep 0.1' --runs 1 --no-profile
+ends 0
+check 'has its waiting' 1 "$(setting wait_s a/run-1 | awk '{ print ($1 > 0.25) }')"
+
 scenario 'children that nothing can count'
 record_under 'subject refuse fail' --arm "a=$subject neglect ignore 20" --runs 2 --no-profile --gate 'cpu_us_per_req <= 1000000000'
 check 'let no gate pass' 1 "$((status > 1))"

@@ -21,11 +21,21 @@ regression_row() {
     row "$1" "map(.verdict = (.gates[] | select(.gate | startswith(\"$2\")).verdict)) | tally" "$reports/$2"-*.json
 }
 
+# fit WORKLOAD: sets the size at which a run takes about 0.3 s on this machine.
+fit() {
+    size=20
+    for _ in 1 2; do
+        record_identical fit "$1" --schedule together --runs 2 --no-profile
+        size=$(jq "$size * 300000 / .arms[0].values.cpu_us_per_req | ceil" "$reports/fit.json")
+    done
+}
+
 part_check() {
     export XDG_CACHE_HOME="$scratch/cache"
-    kinds='C Go Node Python Java'
-    for trial in $(seq "${TRIALS:-20}"); do
-        for kind in $kinds; do
+    kinds='Go Node Python Java C'
+    for kind in $kinds; do
+        fit "$kind"
+        for trial in $(seq "${TRIALS:-20}"); do
             check_change "harmless-$kind-$trial" "$(command_of "$kind")" "$(command_of "$kind")"
         done
     done
@@ -34,9 +44,9 @@ part_check() {
         row "harmless, $kind" tally "$reports/harmless-$kind"-*.json
     done
     row 'harmless, all' tally "$reports"/harmless-*.json
-    regression_row '+3% of CPU time' cpu_us_per_req "$scratch/orders-c 1400 0" "$scratch/orders-c 1400 42"
-    regression_row '+10% of elapsed time, by waiting' wall_us_per_req "$scratch/shapes sleep 300 0" "$scratch/shapes sleep 300 15"
-    regression_row '+20% of memory' rss_peak_bytes "$scratch/shapes work 300 19" "$scratch/shapes work 300 23"
+    regression_row '+3% of CPU time' cpu_us_per_req "$(command_of C)" "$scratch/orders-c $((70 * size)) $((70 * size * 3 / 100))"
+    regression_row '+10% of elapsed time, by waiting' wall_us_per_req "$scratch/shapes sleep 250 0" "$scratch/shapes sleep 250 15"
+    regression_row '+20% of memory' rss_peak_bytes "$scratch/shapes work 250 19" "$scratch/shapes work 250 23"
 }
 
 # Each line has a title, the command before, and the command after.
@@ -60,7 +70,7 @@ record_elapsed() {
     number=0
     elapsed_changes | while IFS=';' read -r _ before after; do
         number=$((number + 1))
-        PATH=$scratch:$PATH record_pair "$1-$number" "$before" "$after" --runs 12 --no-profile \
+        PATH=$scratch:$PATH record_pair "$1-$number" "$before" "$after" --runs 12 --confidence 95 --no-profile \
             --gate 'wall_us_per_req <= +5% vs baseline'
         for round in $(seq 12); do
             sed -n 's/^wall_s=//p' "captures/baseline/run-$round/solo/capture.txt" \
@@ -81,7 +91,7 @@ part_elapsed() {
     echo '|---|---:|---:|---:|---:|'
     elapsed_changes | while IFS=';' read -r title _; do
         number=$((number + 1))
-        row "$title" '.[0], (.[1] | rounds("wall_us_per_req")), .[2], (.[3] | rounds("wall_us_per_req")) | spread' \
+        row "$title" '(.[0] | estimate), (.[1].gates[0] | measured), (.[2] | estimate), (.[3].gates[0] | measured)' \
             "$reports/idle-$number-clock.json" "$reports/idle-$number.json" \
             "$reports/busy-$number-clock.json" "$reports/busy-$number.json"
     done

@@ -9,7 +9,7 @@ def fixed($digits):
     | (("0" * ($digits + 1 - ($all | length))) // "") + $all
     | .[:-$digits] + "." + .[-$digits:];
 def percent: (100 * . | fixed(2)) + "%";
-def change: (if . < 0 then "-" else "+" end) + (exp - 1 | percent);
+def change: (if . < 0 then "-" else "+" end) + (100 * (exp - 1) | fixed(1)) + "%";
 def row: "| " + (map(tostring) | join(" | ")) + " |";
 
 # The mean with its 95% interval. The series for Student's t is good to 1% from six values.
@@ -19,8 +19,8 @@ def estimate:
     | mean
     | "\(change) [\(. - $margin | change), \(. + $margin | change)]";
 
-# The median change, and the deviation of one round.
-def spread: "\(median | if . < 0 then "-" else "+" end)\(100 * (median | exp - 1) | fixed(1))% ±\(100 * deviation | fixed(1))";
+# The same of a gate.
+def measured: [.value, .low, .high | 1 + . / 100 | log | change] | "\(.[0]) [\(.[1]), \(.[2])]";
 
 def log_ratios: transpose | map(.[1] / .[0] | log);
 

@@ -70,7 +70,7 @@ sampling_row() {
 part_bias() {
     echo '| C program | Truth | Rounds | Measured [95%] |'
     echo '|---|---:|---:|---|'
-    size=2
+    size=10
     plain=$(command_of C)
     record_identical order C --schedule together --runs 40 --no-profile
     bias_row 'identical arms' 0 order
@@ -181,7 +181,7 @@ part_own() {
     echo
     start_neighbour
     own_heading 'Deviation of identical arms, over 120 rounds'
-    size=1
+    size=5
     for kind in C Node Java; do
         steadiness_rows "$kind"
     done

@@ -44,16 +44,16 @@ cp "$here/orders.js" "$here/orders.py" .
 
 workloads='C server Go Node Python Java'
 
-# command_of WORKLOAD: at a size of 4, each program takes about a third of a second.
+# command_of WORKLOAD: at a size of 20, each program takes about a third of a second.
 command_of() {
     # shellcheck disable=SC2016 # for the arm's shell
     case $1 in
-    C) echo "$scratch/orders-c $((350 * size)) 0" ;;
+    C) echo "$scratch/orders-c $((70 * size)) 0" ;;
     server) echo './server $PROFSUM_PORT' ;;
-    Go) echo "$scratch/orders-go $((25 * size))" ;;
-    Node) echo "node $scratch/orders.js $((20 * size))" ;;
-    Python) echo "'$python' $scratch/orders.py $((20 * size))" ;;
-    Java) echo "java -cp $scratch Orders $((5 * size))" ;;
+    Go) echo "$scratch/orders-go $((5 * size))" ;;
+    Node) echo "node $scratch/orders.js $((4 * size))" ;;
+    Python) echo "'$python' $scratch/orders.py $((4 * size))" ;;
+    Java) echo "java -cp $scratch Orders $size" ;;
     esac
 }
 
@@ -107,7 +107,7 @@ start_neighbour() {
 
 for part; do
     case $part in own | elapsed) ;; *) start_neighbour ;; esac
-    part_start_s=$(date +%s) size=4
+    part_start_s=$(date +%s) size=20
     "part_$part"
     kill "$neighbour"
     neighbour=''

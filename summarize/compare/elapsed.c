@@ -1,0 +1,79 @@
+#include "summarize/compare/elapsed.h"
+
+#define LEAST_OVERLAP 0.5
+// Fewer runs than this cannot tell their own spread.
+enum { FEWEST_UNHINDERED = 3 };
+
+bool lacked_cpus(const RunSummary *solo) {
+    return solo->recording->overlap < LEAST_OVERLAP;
+}
+
+// Threads that lack CPUs spin for each other and meet at no lock, so such runs misjudge
+// parallelism.
+static bool has_enough_unhindered(RunSummaries runs) {
+    size_t count = 0;
+    for (size_t i = 0; i < runs.len; i++)
+        count += runs.items[i]->solo && !lacked_cpus(runs.items[i]->solo);
+    return count >= FEWEST_UNHINDERED;
+}
+
+static double mean_cpu(RunSummaries runs) {
+    double sum = 0;
+    for (size_t i = 0; i < runs.len; i++)
+        sum += measured(runs.items[i]->measurements, &CPU_COST);
+    return sum / (double)runs.len;
+}
+
+typedef struct {
+    Estimate waiting, busy;
+    size_t solo_runs;
+} Parts;
+
+static Parts parts_of(RunSummaries runs, bool skips_hindered) {
+    SCRATCH(scratch);
+    Doubles waits = {0}, busy = {0};
+    double cpu = mean_cpu(runs);
+    for (size_t i = 0; i < runs.len; i++) {
+        const RunSummary *solo = runs.items[i]->solo;
+        if (!solo)
+            continue;
+        double wait = measured(solo->measurements, &VALUES[VALUE_WAIT_US_PER_REQ]),
+               elapsed = measured(solo->measurements, &VALUES[VALUE_WALL_US_PER_REQ]);
+        PUSH(&scratch, &waits, wait);
+        if (!skips_hindered || !lacked_cpus(solo))
+            PUSH(&scratch, &busy, cpu * (elapsed - wait) / measured(solo->measurements, &CPU_COST));
+    }
+    return (Parts){estimate_mean((Sample){waits.items, waits.len}),
+                   estimate_mean((Sample){busy.items, busy.len}), waits.len};
+}
+
+static double total_of(Parts parts) {
+    return parts.waiting.value + parts.busy.value;
+}
+
+double mean_elapsed(RunSummaries runs) {
+    return total_of(parts_of(runs, has_enough_unhindered(runs)));
+}
+
+static Estimate weighed(Estimate estimate, double weight) {
+    estimate.standard_error *= weight;
+    return estimate;
+}
+
+Change elapsed_change(RunSummaries runs, RunSummaries reference, const Change *cpu) {
+    bool skips_hindered = has_enough_unhindered(runs) && has_enough_unhindered(reference);
+    Parts now = parts_of(runs, skips_hindered), before = parts_of(reference, skips_hindered);
+    // The change in CPU time is that of the rounds' ratios, and not that of the two means.
+    now.busy.value *= exp(cpu->estimate.value) * mean_cpu(reference) / mean_cpu(runs);
+    double to = total_of(now), from = total_of(before), busy_share = now.busy.value / to;
+    Estimate errors[] = {weighed(now.waiting, 1 / to), weighed(now.busy, 1 / to),
+                         weighed(before.waiting, 1 / from), weighed(before.busy, 1 / from),
+                         weighed(cpu->estimate, busy_share)};
+    Estimate estimate = estimate_with_errors(log(to / from), errors, COUNT_OF(errors));
+    estimate.outlier_pull = busy_share * cpu->estimate.outlier_pull;
+    Change change =
+        change_from_logs(estimate, min_size(now.solo_runs, before.solo_runs), cpu->confidence);
+    change.from = from;
+    change.to = to;
+    return change;
+}
