@@ -13,27 +13,38 @@ enum { RING_BYTES = 2 << 20, EVENTS_REPLAYED_AT_ONCE = 1 << 16 };
 // The last process takes less than this to end, unless it left the events behind, as by setuid.
 #define LONGEST_ENDING_S 0.1
 
-// No record tells when a thread was woken, only when it ran again. But the kernel adds up how long
-// each thread has been kept from a CPU, and what preemption does not explain of that was after
-// wakings. So an event is a change of state, or else a reading of that sum.
+// The kernel's sums for a thread, which tell what no record does. Of the time that the thread was
+// kept from a CPU, what preemption does not explain came after its wakings. And where it seems to
+// have run for longer than its CPU time, the host stole the rest.
+typedef struct {
+    double cpu_s, delay_s;
+} Sums;
+
+// A change of a thread's state, or else a reading of its sums.
 struct SwitchEvent {
     double time_s;
-    double delay_s; // the reading; NaN for a change of state
     uint32_t thread;
     ThreadState state;
+    bool is_reading;
+    Sums sums;
 };
 
-// A time in which a thread neither ran nor was preempted.
+// A time that a thread spent in one state.
 typedef struct {
-    double from_s, to_s;
-} Pause;
+    size_t start; // the index of that event
+    double length_s;
+    bool follows_preemption;
+} Span;
+
+typedef VEC(Span) Spans;
 
 struct SwitchedThread {
     pid_t id;
-    bool has_run; // since its last reading
+    bool has_switched; // since its last reading
     SwitchEvent last;
-    double explained_delay_s;
-    VEC(Pause) pauses; // since its last reading
+    Span open;      // that began with that event; SIZE_MAX starts one that is replayed already
+    Sums explained; // what its events so far account for
+    Spans waits, running; // that ended since its last reading
 };
 
 static uint32_t thread_of(Switches *switches, uint32_t id) {
@@ -43,13 +54,16 @@ static uint32_t thread_of(Switches *switches, uint32_t id) {
     return index;
 }
 
-// NaN once the thread is gone.
-static double read_delay_s(pid_t thread) {
+// False once the thread is gone.
+static bool read_sums(pid_t thread, Sums *sums) {
     SCRATCH(scratch);
     Str fields = process_file(&scratch, thread, "schedstat");
-    uint64_t delay_ns;
-    take_word(&fields);
-    return parse_u64(take_word(&fields), 10, &delay_ns) ? (double)delay_ns / 1e9 : NAN;
+    uint64_t cpu_ns, delay_ns;
+    if (!parse_u64(take_word(&fields), 10, &cpu_ns) ||
+        !parse_u64(take_word(&fields), 10, &delay_ns))
+        return false;
+    *sums = (Sums){(double)cpu_ns / 1e9, (double)delay_ns / 1e9};
+    return cpu_ns > 0; // a kernel without these statistics gives zeros
 }
 
 void switches_open(Switches *switches, const cpu_set_t *cpus, pid_t pid) {
@@ -62,7 +76,7 @@ void switches_open(Switches *switches, const cpu_set_t *cpus, pid_t pid) {
     if (!rings_open(arena, &switches->rings, &attr, ring_bytes, cpus, pid, &switches->alarm))
         switches->rings.len = 0;
     uint32_t first = thread_of(switches, (uint32_t)pid);
-    switches->threads.items[first].explained_delay_s = fmax(read_delay_s(pid), 0);
+    read_sums(pid, &switches->threads.items[first].explained);
 }
 
 // Every record ends with the thread that made it and the time. The first, of a new name at exec,
@@ -86,9 +100,8 @@ static void add_record(Switches *switches, Record record) {
         switches->has_lost_records |= record.type == PERF_RECORD_LOST;
         return;
     }
-    SwitchEvent event = {(double)cursor_u64(&ending) / 1e9, NAN, thread_of(switches, thread),
-                         state};
-    switches->threads.items[event.thread].has_run |= state == THREAD_RUNNING;
+    SwitchEvent event = {(double)cursor_u64(&ending) / 1e9, thread_of(switches, thread), state};
+    switches->threads.items[event.thread].has_switched = true;
     PUSH(&switches->arena, &switches->events, event);
 }
 
@@ -97,54 +110,79 @@ static int compare_events(const void *a, const void *b) {
     return x->time_s != y->time_s ? ORDER(x->time_s, y->time_s) : ORDER(x->state, y->state);
 }
 
-// Shares out what is new in a reading among the thread's pauses, as their ends.
-static void add_wakings(Switches *switches, SwitchEvent reading) {
-    SwitchedThread *thread = &switches->threads.items[reading.thread];
-    double paused_s = 0;
-    EACH (const Pause, pause, thread->pauses)
-        paused_s += pause->to_s - pause->from_s;
-    // Short of all, so that a waking follows the start of its pause.
-    double share = fmin((reading.delay_s - thread->explained_delay_s) / paused_s, 0.999);
-    EACH (const Pause, pause, thread->pauses) {
-        double woken_s = pause->to_s - share * (pause->to_s - pause->from_s);
-        if (pause->from_s < woken_s && woken_s < pause->to_s)
-            PUSH(&switches->arena, &switches->events,
-                 (SwitchEvent){woken_s, NAN, reading.thread, THREAD_WOKEN});
-    }
-    thread->explained_delay_s = reading.delay_s;
-    thread->pauses.len = 0;
+// The share of the spans that `time_s` takes up. It stays short of all, so that events keep their
+// order.
+static double share_of(Spans spans, double time_s) {
+    double total_s = 0;
+    EACH (const Span, span, spans)
+        total_s += span->length_s;
+    return total_s > 0 ? fmin(time_s / total_s, 0.999) : 0;
 }
 
-static void note_change(Switches *switches, SwitchEvent event) {
+// Has the thread enter a state once that share of the span has passed.
+static void divide_span(Switches *switches, const Span *span, double share, ThreadState state) {
+    SwitchEvent event = switches->events.items[span->start];
+    event.time_s += share * span->length_s;
+    event.state = state;
+    PUSH(&switches->arena, &switches->events, event);
+}
+
+// Shares out what is new in a reading: delay to the ends of the waits, and stolen time to the
+// starts of the running.
+static void heed_reading(Switches *switches, SwitchEvent reading) {
+    SwitchedThread *thread = &switches->threads.items[reading.thread];
+    double delayed = share_of(thread->waits, reading.sums.delay_s - thread->explained.delay_s),
+           stolen = share_of(thread->running, thread->explained.cpu_s - reading.sums.cpu_s);
+    for (size_t i = 0; delayed > 0 && i < thread->waits.len; i++)
+        divide_span(switches, &thread->waits.items[i], 1 - delayed, THREAD_WOKEN);
+    for (size_t i = 0; stolen > 0 && i < thread->running.len; i++) {
+        const Span *span = &thread->running.items[i];
+        divide_span(switches, span, stolen, THREAD_RUNNING);
+        switches->events.items[span->start].state =
+            span->follows_preemption ? THREAD_PREEMPTED : THREAD_WOKEN;
+    }
+    thread->explained =
+        (Sums){fmin(thread->explained.cpu_s, reading.sums.cpu_s), reading.sums.delay_s};
+    thread->waits.len = thread->running.len = 0;
+}
+
+static void note_change(Switches *switches, size_t index) {
+    SwitchEvent event = switches->events.items[index];
     SwitchedThread *thread = &switches->threads.items[event.thread];
     SwitchEvent last = thread->last;
+    Span span = thread->open;
+    span.length_s = event.time_s - last.time_s;
     thread->last = event;
+    thread->open = (Span){index, .follows_preemption = last.state == THREAD_PREEMPTED};
     if (event.state == THREAD_WOKEN) // a new thread, perhaps with the id of an old one
-        thread->explained_delay_s = 0;
-    if (event.state != THREAD_RUNNING || last.state == THREAD_RUNNING || last.time_s == 0)
+        thread->explained = (Sums){0};
+    if (event.state == THREAD_WOKEN || last.time_s == 0)
         return;
-    if (last.state == THREAD_WAITING)
-        PUSH(&switches->arena, &thread->pauses, (Pause){last.time_s, event.time_s});
-    else
-        thread->explained_delay_s += event.time_s - last.time_s;
+    if (last.state == THREAD_RUNNING)
+        thread->explained.cpu_s += span.length_s;
+    if (last.state == THREAD_PREEMPTED || last.state == THREAD_WOKEN)
+        thread->explained.delay_s += span.length_s;
+    Spans *spans = last.state == THREAD_RUNNING ? &thread->running : &thread->waits;
+    if (span.start != SIZE_MAX && (last.state == THREAD_RUNNING || last.state == THREAD_WAITING))
+        PUSH(&switches->arena, spans, span);
 }
 
 static void replay_events(Switches *switches) {
     SORT(switches->events, compare_events);
-    for (size_t i = 0, count = switches->events.len; i < count; i++) {
-        SwitchEvent event = switches->events.items[i];
-        if (isnan(event.delay_s))
-            note_change(switches, event);
+    for (size_t i = 0, count = switches->events.len; i < count; i++)
+        if (switches->events.items[i].is_reading)
+            heed_reading(switches, switches->events.items[i]);
         else
-            add_wakings(switches, event);
-    }
+            note_change(switches, i);
     SORT(switches->events, compare_events);
     EACH (const SwitchEvent, event, switches->events)
-        if (isnan(event->delay_s))
+        if (!event->is_reading)
             replay_change(&switches->replay, event->time_s, event->thread, event->state);
     switches->events.len = 0;
-    EACH (SwitchedThread, thread, switches->threads)
-        thread->pauses.len = 0;
+    EACH (SwitchedThread, thread, switches->threads) {
+        thread->waits.len = thread->running.len = 0;
+        thread->open.start = SIZE_MAX;
+    }
 }
 
 void switches_drain(Switches *switches) {
@@ -158,10 +196,11 @@ void switches_drain(Switches *switches) {
     for (size_t i = first, count = switches->events.len; i < count; i++) {
         uint32_t index = switches->events.items[i].thread;
         SwitchedThread *thread = &switches->threads.items[index];
-        double delay_s = thread->has_run ? read_delay_s(thread->id) : NAN;
-        thread->has_run = false;
-        if (!isnan(delay_s))
-            PUSH(&switches->arena, &switches->events, (SwitchEvent){now_s(), delay_s, index});
+        Sums sums;
+        if (thread->has_switched && read_sums(thread->id, &sums))
+            PUSH(&switches->arena, &switches->events,
+                 (SwitchEvent){now_s(), index, .is_reading = true, .sums = sums});
+        thread->has_switched = false;
     }
     if (switches->events.len >= EVENTS_REPLAYED_AT_ONCE)
         replay_events(switches);
