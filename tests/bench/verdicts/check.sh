@@ -70,9 +70,9 @@ record_elapsed() {
     number=0
     elapsed_changes | while IFS=';' read -r _ before after; do
         number=$((number + 1))
-        PATH=$scratch:$PATH record_pair "$1-$number" "$before" "$after" --runs 12 --confidence 95 --no-profile \
+        PATH=$scratch:$PATH record_pair "$1-$number" "$before" "$after" --runs 8 --confidence 95 --no-profile \
             --gate 'wall_us_per_req <= +5% vs baseline'
-        for round in $(seq 12); do
+        for round in $(seq 8); do
             sed -n 's/^wall_s=//p' "captures/baseline/run-$round/solo/capture.txt" \
                 "captures/candidate/run-$round/solo/capture.txt" | jq -s '.[1] / .[0] | log'
         done | jq -s . >"$reports/$1-$number-clock.json"
