@@ -170,9 +170,8 @@ static void count_round(Recorder *recorder, size_t benchmark) {
     Tally *tally = &recorder->tallies[benchmark];
     tally->rounds++;
     tally->solo_rounds += !tally->skips_solo;
-    Needs needs = needs_of(recorder, benchmark);
-    bool is_fixed = plan->runs != ROUNDS_UNTIL_DECIDED;
-    tally->skips_solo = !needs.lacks_solo && !(is_fixed && needs.has_solo_gate);
+    tally->skips_solo =
+        plan->runs == ROUNDS_UNTIL_DECIDED && !needs_of(recorder, benchmark).lacks_solo;
 }
 
 static bool measure_round(Recorder *recorder) {

@@ -102,7 +102,6 @@ static void add_solo_needs(Needs *needs, const Analysis *scenario, const Tally *
     EACH (const GateResult, result, scenario->gates) {
         if (!is_judged_solo(result->gate))
             continue;
-        needs->has_solo_gate = true;
         needs->lacks_solo |=
             tally->solo_rounds < FEWEST_ROUNDS || is_open(result, tally) || is_suspect(result);
     }

@@ -26,9 +26,8 @@ typedef struct {
     // None of its gates is open; gates that only warn count if there are no others. Without a gate:
     // each change in cost, or else each arm's cost, is known to 1%.
     bool is_decided;
-    bool lacks_cause;   // its cost rose, and more rounds might show where
-    bool lacks_solo;    // what solo runs measure is still in doubt
-    bool has_solo_gate; // a gate is on that
+    bool lacks_cause; // its cost rose, and more rounds might show where
+    bool lacks_solo;  // what solo runs measure is still in doubt
     // How many of its rounds should have profiles before a look, and once it is decided.
     size_t profiles_to_judge, profiles_to_explain;
 } Needs;

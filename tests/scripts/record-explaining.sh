@@ -30,7 +30,7 @@ gate='cpu_us_per_req <= +30% vs baseline'
 scenario 'identical arms'
 record --arm 'baseline=note $PROFSUM_ROUND${PYTHONPERFSUPPORT:+p}; stages 20 20' --arm 'candidate=stages 18 18' --runs 4 --gate "$gate" --format json
 ends 0
-check 'are measured first, and then a little is explained' '1 1 2 2 3 3 4 1p 2p' "$(events)"
+check 'are measured first, and then a little is explained' '1 1 2 2 3 3 4 4 1p 2p' "$(events)"
 check 'beside the runs that it explains' 'run-1 run-2' "$(profiled candidate)"
 check 'count only measured rounds' '4 4' "$(jq '.arms[].runs' stdout | joined)"
 check 'miss no profile' '' "$(jq -r '.doubts[] | select(.kind == "incomplete").text' stdout)"
