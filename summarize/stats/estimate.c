@@ -101,9 +101,9 @@ Estimate estimate_difference(Sample sample, Sample reference, bool is_paired) {
         return estimate_mean((Sample){differences_of(&scratch, sample, reference), sample.count});
     Estimate means[] = {estimate_mean(sample), estimate_mean(reference)};
     double value = means[0].value - means[1].value;
-    return sample.count < 2 || reference.count < 2
-               ? (Estimate){.value = value}
-               : estimate_with_errors(value, means, COUNT_OF(means));
+    if (sample.count < 2 || reference.count < 2)
+        return (Estimate){.value = value};
+    return estimate_with_errors(value, means, COUNT_OF(means));
 }
 
 // The same value, as uncertain as the counting of samples alone makes it.

@@ -31,11 +31,12 @@ __attribute__((noinline)) static void turn(long turns) {
 }
 
 static void hold(long steps, long mebibytes) {
-    volatile char *memory = malloc((size_t)mebibytes << 20);
-    for (long i = 0; memory && i < mebibytes << 20; i += 4096)
-        memory[i] = 1;
+    char *memory = malloc(((size_t)mebibytes << 20) + 1);
+    volatile char *pages = memory;
+    for (long i = 0; pages && i < mebibytes << 20; i += 4096)
+        pages[i] = 1;
     turn(steps * TURNS_A_STEP);
-    free((void *)(uintptr_t)memory);
+    free(memory);
 }
 
 static void pause_often(long steps, long pauses, int file) {
