@@ -1,6 +1,7 @@
 // A command, with where it runs and how it is watched.
 #pragma once
 
+#include "summarize/record/addresses.h"
 #include "summarize/record/sampler.h"
 #include "summarize/record/watcher.h"
 
@@ -19,5 +20,6 @@ typedef struct {
     const Sampling *sampling; // NULL for none
     const char *jit_folder;   // with sampling: where its JIT maps are moved to; NULL to leave them
     const cpu_set_t *timed_cpus; // all that it may use, if its elapsed time is wanted; else NULL
+    AddressLayout layout;
     FileWatch watch;
 } JobSpec;

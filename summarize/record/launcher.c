@@ -76,6 +76,7 @@ static _Noreturn void become_launcher(const JobSpec *spec, int gate) {
         !redirect(STDOUT_FILENO, spec->output_path, writing) ||
         (spec->cpus && sched_setaffinity(0, sizeof *spec->cpus, spec->cpus) != 0))
         give_up(spec->argv[0]);
+    adopt_layout(spec->layout);
     execv("/proc/self/exe", words.items);
     give_up("/proc/self/exe");
 }

@@ -21,9 +21,8 @@ static Strs environment_of(const Session *session, Arena *arena, const Trial *tr
     PUSH(arena, &settings, format(arena, "PROFSUM_ARM=%s", trial->arm->name.data));
     PUSH(arena, &settings, format(arena, "PROFSUM_ROUND=%zu", session->round));
     PUSH(arena, &settings, format(arena, "PROFSUM_RUN=%s", trial->folder.data));
-    PUSH(arena, &settings,
-         format(arena, "PROFSUM_PADDING=%*s", (int)(most_bytes - own_bytes(session, trial->slot)),
-                ""));
+    size_t padding = most_bytes - own_bytes(session, trial->slot) + trial->layout.stack_bytes;
+    PUSH(arena, &settings, format(arena, "PROFSUM_PADDING=%*s", (int)padding, ""));
     PUSH(arena, &settings, format(arena, "PWD=%s", trial->arm->directory.data));
     if (trial->benchmark->name.len)
         PUSH(arena, &settings, format(arena, "PROFSUM_SCENARIO=%s", trial->benchmark->name.data));
@@ -55,6 +54,8 @@ static bool plan_trials(Session *session, Arena *arena, Trials trials, bool is_e
                     .wall_s = NAN,
                     .rss_peak_bytes = NAN,
                     .elapsed = ELAPSED_UNKNOWN};
+        if (!trial->is_solo)
+            trial->layout = draw_layout(hash_str(session->id) + session->round);
         if (trial->benchmark->load && !find_free_port(ports, &trial->port, session->error))
             return false;
         PUSH(arena, &ports, trial->port);

@@ -66,6 +66,7 @@ static bool prepare_main(Session *session, Arena *arena, Trial *trial) {
     spec.output_path = file_of(arena, trial, "stdout.log");
     spec.log_path = file_of(arena, trial, "stderr.log");
     spec.awaits_descendants = true;
+    spec.layout = trial->layout;
     spec.keeper_cpus = helper_cpus(session);
     if (trial->is_solo && !trial->port && !trial->is_explaining && !session->machine.perf.refusal)
         spec.timed_cpus = &session->machine.all;

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t port;      // 0 for a program
     bool is_explaining; // it is profiled, and so gives no total
     bool is_solo;
+    AddressLayout layout;
     Strs environment;
     Job *main;   // the program or the server
     Job *helper; // the warm-up or the load that runs now
