@@ -20,7 +20,7 @@ TEST_PACKAGES := libcmocka-dev binutils curl gh groff-base jq cmark-gfm nodejs o
 LINT_PACKAGES := clang clang-format clang-tidy cppcheck shellcheck black flake8 mypy
 
 SOURCES := $(sort $(wildcard base/*.c classify/*.c summarize/*/*.c summarize/*/*/*.c))
-EMBEDDED := $(sort $(wildcard rules/* templates/*))
+EMBEDDED := $(sort $(wildcard collectors/*.* rules/* templates/*))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 TEST_SUPPORT := $(BUILD)/tests/unit/support.o
@@ -61,7 +61,7 @@ $(BUILD)/%.o: %.c Makefile | $(AFTER_DEPS)
 	@echo "CC $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/embedded_files.c: tools/embed.sh $(EMBEDDED) rules templates
+$(BUILD)/embedded_files.c: tools/embed.sh $(EMBEDDED) collectors rules templates
 	@mkdir -p $(@D)
 	@tools/embed.sh $(EMBEDDED) >$@
 
@@ -182,7 +182,7 @@ deb: $(PROGRAM)
 
 C_FILES := $(sort $(shell find base classify summarize tests examples -name '*.[ch]' -not -path '*/node_modules/*'))
 SCRIPTS := $(sort $(shell find . -name '*.sh' -not -path './build/*' -not -path '*/node_modules/*') $(wildcard .ci/run))
-PYTHON_FILES := $(sort $(shell find tests examples -name '*.py' -not -path '*/node_modules/*'))
+PYTHON_FILES := $(sort $(shell find collectors tests examples -name '*.py' -not -path '*/node_modules/*'))
 TIDIED := $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out examples/% tests/fixtures/%,$(filter %.c,$(C_FILES))))
 
 .PHONY: lint lint-format lint-cppcheck lint-shell lint-python lint-web lint-workflows lint-includes

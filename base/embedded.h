@@ -1,4 +1,4 @@
-// The files of rules/ and templates/, which the build embeds in the program.
+// The files of collectors/, rules/ and templates/, which the build embeds in the program.
 #pragma once
 
 #include "base/str.h"

@@ -84,13 +84,14 @@ StackCosts weigh_table(Arena *arena, const CostTable *table) {
     return costs;
 }
 
-uint32_t *stack_owners(Arena *arena, const CostTable *table) {
+uint32_t *stack_owners(Arena *arena, const CostTable *table, OwnerKind kind) {
     uint32_t *owners = NEW_ARRAY(arena, uint32_t, table->nodes.len);
     owners[0] = NO_ID;
     for (size_t i = 1; i < table->nodes.len; i++) {
         const TableNode *node = &table->nodes.items[i];
-        owners[i] = table->functions.items[node->function].is_library ? owners[node->parent]
-                                                                      : node->function;
+        const CostFunction *function = &table->functions.items[node->function];
+        bool is_owner = kind == OWNER_EDITED ? function->is_edited : !function->is_library;
+        owners[i] = is_owner ? node->function : owners[node->parent];
     }
     return owners;
 }

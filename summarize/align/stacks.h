@@ -42,5 +42,8 @@ static inline Means part_cost(const StackCosts *costs, CostPart part) {
 // The whole table's costs. Without stacks, inclusive costs and calls are as the profiles list them.
 StackCosts weigh_table(Arena *arena, const CostTable *table);
 
-// By node: the innermost function of its stack that is no library's; NO_ID if there is none.
-uint32_t *stack_owners(Arena *arena, const CostTable *table);
+typedef enum { OWNER_USERS, OWNER_EDITED } OwnerKind;
+
+// By node: the innermost function of its stack that is no library's, or that is edited; NO_ID if
+// there is none.
+uint32_t *stack_owners(Arena *arena, const CostTable *table, OwnerKind kind);

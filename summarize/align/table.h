@@ -3,6 +3,7 @@
 #pragma once
 
 #include "summarize/measure/breakdown.h"
+#include "summarize/source/source_diff.h"
 #include "summarize/stats/estimate.h"
 
 // A table of one arm or profile has only SIDE_AFTER.
@@ -19,6 +20,10 @@ static inline double growth_of(Means means) {
 
 static inline double both_sides(Means means) {
     return means.of[SIDE_BEFORE] + means.of[SIDE_AFTER];
+}
+
+static inline Means rest_of(Means whole, Means part) {
+    return (Means){{whole.of[0] - part.of[0], whole.of[1] - part.of[1]}};
 }
 
 static inline void add_means(Means *sum, Means more) {
@@ -60,6 +65,7 @@ typedef struct {
 
 typedef struct {
     uint32_t caller, callee;
+    bool is_edited; // it is made on a line that the diff changes
     // Only where the profiles count calls.
     Means cost, count;
     bool is_cyclic;
@@ -76,6 +82,7 @@ typedef struct {
     double *shares; // of self cost, by function and column
     VEC(TableNode) nodes;
     VEC(TableCall) calls;
+    SourceDiff *diff; // between the sides, once they have learnt from it; else NULL
 } CostTable;
 
 // Fills in a table that has its columns. The second step adds the nodes and calls.

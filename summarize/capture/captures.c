@@ -5,6 +5,8 @@
 #include "summarize/capture/file_names.h"
 #include "summarize/snapshot/snapshot.h"
 
+#include <sys/stat.h>
+
 void captures_add_saved(Captures *captures, Runs runs) {
     EACH (const Run, run, runs)
         PUSH(captures->arena, &captures->runs,
@@ -179,9 +181,12 @@ static bool visit_source(const Traversal *traversal, size_t index, size_t worker
     return ok;
 }
 
-// A directory that has gained a file is new again.
+// A directory in which a file was added or replaced is new again.
 static Str visit_key(Arena *arena, const RunPlace *place) {
-    return format(arena, "%zu %.*s", place->files.len, ARG(place->directory));
+    struct stat status = {0};
+    stat(str_copy(arena, place->directory).data, &status);
+    return format(arena, "%zu %jd.%ld %.*s", place->files.len, (intmax_t)status.st_mtim.tv_sec,
+                  status.st_mtim.tv_nsec, ARG(place->directory));
 }
 
 static bool visit_run(void *context, size_t index, size_t worker) {

@@ -13,7 +13,7 @@ typedef struct {
     Run common; // what every part takes over from the whole
     PartVisitor *visit;
     void *context;
-    size_t part_count;
+    size_t part_count, benchmark_count;
 } Expander;
 
 // The figures in capture.txt are of the whole process, but what it says of the setup holds for
@@ -86,6 +86,25 @@ static void add_solo_report(Arena *arena, const Run *run, Str name, Run *part) {
     PUSH(arena, &part->inputs, input);
 }
 
+static bool is_profile_of_harness(const Run *run, const Input *input) {
+    return input->profile && is_recorded_profile(input->path) &&
+           run_fact(run, FACT_OF_RECORD_VERSION).len;
+}
+
+// Each is of the whole harness, and measuring finds the benchmark's part in it.
+static void add_recorded_profiles(Arena *arena, const Expander *expander, Str name, Run *part) {
+    EACH (const Input, input, expander->run->inputs) {
+        if (!is_profile_of_harness(expander->run, input))
+            continue;
+        Input own = {input->path, input->kind, input->profile, .values = input->values,
+                     .doubts = input->doubts};
+        input_add_fact(arena, &own, FACT_OF_BENCHMARK, name);
+        input_add_fact(arena, &own, FACT_OF_ONLY_BENCHMARK,
+                       str(expander->benchmark_count == 1 ? "yes" : ""));
+        PUSH(arena, &part->inputs, own);
+    }
+}
+
 static bool visit_repeat(Expander *expander, const Input *file, RunKey key, const Repeat *repeat,
                          bool is_first) {
     Arena scratch = {0}, *arena = &scratch;
@@ -100,6 +119,7 @@ static bool visit_repeat(Expander *expander, const Input *file, RunKey key, cons
     }
     PUSH(arena, &part.inputs, input);
     add_solo_report(arena, expander->run, key.scenario, &part);
+    add_recorded_profiles(arena, expander, key.scenario, &part);
     bool ok = expander->visit(expander->context, &part);
     arena_free(&scratch);
     return ok;
@@ -168,6 +188,7 @@ static bool visit_benchmarks(Expander *expander) {
         }
     }
     note_timed_cpu(expander, files);
+    expander->benchmark_count = files.len;
     for (uint32_t id = 0; id < files.len; id++)
         if (!visit_benchmark(expander, files.items[id],
                              input_benchmark(files.items[id], interned(&names, id))))
@@ -242,7 +263,8 @@ static Run sort_inputs(Expander *expander, bool keeps_rest) {
         PUSH(arena, &rest.inputs, *input);
         if (input->kind->role == ROLE_OVERRIDES) {
             PUSH(arena, &common->inputs, setup_of(arena, input));
-        } else if (input_is_data(input) && input->kind->role != ROLE_SIDECAR && !keeps_rest) {
+        } else if (input_is_data(input) && input->kind->role != ROLE_SIDECAR && !keeps_rest &&
+                   !is_profile_of_harness(run, input)) {
             doubt_add(arena, &common->doubts, DOUBT_PASSED_OVER, (RunKey){0}, input->path,
                       "passed over, since it covers the whole run and not one part of it");
         }

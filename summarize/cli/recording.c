@@ -45,9 +45,10 @@ const Flag RECORDING_FLAGS[] = {
     {"--cpus-each", FLAG_COUNT, AT(plan.cpus_each), "N", "the CPUs that arms share (default: 1)"},
     {"--no-profile", FLAG_SWITCH, AT(plan.skips_profile), NULL,
      "count CPU time, but take no samples"},
-    {"--frequency", FLAG_COUNT, AT(plan.frequency_hz), "N", "samples a second (default: 3999)"},
+    {"--frequency", FLAG_COUNT, AT(plan.frequency_hz), "N",
+     "samples a second (default: up to 3999)"},
     {"--call-graph", FLAG_TEXT, AT(plan.call_graph), "MODE",
-     "fp, or dwarf[,BYTES] without frame pointers (default: fp)"},
+     "dwarf[,BYTES] (the default), or fp for frame pointers"},
     {"--out", FLAG_TEXT, AT(plan.out), "DIRECTORY",
      "where the runs go (default: captures; for check, in .git)"},
     {"--host", FLAG_TEXT, AT(plan.host), "NAME", "the machine's name in the captures"},
@@ -72,11 +73,17 @@ static void show_remark(void *context, Str lines) {
 
 static void show_round(void *context, const Progress *progress) {
     enum { FEWEST_ROUNDS_FOR_INTERVAL = 3 }; // that of two is too wide to tell anything
+    static const char *const purposes[RESOURCE_COUNT] = {
+        [RESOURCE_CPU_TIME] = "for its profiles",
+        [RESOURCE_SCRIPT_CPU_TIME] = "for its runtime's profiles",
+        [RESOURCE_THREAD_WAITS] = "to see where it waits",
+        [RESOURCE_TOUCHED_MEMORY] = "to see what takes its memory"};
     const Console *console = context;
     const Comparison *comparison = story_of(console->arena, progress->analysis).leading;
     Text line = {.arena = console->arena};
     if (progress->profiled_round)
-        text_printf(&line, "profsum: round %zu again, for its profiles", progress->profiled_round);
+        text_printf(&line, "profsum: round %zu again, %s", progress->profiled_round,
+                    purposes[progress->resource]);
     else
         text_printf(&line, "profsum: round %zu", progress->rounds);
     if (comparison && comparison->cost && !progress->profiled_round) {

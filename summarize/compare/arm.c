@@ -56,7 +56,7 @@ RunSummaries runs_with(Arena *arena, const Arm *arm, const Breakdown *cost) {
 static bool add_columns(Arena *arena, CostTable *table, const Breakdown *cost, const Arm *arm,
                         Side side) {
     size_t first = table->columns.len;
-    bool has_quantity = true;
+    bool has_quantity = true, is_apart = false;
     double sum = 0;
     for (size_t i = 0; i < arm->runs.len; i++) {
         const Breakdown *own = find_breakdown(arm->runs.items[i], cost);
@@ -65,10 +65,11 @@ static bool add_columns(Arena *arena, CostTable *table, const Breakdown *cost, c
         Cost spent = run_cost(arm->runs.items[i], own);
         table->quantity = table->columns.len ? table->quantity : spent.quantity;
         has_quantity &= spent.quantity && quantities_equal(spent.quantity, table->quantity);
+        is_apart |= spent.is_apart;
         sum += spent.amount;
         PUSH(arena, &table->columns, (Column){own, side, spent.amount});
     }
-    for (size_t i = first; has_quantity && i < table->columns.len; i++)
+    for (size_t i = first; has_quantity && !is_apart && i < table->columns.len; i++)
         table->columns.items[i].amount *=
             measured(arm->means, table->quantity) / (sum / (double)(table->columns.len - first));
     return has_quantity;

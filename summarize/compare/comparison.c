@@ -233,14 +233,21 @@ static void compare_cost(Arena *arena, const Settings *settings, const Breakdown
             comparison->is_paired && runs_correspond(runs_with(&scratch, arm, cost), before);
         align_calls(&scratch, &table);
         Movers movers = find_movers(&scratch, &table);
-        if (breakdowns_are_alike(cost, arm->split) && breakdowns_are_alike(cost, reference->split))
+        if (arm->split && reference->split && breakdowns_are_alike(cost, arm->split) &&
+            breakdowns_are_alike(cost, reference->split))
             compare_split(arena, settings->rules, &movers, comparison);
-        Estimate measured = table.quantity
+        bool is_recorded = is_measured_untouched(comparison),
+             is_measured =
+                 is_recorded && table.quantity && !run_cost(before.items[0], cost).is_apart;
+        Estimate measured = is_measured
                                 ? quantity_change(&scratch, comparison, table.quantity).estimate
                                 : (Estimate){0};
         Circumstances circumstances = {
             .confidence = comparison->confidence,
-            .measured = table.quantity && is_measured_untouched(comparison) ? &measured : NULL,
+            .measured = is_measured ? &measured : NULL,
+            .is_recorded = is_recorded,
+            .has_only_moved = is_recorded && table.quantity == &CPU_COST &&
+                              !isnan(arm->runs.items[0]->recording->counted_work_pct),
             .has_drift = !shares_cpu(comparison->schedule),
             .repository = settings->repository,
             .commits = {[SIDE_BEFORE] = arm_commit(reference), [SIDE_AFTER] = arm_commit(arm)}};
@@ -255,11 +262,11 @@ const QuantityChange *change_in(const Comparison *comparison, const Quantity *qu
     return NULL;
 }
 
-const Finding *finding_on(const Comparison *comparison, const Breakdown *cost) {
+static bool has_finding_on(const Comparison *comparison, const Breakdown *cost) {
     EACH (const Finding, finding, comparison->findings)
-        if (cost && breakdowns_are_alike(finding->cost, cost))
-            return finding;
-    return NULL;
+        if (breakdowns_are_alike(finding->cost, cost))
+            return true;
+    return false;
 }
 
 Comparison *compare_arms(Arena *arena, const Settings *settings, const Arm *arm,
@@ -274,9 +281,9 @@ Comparison *compare_arms(Arena *arena, const Settings *settings, const Arm *arm,
     Str output = steady_output(arm), other = steady_output(reference);
     comparison->has_other_output = comparison->schedule != SCHEDULE_UNKNOWN && output.len &&
                                    other.len && !str_equal(output, other);
-    const RunSummary *model = arm->split && reference->split ? arm->profiled.items[0] : NULL;
-    for (size_t i = 0; model && i < model->costs.len; i++)
-        if (!finding_on(comparison, model->costs.items[i]))
+    const RunSummary *model = arm->split ? arm->profiled.items[0] : arm->runs.items[0];
+    for (size_t i = 0; i < model->costs.len; i++)
+        if (!has_finding_on(comparison, model->costs.items[i]))
             compare_cost(arena, settings, model->costs.items[i], comparison);
     compare_quantities(arena, comparison);
     return comparison;

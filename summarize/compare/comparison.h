@@ -54,13 +54,6 @@ typedef struct {
 // NULL unless both arms have the quantity, which may be NULL itself.
 const QuantityChange *change_in(const Comparison *comparison, const Quantity *quantity);
 
-// The finding on this cost; NULL if there is none, as for no cost.
-const Finding *finding_on(const Comparison *comparison, const Breakdown *cost);
-
-static inline const Finding *split_finding(const Comparison *comparison) {
-    return finding_on(comparison, comparison->arm->split);
-}
-
 // Whether the quantity's change is not that of its values in the runs; see elapsed.h.
 bool is_compared_in_parts(const Comparison *comparison, const Quantity *quantity);
 

@@ -67,22 +67,6 @@ static RunSummaries choose_runs(Pool *pool, const Arm *arm, bool is_per_request)
     return chosen;
 }
 
-static void scale_column(Doubles column, double factor) {
-    EACH (double, value, column)
-        *value *= factor;
-}
-
-static void scale_metric(Metric *metric, double factor) {
-    if (metric->traits & METRIC_MAXIMUM)
-        return;
-    metric->unlisted *= factor;
-    scale_column(metric->self, factor);
-    scale_column(metric->inclusive, factor);
-    scale_column(metric->events, factor);
-    scale_column(metric->edges, factor);
-    scale_column(metric->lines, factor);
-}
-
 // What a run's costs are multiplied by, so that their sum over the runs is the arm's mean.
 typedef struct {
     double per_run;
@@ -92,13 +76,13 @@ typedef struct {
 // Leaves one metric: the CPU nanoseconds of a request, in the shares of the run's own metric.
 // Sampling says nothing of how many calls a request makes.
 static void weigh_as_cpu_time(Profile *profile, Metric *metric, Weight weight) {
-    scale_metric(metric, unit_convert(weight.per_request, CPU_COST.unit, UNIT_NANOSECONDS));
+    metric_scale(metric, unit_convert(weight.per_request, CPU_COST.unit, UNIT_NANOSECONDS));
     metric->name = S("cpu");
     metric->meaning = metric->alias = S("");
     metric->unit = UNIT_NANOSECONDS;
     metric->traits = METRIC_ON_CPU | METRIC_CPU_CLOCK | METRIC_PER_REQUEST;
     metric->events.len = 0;
-    scale_column(profile->edge_calls, NAN);
+    column_scale(profile->edge_calls, NAN);
     profile->metrics.items[0] = metric;
     profile->metrics.len = 1;
 }
@@ -127,17 +111,17 @@ static void weigh_metrics(RunSummaries runs, const RunSummary *run, Weight weigh
             continue;
         metric->traits &= ~(unsigned)METRIC_DEFAULT;
         if (is_per_request && !(metric->traits & (METRIC_LEVEL | METRIC_MAXIMUM))) {
-            scale_metric(metric, weight.per_request);
+            metric_scale(metric, weight.per_request);
             metric->traits |= METRIC_PER_REQUEST;
         } else {
-            scale_metric(metric, weight.per_run);
+            metric_scale(metric, weight.per_run);
             if (runs.len > 1 && !(metric->traits & METRIC_MAXIMUM))
                 metric->traits |= METRIC_PER_RUN;
         }
         profile->metrics.items[kept++] = metric;
     }
     profile->metrics.len = kept;
-    scale_column(profile->edge_calls, is_per_request ? weight.per_request : weight.per_run);
+    column_scale(profile->edge_calls, is_per_request ? weight.per_request : weight.per_run);
 }
 
 // A program's one request is its run.

@@ -80,33 +80,67 @@ static bool join_like_growth(const GrowthSearch *search, uint32_t call, bool *st
     return has_joined;
 }
 
-// The function of the user's that is nearest to most of the growth, of the stacks that have one.
-static Culprit owner_of(const GrowthSearch *search, Culprit library, const StackCosts *costs) {
+// The owner that is nearest to most of the growth in some stacks, of those that have one. Its
+// stacks are NULL unless that is clear.
+static Culprit main_owner(const GrowthSearch *search, const bool *grown, const uint32_t *owners) {
     const CostTable *table = search->table;
-    const uint32_t *owners = stack_owners(search->arena, table);
+    StackCosts costs = weigh_stacks(search->arena, table, grown);
     double *growths = NEW_ARRAY(search->arena, double, table->functions.len), owned = 0;
     uint32_t best = 0;
     for (size_t i = 1; i < table->nodes.len; i++) {
         if (owners[i] == NO_ID)
             continue;
-        growths[owners[i]] += growth_of(costs->node_self[i]);
-        owned += growth_of(costs->node_self[i]);
+        growths[owners[i]] += growth_of(costs.node_self[i]);
+        owned += growth_of(costs.node_self[i]);
     }
     for (uint32_t i = 0; i < table->functions.len; i++)
         best = growths[i] > growths[best] ? i : best;
     bool *stacks = NEW_ARRAY(search->arena, bool, table->nodes.len);
     for (size_t i = 1; i < table->nodes.len; i++)
-        stacks[i] = library.stacks[i] && owners[i] == best;
+        stacks[i] = grown[i] && owners[i] == best;
     bool is_clear = growths[best] > owned / 2 &&
-                    growths[best] >= SMALLEST_CAUSE * growth_of(costs->whole) &&
+                    growths[best] >= SMALLEST_CAUSE * growth_of(costs.whole) &&
                     has_gained_share(search, stacks, search->live);
-    if (!is_clear)
+    return (Culprit){best, is_clear ? stacks : NULL};
+}
+
+// The function of the user's that answers for a library's growth, if any does.
+static Culprit owner_of(const GrowthSearch *search, Culprit library) {
+    const CostTable *table = search->table;
+    Culprit owner =
+        main_owner(search, library.stacks, stack_owners(search->arena, table, OWNER_USERS));
+    if (!owner.stacks)
         return library;
+    bool *stacks = arena_copy(search->arena, owner.stacks, table->nodes.len, sizeof *stacks);
     StackCosts own = weigh_stacks(search->arena, table, stacks);
-    uint32_t call = most_grown_call_from(table, &own, best);
+    uint32_t call = most_grown_call_from(table, &own, owner.function);
     if (call != NO_ID)
         join_like_growth(search, call, stacks);
-    return (Culprit){best, stacks};
+    return (Culprit){owner.function, stacks};
+}
+
+// The innermost edited function above most of the growth, if there is one. An edit is no evidence
+// by itself, since `main` is above all: the function's cost must have outgrown the rest of the
+// program, or the growth must pass through an edited line of it.
+static Culprit edited_above(const GrowthSearch *search, Culprit culprit) {
+    const CostTable *table = search->table;
+    const uint32_t *owners = stack_owners(search->arena, table, OWNER_EDITED);
+    Culprit edited = main_owner(search, culprit.stacks, owners);
+    if (!edited.stacks)
+        return culprit;
+    StackCosts grown = weigh_stacks(search->arena, table, edited.stacks);
+    bool *all = NEW_ARRAY(search->arena, bool, table->nodes.len);
+    for (size_t i = 1; i < table->nodes.len; i++)
+        all[i] = search->live[i] && owners[i] == edited.function;
+    Means own = cost_of(search, all), whole = search->live_costs.whole;
+    uint32_t call = most_grown_call_from(table, &grown, edited.function);
+    bool is_a_part = own.of[SIDE_BEFORE] < NEARLY_ALL * whole.of[SIDE_BEFORE] &&
+                     outgrows(own, rest_of(whole, own));
+    if (growth_of(grown.whole) < growth_of(cost_of(search, culprit.stacks)) / 2 ||
+        !(is_a_part || (call != NO_ID && table->calls.items[call].is_edited)))
+        return culprit;
+    return (Culprit){edited.function,
+                     is_a_part && growth_of(own) > growth_of(grown.whole) ? all : edited.stacks};
 }
 
 static bool covers(const GrowthSearch *search, const StackCosts *costs, CostPart part) {
@@ -120,7 +154,7 @@ static bool covers(const GrowthSearch *search, const StackCosts *costs, CostPart
 static Culprit blame_callers(const GrowthSearch *search, Culprit culprit) {
     const CostTable *table = search->table;
     bool *is_passed = NEW_ARRAY(search->arena, bool, table->functions.len);
-    for (uint32_t callee = culprit.function; !function_at(search, culprit.function)->is_edited;) {
+    for (uint32_t callee = culprit.function;;) {
         is_passed[callee] = true;
         StackCosts costs = weigh_stacks(search->arena, table, culprit.stacks);
         uint32_t call = most_grown_call(table, &costs, callee, is_passed);
@@ -132,9 +166,13 @@ static Culprit blame_callers(const GrowthSearch *search, Culprit culprit) {
         if (elsewhere == ELSEWHERE_GROWN)
             break;
         bool *stacks = stacks_of_part(search->arena, table, culprit.stacks, part);
+        bool is_edited = function_at(search, culprit.function)->is_edited,
+             is_caller_edited = function_at(search, caller)->is_edited;
+        if (is_edited && !is_caller_edited)
+            break;
         bool is_called_more =
             covers(search, &costs, part) &&
-            (join_like_growth(search, call, stacks) || function_at(search, caller)->is_edited);
+            (join_like_growth(search, call, stacks) || (is_caller_edited && !is_edited));
         if (!function_at(search, caller)->is_library &&
             (is_called_more || elsewhere == ELSEWHERE_STEADY))
             culprit = (Culprit){caller, stacks};
@@ -167,8 +205,12 @@ Culprit find_culprit(const GrowthSearch *search, const bool *stacks) {
     StackCosts costs = weigh_stacks(search->arena, search->table, stacks);
     Culprit culprit = {holder_of_growth(search, &costs), stacks};
     if (function_at(search, culprit.function)->is_library)
-        culprit = owner_of(search, culprit, &costs);
+        culprit = owner_of(search, culprit);
+    if (!function_at(search, culprit.function)->is_library)
+        culprit = blame_callers(search, culprit);
+    if (search->table->diff && !function_at(search, culprit.function)->is_edited)
+        culprit = edited_above(search, culprit);
     if (function_at(search, culprit.function)->is_library)
         return (Culprit){outermost_library(search, &costs, culprit.function), stacks};
-    return blame_callers(search, culprit);
+    return culprit;
 }

@@ -8,8 +8,9 @@ typedef struct {
 
 typedef VEC(LineCost) LineCosts;
 
+// `is_aligned` is set if the diff tells which lines of the two sides correspond.
 static LineCosts gather_lines(Arena *arena, const CostTable *table, uint32_t function,
-                              uint32_t callee) {
+                              uint32_t callee, bool *is_aligned) {
     LineCosts costs = {0};
     Interner files = {0};
     IdMap ids = {0};
@@ -18,9 +19,14 @@ static LineCosts gather_lines(Arena *arena, const CostTable *table, uint32_t fun
             uint32_t own_callee = line->callee == NO_ID ? NO_ID : column->function_of[line->callee];
             if (column->function_of[line->function] != function || own_callee != callee)
                 continue;
-            // The arms may have been built in different directories.
-            uint32_t id = map_number(
-                arena, &ids, id_pair(intern(arena, &files, path_base(line->file)), line->line));
+            uint32_t earlier = column->side == SIDE_AFTER && table->diff
+                                   ? earlier_line(table->diff, line->file, line->line)
+                                   : UINT32_MAX;
+            *is_aligned |= earlier != UINT32_MAX;
+            // A new line is like none of the earlier ones. The arms' folders may differ.
+            uint32_t number = earlier == UINT32_MAX ? line->line : earlier ? earlier : ~line->line;
+            uint32_t id = map_number(arena, &ids,
+                                     id_pair(intern(arena, &files, path_base(line->file)), number));
             EXTEND(arena, &costs, (size_t)id + 1, (LineCost){line->file, line->line});
             costs.items[id].cost.of[column->side] += line->share * column_weight(table, column);
         }
@@ -28,17 +34,20 @@ static LineCosts gather_lines(Arena *arena, const CostTable *table, uint32_t fun
     return costs;
 }
 
-// An edit above a function renumbers its lines. They compare only if most of their cost stayed put.
+// An edit above a function renumbers its lines. Without the diff, they compare only if most of
+// their cost stayed put.
 static void find_line(Arena *scratch, const CostTable *table, uint32_t function, uint32_t callee,
                       Cause *cause) {
-    LineCosts lines = gather_lines(scratch, table, function, callee);
+    bool is_aligned = false;
+    LineCosts lines = gather_lines(scratch, table, function, callee, &is_aligned);
     double before = 0, stayed = 0, most = 0;
     EACH (const LineCost, line, lines) {
         before += line->cost.of[SIDE_BEFORE];
         stayed += fmin(line->cost.of[SIDE_BEFORE], line->cost.of[SIDE_AFTER]);
     }
     EACH (const LineCost, line, lines) {
-        double weight = stayed > 0.75 * before ? growth_of(line->cost) : line->cost.of[SIDE_AFTER];
+        double weight = is_aligned || stayed > 0.75 * before ? growth_of(line->cost)
+                                                             : line->cost.of[SIDE_AFTER];
         if (weight > most) {
             most = weight;
             cause->file = line->file;
@@ -118,5 +127,15 @@ Cause describe_cause(Arena *arena, const CostTable *table, const StackCosts *cos
     for (size_t i = path.len; i-- > 0;)
         PUSH(arena, &cause.path, table_label(arena, table, path.items[i]));
     find_line(&scratch, table, function, callee, &cause);
+    FrameName name = table->functions.items[function].name;
+    cause.lacks_lines = !name.file.len && name.module.len && str_first(name.module) != '[';
+    if (table->diff)
+        cause.source =
+            find_source(table->diff, name.symbol, cause.file.len ? cause.file : name.file,
+                        cause.file.len ? cause.line : name.line);
+    if (cause.source.path.len) {
+        cause.file = cause.file.len ? cause.file : cause.source.path;
+        cause.line = cause.source.line;
+    }
     return cause;
 }

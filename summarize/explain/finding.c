@@ -1,6 +1,7 @@
 #include "summarize/explain/finding.h"
 
 #include "summarize/explain/counted_causes.h"
+#include "summarize/explain/edits.h"
 #include "summarize/explain/sampled_causes.h"
 
 enum { MOST_CAUSES = 5 };
@@ -46,30 +47,14 @@ static CostTable without_drift(Arena *arena, const Movers *movers) {
     return table;
 }
 
-// What the repository tracks is the user's, even where it is some library.
-static void learn_from_source(CostTable *table, SourceDiff *diff) {
-    EACH (CostFunction, function, table->functions) {
-        FrameName name = function->name;
-        if (!name.file.len || name.kind == FRAME_KERNEL || symbol_is_unresolved(name.symbol) ||
-            !(function->is_library || may_be_edited(diff, name.file)))
-            continue;
-        SourcePlace place = find_source(diff, name.symbol, name.file, name.line);
-        function->is_library &= !place.path.len;
-        function->is_edited = place.match >= DIFF_FUNCTION;
-    }
-}
-
-static SourceDiff *source_diff(const CostTable *table, Circumstances circumstances) {
-    EACH (const CostFunction, function, table->functions)
-        if (function->name.file.len)
-            return repository_diff(circumstances.repository, circumstances.commits[SIDE_BEFORE],
-                                   circumstances.commits[SIDE_AFTER]);
-    return NULL;
+// An edit is no evidence by itself, but of two proven causes it marks the likelier.
+static double weight_of(const Cause *cause) {
+    return is_edit(cause->source.match) ? 2 * cause->change : cause->change;
 }
 
 static int compare_causes(const void *a, const void *b) {
     const Cause *x = a, *y = b;
-    int order = ORDER(y->change, x->change);
+    int order = ORDER(weight_of(y), weight_of(x));
     return order ? order : str_compare(x->name, y->name);
 }
 
@@ -77,11 +62,14 @@ static int compare_causes(const void *a, const void *b) {
 static Causes notable_causes(Suspects suspects, double change) {
     Causes causes = suspects.causes;
     SORT(causes, compare_causes);
-    if (!causes.len || causes.items[0].change < suspects.outside_change)
+    if (!causes.len || weight_of(&causes.items[0]) < suspects.outside_change)
         return (Causes){0};
     double least = SMALLEST_CAUSE * fmax(fabs(change), causes.items[0].change);
-    while (causes.len > MOST_CAUSES || (causes.len && LAST(causes)->change < least))
-        causes.len--;
+    size_t kept = 0;
+    EACH (const Cause, cause, causes)
+        if (cause->change >= least && kept < MOST_CAUSES)
+            causes.items[kept++] = *cause;
+    causes.len = kept;
     return causes;
 }
 
@@ -136,21 +124,26 @@ Finding explain_change(Arena *arena, CostTable *table, const Movers *movers,
     bool is_steadied =
         (circumstances.has_drift || raw.p >= SIGNIFICANCE) && can_remove_drift(movers, raw);
     bool is_shown_rise = raw.p < fmin(SIGNIFICANCE, 1 - circumstances.confidence);
-    SourceDiff *diff = source_diff(table, circumstances);
+    Finding finding = {.cost = table->columns.items[0].breakdown,
+                       .of = table->quantity,
+                       .is_recorded = circumstances.is_recorded,
+                       .before = raw.before,
+                       .change = raw.change};
+    // One profile of each arm has no spread to tell a cause from, where no rise was measured.
+    if (circumstances.has_only_moved ||
+        (circumstances.measured && has_single_run(table) && raw.p >= SIGNIFICANCE))
+        return finding;
+    SourceDiff *diff = repository_diff(circumstances.repository, circumstances.commits[SIDE_BEFORE],
+                                       circumstances.commits[SIDE_AFTER]);
     if (diff)
-        learn_from_source(table, diff);
+        learn_from_diff(table, diff);
     CostTable searched = is_steadied ? without_drift(&scratch, movers) : *table;
     Total total = is_steadied ? measure_total(&scratch, &searched) : raw;
     Suspects suspects = search(arena, &searched, movers, total);
-    Finding finding = {.cost = table->columns.items[0].breakdown,
-                       .of = table->quantity,
-                       .is_drift_removed = is_steadied,
-                       .before = total.before,
-                       .change = total.change,
-                       .causes = notable_causes(suspects, total.change)};
-    EACH (Cause, cause, finding.causes)
-        if (diff)
-            cause->source = find_source(diff, cause->name, cause->file, cause->line);
+    finding.is_drift_removed = is_steadied;
+    finding.before = total.before;
+    finding.change = total.change;
+    finding.causes = notable_causes(suspects, total.change);
 
     uint32_t shifted = clear_shift(movers, 1 - SIGNIFICANCE);
     if (finding.causes.len) {

@@ -106,10 +106,6 @@ static bool can_be_suspect(const GrowthSearch *search, CostPart part, bool is_fi
     return !function->is_library || (is_first && part.kind != PART_CALL);
 }
 
-static Means rest_of(Means whole, Means part) {
-    return (Means){{whole.of[0] - part.of[0], whole.of[1] - part.of[1]}};
-}
-
 // A function with nearly all the cost has no rest to stand out from. It need only have grown.
 static bool is_whole_program(const GrowthSearch *search, CostPart part, Means cost, Means whole) {
     return search->has_risen && part.kind == PART_SELF &&

@@ -61,8 +61,14 @@ static Cause cause_of(Arena *arena, Arena *scratch, const CostTable *table, Char
                                  call == NO_ID ? NO_ID : table->calls.items[call].callee);
     cause.change = charge.change;
     cause.bucket = table->nodes.items[most_grown(costs.node_self, table->nodes.len)].bucket;
-    if (leaf != charge.function && growth_of(selves[leaf]) > MOSTLY * growth_of(costs.whole))
+    // Every wait ends in the scheduler, so what tells is the call that led there.
+    bool is_of_waits = table->columns.items[0].breakdown->resource == RESOURCE_THREAD_WAITS;
+    double most = MOSTLY * growth_of(costs.whole);
+    if (leaf != charge.function && growth_of(selves[leaf]) > most && !is_of_waits)
         cause.spent_in = table_label(arena, table, leaf);
+    else if (call != NO_ID && growth_of(costs.parts[PART_CALL][call]) > most &&
+             table->functions.items[table->calls.items[call].callee].is_library)
+        cause.spent_in = table_label(arena, table, table->calls.items[call].callee);
     return cause;
 }
 

@@ -44,7 +44,7 @@ static void average_shares(Arena *arena, Interner *names, RunSummaries runs, con
     EACH (Column, column, table.columns)
         column->amount = 1;
     align_calls(&scratch, &table);
-    const uint32_t *owners = stack_owners(&scratch, &table);
+    const uint32_t *owners = stack_owners(&scratch, &table, OWNER_USERS);
     const Means *selves = weigh_table(&scratch, &table).node_self;
     double *shares = NEW_ARRAY(&scratch, double, table.functions.len);
     for (size_t i = 1; i < table.nodes.len; i++)

@@ -5,6 +5,7 @@
 #include "summarize/compare/contention.h"
 #include "summarize/compare/per_run.h"
 #include "summarize/judge/explained.h"
+#include "summarize/judge/moved_code.h"
 #include "summarize/judge/sharing.h"
 
 static Str no_such_arm(Arena *arena, const Analysis *analysis, Str name) {
@@ -108,6 +109,7 @@ static void apply_gate(Analyst *analyst, size_t index) {
             (gate->arms && !pattern_matches(gate->arms, analyst->searcher, arm->name)))
             continue;
         GateResult result = judge_arm(analyst, index, arm, reference);
+        excuse_moved_code(&result);
         const Comparison *comparison = result.comparison;
         if (!gate->has_reference && arm->baseline)
             comparison = comparison_of(analyst, arm, arm->baseline);

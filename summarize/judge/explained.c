@@ -23,6 +23,8 @@ const Finding *finding_for_gate(const Rules *rules, Searcher *searcher, const Ga
     for (size_t i = 0; comparison && !finding && i < result->arm->runs.len; i++)
         finding = finding_on(
             comparison, result->arm->runs.items[i]->readings[gate - rules->gates.items].breakdown);
+    if (!finding && comparison)
+        return finding_behind(comparison, gate_quantity(gate));
     if (!finding || gate->subject == SUBJECT_VALUE || gate->subject == SUBJECT_TOTAL)
         return finding;
     return finding->causes.len && touches_subject(rules, searcher, gate, finding->causes.items)

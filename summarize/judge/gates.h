@@ -1,7 +1,7 @@
 // Judges one gate on one arm. docs/gates.md gives the rules.
 #pragma once
 
-#include "summarize/compare/comparison.h"
+#include "summarize/compare/findings.h"
 #include "summarize/compare/lineup.h"
 #include "summarize/judge/decide.h"
 #include "summarize/judge/trust.h"
@@ -25,6 +25,7 @@ typedef struct {
     // each; otherwise they are the same.
     Interval least, most;
     bool is_single_run, is_worst_run;
+    bool is_excused;    // it passes only since its rise is of code that moved
     bool was_cut_short; // its recording ended early, undecided and with the estimate beyond the
                         // limit
     double detectable;  // the smallest change that these runs could show; NaN if not known

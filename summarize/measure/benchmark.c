@@ -1,10 +1,62 @@
 #include "summarize/measure/benchmark.h"
 
+#include "summarize/source/source_text.h"
+
 const Input *harness_report(const Run *run) {
     EACH (const Input, input, run->inputs)
         if (input->kind->role == ROLE_HARNESS && !isnan(input->values.of[VALUE_ERRORS]))
             return input;
     return NULL;
+}
+
+// `Parse` of Go's "store.Parse/size=8", and `test_parse` of pytest's "tests/a.py::test_parse[8]".
+static Str function_word(Str benchmark) {
+    cut(benchmark, ".py::", NULL, &benchmark);
+    return defining_word(take_until(&benchmark, '/'));
+}
+
+// NULL if there are none.
+static Profile *stacks_through(Arena *arena, const Profile *profile, Str word) {
+    SCRATCH(scratch);
+    bool *is_named = NEW_ARRAY(&scratch, bool, profile->names.strings.len),
+         *is_below = NEW_ARRAY(&scratch, bool, profile->nodes.len),
+         *is_chosen = NEW_ARRAY(&scratch, bool, profile->rows.len), has_any = false;
+    for (uint32_t i = 0; word.len && i < profile->names.strings.len; i++) {
+        Str name = interned(&profile->names, i);
+        is_named[i] = str_find(name, word) != NOT_FOUND && str_equal(defining_word(name), word);
+    }
+    for (size_t i = 0; i < profile->nodes.len; i++) {
+        Node node = profile->nodes.items[i];
+        is_below[i] = is_named[profile->frames.items[node.frame].symbol] ||
+                      (node.parent != NO_ID && is_below[node.parent]);
+    }
+    for (size_t i = 0; i < profile->rows.len; i++) {
+        is_chosen[i] = is_below[profile->rows.items[i].node];
+        has_any |= is_chosen[i];
+    }
+    return has_any ? profile_of_rows(arena, profile, is_chosen) : NULL;
+}
+
+Run narrow_to_benchmark(Arena *arena, const Run *run) {
+    const Input *report = harness_report(run);
+    if (!report)
+        return *run;
+    const char *prefix = str_starts(str(report->kind->name), "go-") ? "Benchmark" : "";
+    Run narrowed = {.key = run->key, .origin = run->origin, .doubts = run->doubts};
+    EACH (const Input, input, run->inputs) {
+        Input own = *input;
+        Str benchmark = input_fact(input, FACT_OF_BENCHMARK);
+        if (benchmark.len && input->profile) {
+            own.profile =
+                stacks_through(arena, input->profile,
+                               format(arena, "%s%.*s", prefix, ARG(function_word(benchmark))));
+            if (!own.profile && input_fact(input, FACT_OF_ONLY_BENCHMARK).len)
+                own.profile = input->profile;
+        }
+        if (own.profile || !input->profile)
+            PUSH(arena, &narrowed.inputs, own);
+    }
+    return narrowed;
 }
 
 static void add_figure(RunSummary *summary, const Input *report, const Quantity *quantity,

@@ -1,6 +1,7 @@
 #include "summarize/measure/measure.h"
 
 #include "base/timestamp.h"
+#include "summarize/measure/benchmark.h"
 #include "summarize/measure/run_costs.h"
 #include "summarize/measure/run_doubts.h"
 #include "summarize/measure/run_values.h"
@@ -93,6 +94,8 @@ static void read_provenance(RunSummary *summary, const Run *run) {
 static bool measure_alone(const Settings *settings, Matcher *matcher, const Run *run,
                           RunSummary *summary, Error *error) {
     Arena scratch = {0};
+    Run narrowed = narrow_to_benchmark(&scratch, run);
+    run = &narrowed;
     RunStudy study = {.scratch = &scratch,
                       .settings = settings,
                       .matcher = matcher,

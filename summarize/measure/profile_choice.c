@@ -2,18 +2,20 @@
 
 #include "summarize/capture/file_names.h"
 #include "summarize/input/source.h"
-#include "summarize/model/cost.h"
 
 #include <math.h>
 
 bool metric_has_own_total(const Metric *metric) {
     return !(metric->traits & METRIC_ON_CPU) && metric->unit != UNIT_NANOSECONDS &&
-           metric->unit != UNIT_PERCENT && !str_is(metric->name, "samples");
+           metric->unit != UNIT_PERCENT && !str_is(metric->name, "samples") &&
+           !explaining_metric(metric->name);
 }
 
 // CPU time is preferred, and then other time.
 static int metric_rank(const Metric *metric) {
     Resource resource = metric_resource(metric);
+    if (only_explains(resource))
+        return 3;
     return resource == RESOURCE_CPU_TIME                           ? 0
            : is_time(resource) || metric->unit == UNIT_NANOSECONDS ? 1
                                                                    : 2;
@@ -103,7 +105,8 @@ Candidates rank_profiles(Arena *arena, const Run *run) {
 
 const Candidate *candidate_with(Candidates candidates, Str metric) {
     EACH (const Candidate, candidate, candidates)
-        if (!metric.len || profile_find_metric(candidate->profile, metric))
+        if (metric.len ? profile_find_metric(candidate->profile, metric) != NULL
+                       : !is_explanation(candidate))
             return candidate;
     return NULL;
 }

@@ -1,6 +1,7 @@
 // Which of a run's profiles answers which question.
 #pragma once
 
+#include "summarize/model/cost.h"
 #include "summarize/model/run.h"
 
 typedef struct {
@@ -27,3 +28,8 @@ const Candidate *find_rival(Candidates candidates, const Candidate *candidate);
 
 // False for sampled time, whose total says how long the profiler ran, not what the work cost.
 bool metric_has_own_total(const Metric *metric);
+
+// Whether a recording took it only to explain a rise.
+static inline bool is_explanation(const Candidate *candidate) {
+    return explaining_metric(candidate->metric->name) != NULL;
+}

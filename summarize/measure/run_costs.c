@@ -88,7 +88,7 @@ static const Breakdown *add_cost(RunStudy *study, const MetricViews *views) {
 // The first in the run's best profile that has one; NULL if none does.
 static const Metric *metric_of_resource(const RunStudy *study, Resource resource) {
     EACH (const Candidate, candidate, study->candidates)
-        for (size_t i = 0; i < candidate->profile->metrics.len; i++)
+        for (size_t i = 0; !is_explanation(candidate) && i < candidate->profile->metrics.len; i++)
             if (metric_resource(candidate->profile->metrics.items[i]) == resource)
                 return candidate->profile->metrics.items[i];
     return NULL;
@@ -132,7 +132,8 @@ static bool split_if_possible(RunStudy *study) {
     RunSummary *summary = study->summary;
     const MetricViews *views = study_metric(study, S(""));
     if (!views)
-        return !study->candidates.len ||
+        return !candidate_with(study->candidates, S("")) ||
+               explaining_metric(study->settings->metric) ||
                FAIL_AT(study->error, study->run->origin, 0,
                        "no profile has the metric " NAME "; `profsum inspect` lists them",
                        ARG(study->settings->metric));
@@ -176,5 +177,10 @@ bool measure_profiles(RunStudy *study) {
             if (metric_has_own_total(candidate->profile->metrics.items[i]))
                 add_total(study, candidate->profile->metrics.items[i], candidate->input->path);
     keep_types(study);
-    return split_if_possible(study);
+    if (!split_if_possible(study))
+        return false;
+    EACH (const Candidate, candidate, study->candidates)
+        if (is_explanation(candidate))
+            add_cost(study, study_metric(study, candidate->metric->name));
+    return true;
 }

@@ -105,7 +105,7 @@ static void doubt_choice_of_profile(RunStudy *study) {
     const Candidate *chosen = candidate_with(study->candidates, study->settings->metric);
     EACH (const Candidate, candidate, study->candidates) {
         const Candidate *rival = find_rival(study->candidates, candidate);
-        bool is_alternative = split && candidate != chosen &&
+        bool is_alternative = split && candidate != chosen && !is_explanation(candidate) &&
                               !metric_has_own_total(candidate->metric) &&
                               !are_one_recording(chosen, candidate);
         if (rival)

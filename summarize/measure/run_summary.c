@@ -67,6 +67,25 @@ unsigned gate_profile_topics(const Rules *rules, const Gate *gate) {
     return is_of_bucket ? bucket_topics(rules, gate->name) : topics[gate->subject];
 }
 
+Cost run_cost(const RunSummary *run, const Breakdown *breakdown) {
+    Resource resource = breakdown->resource;
+    if (resource == RESOURCE_TOUCHED_MEMORY)
+        return (Cost){&VALUES[VALUE_RSS_PEAK_BYTES], breakdown->metric, breakdown->whole, true};
+    if (resource == RESOURCE_THREAD_WAITS) {
+        const Quantity *waiting = &VALUES[VALUE_WAIT_US_PER_REQ];
+        double requests = measured(run->measurements, &VALUES[VALUE_REQUESTS]);
+        return (Cost){waiting, breakdown->metric,
+                      unit_convert(breakdown->whole, breakdown->unit, waiting->unit) /
+                          fmax(requests, 1),
+                      true};
+    }
+    // Most harnesses give only elapsed time, of work that is nearly all on a CPU.
+    bool is_of_cpu = resource == RESOURCE_CPU_TIME || resource == RESOURCE_SCRIPT_CPU_TIME;
+    if (is_of_cpu && run->harness.exists && isnan(measured(run->measurements, &CPU_COST)))
+        resource = RESOURCE_ELAPSED_TIME;
+    return cost_of_metric(breakdown->metric, resource, run->measurements);
+}
+
 const Breakdown *find_breakdown(const RunSummary *run, const Breakdown *model) {
     for (size_t i = 0; i < run->costs.len; i++)
         if (breakdowns_are_alike(run->costs.items[i], model))

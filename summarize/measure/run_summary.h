@@ -90,13 +90,11 @@ typedef struct RunSummary {
 
 typedef VEC(const RunSummary *) RunSummaries;
 
-static inline Cost run_cost(const RunSummary *run, const Breakdown *breakdown) {
-    return cost_of_metric(breakdown->metric, breakdown->resource, run->measurements);
-}
+Cost run_cost(const RunSummary *run, const Breakdown *breakdown);
 
 // Whether a profile of the run is of another, instrumented execution, and so gives only shares.
 static inline bool is_profiled_apart(const RunSummary *run, Str profile_path) {
-    return run->recording->is_untouched && str_is(profile_path, RECORDED_PROFILE);
+    return run->recording->is_untouched && is_recorded_profile(profile_path);
 }
 
 // The run's breakdown of the same cost as `model`; NULL if it has none.

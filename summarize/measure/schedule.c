@@ -19,7 +19,9 @@ const Recording *read_recording(Arena *arena, const Run *run) {
                                    .cpus_each = NAN,
                                    .cpu_quota = NAN,
                                    .most_rounds = NAN,
-                                   .overlap = NAN};
+                                   .overlap = NAN,
+                                   .changed_code_pct = NAN,
+                                   .counted_work_pct = NAN};
     if (!run_fact(run, "recording").len)
         return &none;
     size_t schedule = str_index(run_fact(run, "schedule"), SCHEDULE_NAMES, SCHEDULE_COUNT);
@@ -35,6 +37,8 @@ const Recording *read_recording(Arena *arena, const Run *run) {
         .output_hash = str_copy(arena, run_fact(run, "output_hash")),
         .edited_rules = str_copy(arena, run_fact(run, "edited_rules")),
         .overlap = stated_number(run, "overlap"),
+        .changed_code_pct = stated_number(run, FACT_OF_CHANGED_CODE),
+        .counted_work_pct = stated_number(run, FACT_OF_COUNTED_WORK),
         .is_untouched = run_fact(run, FACT_OF_RECORD_VERSION).len > 0,
     };
     return arena_copy(arena, &recording, 1, sizeof recording);

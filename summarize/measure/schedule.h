@@ -30,7 +30,11 @@ typedef struct {
     Str output_hash;       // of what the program printed, if its arms are two builds of it
     Str edited_rules;      // a rule file in which those builds differ
     double overlap;        // of a solo run's threads; see record/replay.h
-    bool is_untouched;     // see FACT_OF_RECORD_VERSION
+    // Only in the candidate's first run, where its CPU time rose in code that merely moved: the
+    // most that it can have risen in the kernel and in changed machine code and, if Cachegrind
+    // could count that, by more work in any code. Both are in percent.
+    double changed_code_pct, counted_work_pct;
+    bool is_untouched; // see FACT_OF_RECORD_VERSION
 } Recording;
 
 // Never NULL.

@@ -16,7 +16,33 @@ static const struct {
     {&ALLOCATIONS, RESOURCE_ALLOCATIONS},
 };
 
+#define NAMED(text) .name = {text, sizeof(text) - 1}
+
+static const Metric RECORDED_METRICS[RESOURCE_COUNT] = {
+    [RESOURCE_CPU_TIME] = {NAMED("cpu"), .unit = UNIT_NANOSECONDS,
+                           .traits = METRIC_ON_CPU | METRIC_CPU_CLOCK},
+    [RESOURCE_SCRIPT_CPU_TIME] = {NAMED("script_cpu"), .unit = UNIT_NANOSECONDS},
+    [RESOURCE_THREAD_WAITS] = {NAMED("thread_waits"), .unit = UNIT_NANOSECONDS,
+                               .traits = METRIC_EXACT},
+    [RESOURCE_TOUCHED_MEMORY] = {NAMED("touched_memory"), .unit = UNIT_BYTES,
+                                 .traits = METRIC_EXACT | METRIC_LEVEL},
+};
+
+Metric recorded_metric(Resource resource) {
+    return RECORDED_METRICS[resource];
+}
+
+const Metric *explaining_metric(Str name) {
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++)
+        if (only_explains(resource) && str_equal(RECORDED_METRICS[resource].name, name))
+            return &RECORDED_METRICS[resource];
+    return NULL;
+}
+
 Resource metric_resource(const Metric *metric) {
+    const Metric *explaining = explaining_metric(metric->name);
+    if (explaining)
+        return (Resource)(explaining - RECORDED_METRICS);
     if (metric->traits & METRIC_ON_CPU)
         return RESOURCE_CPU_TIME;
     if (str_is(metric->name, "wall") || str_is(metric->name, "samples"))
@@ -36,7 +62,7 @@ Resource quantity_resource(const Quantity *quantity) {
 
 Cost cost_of_metric(Str metric, Resource resource, Measurements measurements) {
     const Measurement *found = NULL;
-    if (resource == RESOURCE_CPU_TIME)
+    if (resource == RESOURCE_CPU_TIME || resource == RESOURCE_SCRIPT_CPU_TIME)
         found = find_measurement(measurements, cpu_cost_in(measurements)->name);
     else if (resource == RESOURCE_ELAPSED_TIME)
         found = find_measurement(measurements, VALUES[VALUE_WALL_US_PER_REQ].name);

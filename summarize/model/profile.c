@@ -153,9 +153,30 @@ uint32_t profile_stack_row(Profile *profile, Ids leaf_first, uint32_t thread) {
     return profile_row(profile, node, thread);
 }
 
+uint32_t profile_lone_row(Profile *profile, FrameName name) {
+    uint32_t node = profile_node(profile, NO_ID, profile_frame(profile, name));
+    return profile_row(profile, node, profile_thread(profile, S("")));
+}
+
 void profile_add(Profile *profile, Metric *metric, uint32_t row, double cost) {
     EXTEND(profile->arena, &metric->self, (size_t)row + 1, 0);
     metric->self.items[row] = metric_combine(metric, metric->self.items[row], cost);
+}
+
+void column_scale(Doubles column, double factor) {
+    EACH (double, value, column)
+        *value *= factor;
+}
+
+void metric_scale(Metric *metric, double factor) {
+    if (metric->traits & METRIC_MAXIMUM)
+        return;
+    metric->unlisted *= factor;
+    column_scale(metric->self, factor);
+    column_scale(metric->inclusive, factor);
+    column_scale(metric->events, factor);
+    column_scale(metric->edges, factor);
+    column_scale(metric->lines, factor);
 }
 
 static void merge_column(Profile *whole, Doubles *into, Doubles from, const uint32_t *new_index) {
@@ -219,6 +240,39 @@ void profile_merge(Profile *whole, const Profile *part) {
         merge_metric(whole, part->metrics.items[i], rows, line_rows, edges);
     whole->has_start_lines |= part->has_start_lines;
     whole->has_inclusive_rows |= part->has_inclusive_rows;
+}
+
+Profile *profile_of_rows(Arena *arena, const Profile *profile, const bool *is_chosen) {
+    SCRATCH(scratch);
+    Profile *part = profile_new(arena, true);
+    part->window_s = profile->window_s;
+    for (size_t i = 0; i < profile->metrics.len; i++) {
+        const Metric *metric = profile->metrics.items[i];
+        profile_metric(part, metric->name, metric->unit, metric->traits);
+    }
+    IdMap frames = {0};
+    Ids stack = {0};
+    for (size_t i = 0; i < profile->rows.len; i++) {
+        if (!is_chosen[i])
+            continue;
+        Row row = profile->rows.items[i];
+        stack.len = 0;
+        for (uint32_t node = row.node; node != NO_ID; node = profile->nodes.items[node].parent) {
+            uint32_t old = profile->nodes.items[node].frame,
+                     *frame = map_slot(&scratch, &frames, old);
+            if (*frame == NO_ID)
+                *frame = profile_frame(part, profile_frame_name(profile, old));
+            PUSH(&scratch, &stack, *frame);
+        }
+        uint32_t own = profile_stack_row(
+            part, stack, profile_thread(part, interned(&profile->threads, row.thread)));
+        for (size_t k = 0; k < profile->metrics.len; k++)
+            profile_add(part, part->metrics.items[k], own,
+                        column_at(profile->metrics.items[k]->self, i));
+    }
+    const Metric *samples = profile_find_metric(part, S("samples"));
+    part->sample_count = samples ? metric_total(samples) : NAN;
+    return part;
 }
 
 static bool column_is_countable(Doubles column, bool is_summed) {

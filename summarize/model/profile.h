@@ -123,6 +123,9 @@ uint32_t profile_edge(Profile *profile, uint32_t caller, uint32_t callee);
 // The row of a stack given innermost frame first. An empty stack gets the frame "[unknown]".
 uint32_t profile_stack_row(Profile *profile, Ids leaf_first, uint32_t thread);
 
+// The row of a stack of one frame, in no thread.
+uint32_t profile_lone_row(Profile *profile, FrameName name);
+
 static inline double column_at(Doubles column, size_t index) {
     return index < column.len ? column.items[index] : 0;
 }
@@ -139,8 +142,14 @@ static inline double metric_combine(const Metric *metric, double a, double b) {
 
 void profile_add(Profile *profile, Metric *metric, uint32_t row, double cost);
 
+// Multiplies all of a metric's costs, unless they are maxima.
+void metric_scale(Metric *metric, double factor);
+void column_scale(Doubles column, double factor);
+
 // Adds everything in `part` to `whole`.
 void profile_merge(Profile *whole, const Profile *part);
+// A profile with stacks, cut down to the self cost of the chosen rows.
+Profile *profile_of_rows(Arena *arena, const Profile *profile, const bool *is_chosen);
 
 // What every reader's result must satisfy. `path` is for the message.
 bool profile_validate(const Profile *profile, Str path, Error *error);

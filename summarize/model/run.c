@@ -1,12 +1,18 @@
 #include "summarize/model/run.h"
 
 #include "base/file.h"
+#include "summarize/model/cost.h"
 
 #include <math.h>
 
 bool input_is_data(const Input *input) {
     Role role = input->kind->role;
     return role != ROLE_STRANGER && role != ROLE_SHEET && role != ROLE_SNAPSHOT;
+}
+
+bool is_recorded_profile(Str path) {
+    return take_suffix(&path, RECORDED_PROFILE_ENDING) &&
+           (str_equal(path, recorded_metric(RESOURCE_CPU_TIME).name) || explaining_metric(path));
 }
 
 Str input_fact(const Input *input, const char *key) {

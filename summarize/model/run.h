@@ -70,16 +70,23 @@ typedef struct {
 #define FACT_OF_BATCH "batch"
 // The key of a fact of a report that has one CPU time for all repeats, which the first holds.
 #define FACT_OF_BATCH_CPU "cpu_time"
+// The keys, in the profile of a whole harness, of the benchmark that is wanted of it, and of a fact
+// that is there if the harness ran no other.
+#define FACT_OF_BENCHMARK "benchmark"
+#define FACT_OF_ONLY_BENCHMARK "only_benchmark"
 // The key of the CPU seconds that a harness's figures stand for, if they leave out other threads.
 #define FACT_OF_TIMED_CPU "timed_cpu_s"
 // The key of the CPU seconds of such a harness's whole process.
 #define FACT_OF_PROCESS_CPU "process_cpu_s"
 
-// A run of `profsum record` that has this fact was measured untouched. Its RECORDED_PROFILE, if it
-// has one, is of another execution, and its commands' output is not an input.
+// A run of `profsum record` that has this fact was measured untouched. The profiles that it took
+// are of other executions, and its commands' output is not an input.
 #define FACT_OF_RECORD_VERSION "record_version"
 #define RECORD_VERSION "2"
-#define RECORDED_PROFILE "cpu.pprof.gz"
+#define RECORDED_PROFILE_ENDING ".pprof.gz" // after the name of its metric
+// The keys of a second opinion on the rise in an arm's CPU time; see Recording.
+#define FACT_OF_CHANGED_CODE "changed_code_pct"
+#define FACT_OF_COUNTED_WORK "counted_work_pct"
 // Under `--schedule both`, the folder of a run that holds the solo run of its round.
 #define SOLO_FOLDER "solo"
 
@@ -117,6 +124,9 @@ static inline bool input_is_inherited(const Input *input) {
 
 // The fact that names a CPU metric of which only the program's own code was sampled.
 #define USER_ONLY_FACT "user_only"
+
+// Whether `profsum record` gives its own profiles such a path within a run.
+bool is_recorded_profile(Str path);
 
 // "" if the input has no such fact.
 Str input_fact(const Input *input, const char *key);

@@ -52,7 +52,7 @@ Str advise_on_failure(Session *session) {
     if (session->supervisor.interruption || session->rounds ||
         (!log.len && !session->failed_arm.len))
         return S("");
-    if (session->failed_arm.len && !session->is_solo && session->arms.len > 1 &&
+    if (session->failed_arm.len && !session->errand.is_solo && session->arms.len > 1 &&
         mentions(log, clashes))
         return S("profsum: the arms run at the same time, and may both want one port or file; give "
                  "each its own, with "

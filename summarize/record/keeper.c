@@ -60,6 +60,8 @@ static void reap_one(Keeper *keeper, const siginfo_t *ended) {
     wait4(ended->si_pid, is_command ? &result->status : NULL, 0, &usage);
     keeper->has_ended |= is_command;
     result->cpu_s += seconds(usage.ru_utime) + seconds(usage.ru_stime);
+    result->faults += (double)(usage.ru_minflt + usage.ru_majflt);
+    result->switches += (double)(usage.ru_nvcsw + usage.ru_nivcsw);
     result->rss_peak_bytes = fmax(result->rss_peak_bytes, 1024.0 * (double)usage.ru_maxrss);
 }
 
@@ -158,7 +160,7 @@ static void finish(Keeper *keeper, time_t began) {
     result->elapsed = switches_finish(&keeper->switches, result->cpu_s);
     if (!keeper->spec->sampling)
         return;
-    result->sampled_s = sampler_finish(&keeper->sampler);
+    result->sampled_events = sampler_finish(&keeper->sampler);
     result->sampling_error = keeper->sampler.error;
     if (keeper->spec->jit_folder)
         take_jit_files(keeper->sampler.pids, began, str(keeper->spec->jit_folder));

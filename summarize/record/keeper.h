@@ -26,11 +26,12 @@ typedef struct {
     Crash crash; // of another of its processes
     double cpu_s, wall_s;
     Elapsed elapsed;
-    double rss_peak_bytes; // of all its processes together
-    bool loses_children;   // a parent was seen to ignore SIGCHLD, so `cpu_s` lacks its children
-    bool leaves_its_cpus;  // a process was seen to have chosen others
-    double sampled_s;      // how long it ran where and while it was sampled
-    int sampling_error;    // an errno, or 0
+    double rss_peak_bytes;   // of all its processes together
+    bool loses_children;     // a parent was seen to ignore SIGCHLD, so `cpu_s` lacks its children
+    bool leaves_its_cpus;    // a process was seen to have chosen others
+    double faults, switches; // page faults and context switches
+    double sampled_events;   // where and while it was sampled
+    int sampling_error;      // an errno, or 0
 } JobResult;
 
 // Call it in a fresh child, with SIGCHLD blocked.

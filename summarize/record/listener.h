@@ -8,6 +8,7 @@ typedef struct {
     const Analysis *analysis; // of those
     size_t rounds_planned;    // as many, unless their number is fixed
     size_t profiled_round;    // that was just run again, for its profiles; else 0
+    Resource resource;        // of those
     double left_s;            // until then
 } Progress;
 

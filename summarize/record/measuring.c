@@ -1,9 +1,9 @@
 #include "summarize/record/measuring.h"
 
 #include "base/file.h"
+#include "summarize/record/explaining.h"
 #include "summarize/record/profiler.h"
 #include "summarize/record/round.h"
-#include "summarize/record/stopping.h"
 
 #include <inttypes.h>
 #include <sys/utsname.h>
@@ -109,32 +109,6 @@ static void warn_of_unread_load(const Session *session, const Analysis *analysis
                      "check its output, or give --requests N\n"));
 }
 
-typedef struct {
-    Session *session;
-    Experiment *experiment;
-    Tally *tallies; // by benchmark
-    double started_s;
-    double measuring_s; // of the time since then
-} Recorder;
-
-// The captures are judged after every round, to show progress and to meet a mistake early.
-static bool judge(const Recorder *recorder) {
-    Session *session = recorder->session;
-    Str out = str(session->plan->out);
-    return experiment_run(recorder->experiment, (Strs){&out, 1, 0}, session->error) &&
-           supervisor_wait(&session->supervisor, 0);
-}
-
-static double time_left_s(const Recorder *recorder) {
-    const Plan *plan = recorder->session->plan;
-    return plan->runs == ROUNDS_UNTIL_DECIDED ? recorder->started_s + plan->most_time_s - now_s()
-                                              : INFINITY;
-}
-
-static double round_s(const Recorder *recorder) {
-    return recorder->measuring_s / (double)recorder->session->rounds;
-}
-
 // One round has no interval, so the time limit allows a second. It keeps room for one with
 // profiles.
 static bool is_out_of_time(const Recorder *recorder) {
@@ -143,41 +117,25 @@ static bool is_out_of_time(const Recorder *recorder) {
     for (size_t i = 0; i < session->plan->benchmarks.len; i++)
         owes_profiles |= session->has_profiler && !recorder->tallies[i].profiled;
     return session->rounds > 1 &&
-           (owes_profiles ? 2 : 1) * round_s(recorder) > time_left_s(recorder);
+           (owes_profiles ? 2 : 1) * recorder_round_s(recorder) > recorder_time_left_s(recorder);
 }
 
-static void show_progress(const Recorder *recorder, size_t profiled_round) {
-    const Session *session = recorder->session;
-    Progress progress = {.rounds = session->rounds,
-                         .analysis = recorder->experiment->analysis,
-                         .rounds_planned = session->plan->runs,
-                         .profiled_round = profiled_round};
-    if (profiled_round || session->plan->runs == ROUNDS_UNTIL_DECIDED)
-        progress.rounds_planned = session->rounds;
-    progress.left_s = round_s(recorder) * (double)(progress.rounds_planned - progress.rounds);
-    session->listener->on_round(session->listener->context, &progress);
-}
-
-static Needs needs_of(const Recorder *recorder, size_t benchmark) {
-    return benchmark_needs(recorder->experiment->analysis,
-                           recorder->session->plan->benchmarks.items[benchmark].name,
-                           &recorder->tallies[benchmark]);
-}
-
-// With a fixed number of rounds, intervals do not allow for stopping on a good figure.
+// A fixed number of rounds all have solo runs, since their intervals do not allow for stopping on a
+// good figure.
 static void count_round(Recorder *recorder, size_t benchmark) {
     const Plan *plan = recorder->session->plan;
     Tally *tally = &recorder->tallies[benchmark];
     tally->rounds++;
     tally->solo_rounds += !tally->skips_solo;
     tally->skips_solo =
-        plan->runs == ROUNDS_UNTIL_DECIDED && !needs_of(recorder, benchmark).lacks_solo;
+        plan->runs == ROUNDS_UNTIL_DECIDED && !recorder_needs(recorder, benchmark).lacks_solo;
 }
 
+// The captures are judged after every round, to show progress and to meet a mistake early.
 static bool measure_round(Recorder *recorder) {
     Session *session = recorder->session;
     double started_s = now_s();
-    if (!record_round(session, recorder->tallies) || !judge(recorder))
+    if (!record_round(session, recorder->tallies) || !recorder_judge(recorder))
         return false;
     recorder->measuring_s += now_s() - started_s;
     for (size_t i = 0; i < session->plan->benchmarks.len; i++)
@@ -185,37 +143,7 @@ static bool measure_round(Recorder *recorder) {
             count_round(recorder, i);
     if (session->rounds == 1 && has_load(session->plan))
         warn_of_unread_load(session, recorder->experiment->analysis);
-    show_progress(recorder, 0);
-    return true;
-}
-
-// Profiles a benchmark's rounds until it needs no more. The time limit allows the first.
-static bool explain_benchmark(Recorder *recorder, size_t benchmark, bool is_last_look) {
-    Session *session = recorder->session;
-    Tally *tally = &recorder->tallies[benchmark];
-    for (;;) {
-        Needs needs = needs_of(recorder, benchmark);
-        size_t wanted = needs.profiles_to_judge, before = tally->profiled;
-        if (is_last_look || needs.is_decided)
-            wanted = max_size(wanted, needs.profiles_to_explain);
-        while (session->has_profiler && tally->profiled < min_size(wanted, tally->rounds) &&
-               (!tally->profiled || round_s(recorder) < time_left_s(recorder))) {
-            if (!explain_round(session, &session->plan->benchmarks.items[benchmark],
-                               ++tally->profiled))
-                return false;
-            show_progress(recorder, tally->profiled);
-        }
-        if (tally->profiled == before)
-            return true;
-        if (!judge(recorder))
-            return false;
-    }
-}
-
-static bool explain(Recorder *recorder, bool is_last_look) {
-    for (size_t i = 0; i < recorder->session->plan->benchmarks.len; i++)
-        if (!explain_benchmark(recorder, i, is_last_look))
-            return false;
+    recorder_show_progress(recorder, 0, RESOURCE_OTHER);
     return true;
 }
 
@@ -224,9 +152,7 @@ static bool set_aside(Recorder *recorder) {
     const Session *session = recorder->session;
     bool are_all_aside = true;
     for (size_t i = 0; i < session->plan->benchmarks.len; i++) {
-        Needs needs = needs_of(recorder, i);
-        bool needs_rounds = !needs.is_decided || (session->has_profiler && needs.lacks_cause);
-        recorder->tallies[i].is_set_aside |= !needs_rounds;
+        recorder->tallies[i].is_set_aside |= recorder_needs(recorder, i).is_decided;
         are_all_aside &= recorder->tallies[i].is_set_aside;
     }
     return are_all_aside;
@@ -242,7 +168,7 @@ static bool record_rounds(Recorder *recorder) {
         if (session->rounds == (is_open_ended ? MOST_ROUNDS : plan->runs))
             break;
         if (is_open_ended && session->rounds >= FEWEST_ROUNDS) {
-            if (!explain(recorder, false))
+            if (!explain_benchmarks(recorder, false))
                 return false;
             if (set_aside(recorder))
                 break;
@@ -254,7 +180,7 @@ static bool record_rounds(Recorder *recorder) {
             break;
         }
     }
-    return explain(recorder, true);
+    return explain_benchmarks(recorder, true);
 }
 
 bool measure_arms(Session *session, Experiment *experiment) {

@@ -38,6 +38,7 @@ typedef struct {
 } Plan;
 
 #define ROUNDS_UNTIL_DECIDED SIZE_MAX
+#define FREQUENCY_TO_SUIT SIZE_MAX
 
 // A benchmark of a rule file.
 typedef struct {
@@ -60,8 +61,8 @@ typedef struct {
         .plan = {.directory = ".",                                                                 \
                  .out = "captures",                                                                \
                  .schedule = "both",                                                               \
-                 .call_graph = "fp",                                                               \
-                 .frequency_hz = 3999,                                                             \
+                 .call_graph = "dwarf",                                                            \
+                 .frequency_hz = FREQUENCY_TO_SUIT,                                                \
                  .runs = ROUNDS_UNTIL_DECIDED,                                                     \
                  .cpus_each = 1,                                                                   \
                  .timeout_s = 1800,                                                                \

@@ -7,6 +7,21 @@
 #include "summarize/record/useless_gates.h"
 #include "summarize/record/workspace.h"
 
+static void free_code_times(void *times) {
+    arena_free(&((CodeTimes *)times)->arena);
+}
+
+static void open_workloads(Session *session) {
+    const Plan *plan = session->plan;
+    session->workloads = NEW_ARRAY(&session->arena, Workload, plan->benchmarks.len);
+    for (size_t i = 0; i < plan->benchmarks.len; i++) {
+        CodeTimes *code = NEW_ARRAY(&session->arena, CodeTimes, plan->arms.len);
+        session->workloads[i].code = code;
+        for (size_t slot = 0; slot < plan->arms.len; slot++)
+            arena_defer(&session->arena, free_code_times, &code[slot]);
+    }
+}
+
 RecordResult record(Arena *arena, const Plan *plan, Experiment *experiment,
                     const RecordListener *listener, Error *error) {
     if (!check_gates_can_be_decided(plan, &experiment->settings, error))
@@ -14,6 +29,7 @@ RecordResult record(Arena *arena, const Plan *plan, Experiment *experiment,
     Session session = {
         .plan = plan, .rules = &experiment->rules, .listener = listener, .error = error};
     Workspace workspace = {0};
+    open_workloads(&session);
     bool ok = supervisor_open(&session.supervisor, error) &&
               survey_machine(&session.machine, plan->cpus_each, error) && find_commits(&session) &&
               workspace_open(&workspace, &session) && check_out(&session) && build_arms(&session) &&

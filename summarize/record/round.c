@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "summarize/record/janitor.h"
 #include "summarize/record/percentiles.h"
+#include "summarize/record/profiler.h"
 #include "summarize/record/saved_run.h"
 
 #include <math.h>
@@ -35,11 +36,12 @@ static Strs environment_of(const Session *session, Arena *arena, const Trial *tr
 
 // Every second round takes the arms in reverse, so that neither drift nor starting first favours
 // any.
-static bool plan_trials(Session *session, Arena *arena, Trials trials, bool is_explaining) {
+static bool plan_trials(Session *session, Arena *arena, Trials trials) {
     size_t count = trials.len,
            benchmark = (size_t)(session->benchmark - session->plan->benchmarks.items);
-    size_t first_folder = (2 * benchmark + session->is_solo) * count;
+    size_t first_folder = (2 * benchmark + session->errand.is_solo) * count;
     Ids ports = {0};
+    session->layouts++;
     for (size_t i = 0; i < count; i++) {
         size_t slot = session->round % 2 ? i : count - 1 - i;
         Trial *trial = &trials.items[i];
@@ -47,15 +49,14 @@ static bool plan_trials(Session *session, Arena *arena, Trials trials, bool is_e
             (Trial){.arm = &session->arms.items[slot],
                     .benchmark = session->benchmark,
                     .slot = slot,
-                    .is_explaining = is_explaining,
-                    .is_solo = session->is_solo,
+                    .is_solo = session->errand.is_solo,
                     .folder = format(arena, "%s/%04zu", session->staging.data, first_folder + slot),
                     .cpu_s = NAN,
                     .wall_s = NAN,
                     .rss_peak_bytes = NAN,
                     .elapsed = ELAPSED_UNKNOWN};
         if (!trial->is_solo)
-            trial->layout = draw_layout(hash_str(session->id) + session->round);
+            trial->layout = draw_layout(hash_str(session->id) + session->layouts);
         if (trial->benchmark->load && !find_free_port(ports, &trial->port, session->error))
             return false;
         PUSH(arena, &ports, trial->port);
@@ -66,9 +67,9 @@ static bool plan_trials(Session *session, Arena *arena, Trials trials, bool is_e
     return true;
 }
 
-static bool run_benchmark(Session *session, Arena *arena, Trials trials, bool is_explaining) {
-    bool ok = plan_trials(session, arena, trials, is_explaining);
-    size_t at_once = session->is_solo ? 1 : trials.len;
+static bool run_benchmark(Session *session, Arena *arena, Trials trials) {
+    bool ok = plan_trials(session, arena, trials);
+    size_t at_once = session->errand.is_solo ? 1 : trials.len;
     for (size_t first = 0; ok && first < trials.len; first += at_once)
         ok = run_trials(session, arena, (Trials){trials.items + first, at_once});
     supervisor_stop_all(&session->supervisor);
@@ -79,8 +80,8 @@ static bool run_benchmark(Session *session, Arena *arena, Trials trials, bool is
 static bool measure_benchmark(Session *session, Arena *arena, Trials *trials, bool is_solo) {
     Trials own = {trials->items + trials->len, session->arms.len};
     trials->len += own.len;
-    session->is_solo = is_solo;
-    return run_benchmark(session, arena, own, false) &&
+    session->errand = (Errand){PURPOSE_MEASURE, .is_solo = is_solo};
+    return run_benchmark(session, arena, own) &&
            (session->rounds || !session->benchmark->load ||
             check_percentiles(session, arena, own.items[0].folder));
 }
@@ -108,12 +109,21 @@ bool record_round(Session *session, const Tally *tallies) {
     return ok;
 }
 
-static bool run_for_profiles(Session *session, Arena *arena) {
-    Trials trials = {NEW_ARRAY(arena, Trial, session->arms.len), session->arms.len};
-    bool ok = run_benchmark(session, arena, trials, true) && save_profiles(session, arena, trials);
+static Trials new_trials(const Session *session, Arena *arena) {
+    return (Trials){NEW_ARRAY(arena, Trial, session->arms.len), session->arms.len};
+}
+
+static void remove_folders(Trials trials) {
     EACH (const Trial, trial, trials)
         if (trial->folder.len)
             remove_tree(trial->folder.data);
+}
+
+static bool run_for_profiles(Session *session, Arena *arena, size_t earlier) {
+    Trials trials = new_trials(session, arena);
+    bool ok =
+        run_benchmark(session, arena, trials) && profiler_save(session, arena, trials, earlier);
+    remove_folders(trials);
     return ok;
 }
 
@@ -127,18 +137,22 @@ static void warn_instead(Session *session, Arena *arena, const char *consequence
 }
 
 // What names a runtime's code can also break it. A command that fails without that has failed.
-bool explain_round(Session *session, const BenchmarkPlan *benchmark, size_t round) {
+bool explain_round(Session *session, Resource resource, size_t round, size_t earlier) {
     Arena arena = {0};
-    session->benchmark = benchmark;
+    Schedule schedule = plan_schedule(session->plan);
+    bool is_measured_solo =
+        resource == RESOURCE_THREAD_WAITS || resource == RESOURCE_TOUCHED_MEMORY;
     session->round = round;
-    session->is_solo = plan_schedule(session->plan) == SCHEDULE_TURNS;
-    bool ok = run_for_profiles(session, &arena);
+    session->errand = (Errand){PURPOSE_PROFILE, resource,
+                               .is_solo = is_measured_solo ? schedule != SCHEDULE_TOGETHER
+                                                           : schedule == SCHEDULE_TURNS};
+    bool ok = run_for_profiles(session, &arena, earlier);
     if (!ok && session->failed_arm.len && !session->skips_runtime_settings) {
         warn_instead(session, &arena,
                      "a run failed under the settings that name a runtime's functions, so profiles "
                      "go without those");
         session->skips_runtime_settings = true;
-        ok = run_for_profiles(session, &arena);
+        ok = resource == RESOURCE_SCRIPT_CPU_TIME || run_for_profiles(session, &arena, earlier);
     }
     if (!ok && !session->failed_arm.len && !session->supervisor.interruption) {
         warn_instead(session, &arena, "no more profiles are taken");
@@ -149,4 +163,17 @@ bool explain_round(Session *session, const BenchmarkPlan *benchmark, size_t roun
         keep_failure(session, &arena);
     arena_free(&arena);
     return ok;
+}
+
+bool run_wrapped(Session *session, Strs wrapper, bool *has_succeeded) {
+    SCRATCH(arena);
+    Trials trials = new_trials(session, &arena);
+    session->errand = (Errand){PURPOSE_COUNT_WORK, .wrapper = wrapper};
+    *has_succeeded = run_benchmark(session, &arena, trials);
+    remove_folders(trials);
+    if (*has_succeeded || session->supervisor.interruption)
+        return *has_succeeded;
+    warn_instead(session, &arena,
+                 format(&arena, "%s cannot run the benchmark", wrapper.items[0].data).data);
+    return true;
 }

@@ -8,5 +8,11 @@
 // `tallies` is by the plan's benchmark.
 bool record_round(Session *session, const Tally *tallies);
 
-// Runs a saved round again, instrumented, and adds only the profiles to its runs.
-bool explain_round(Session *session, const BenchmarkPlan *benchmark, size_t round);
+// Runs a saved round of the session's benchmark again, instrumented, and adds only the profiles to
+// its runs. Those hold the mean of `earlier` profiles of the resource.
+bool explain_round(Session *session, Resource resource, size_t round, size_t earlier);
+
+// Runs the session's benchmark in all arms at once, each under a program with these arguments,
+// which are C strings too. It saves nothing, and a failure is only a warning. False on an
+// interruption.
+bool run_wrapped(Session *session, Strs wrapper, bool *has_succeeded);

@@ -1,5 +1,6 @@
 #include "summarize/record/runtimes.h"
 
+#include "base/embedded.h"
 #include "base/file.h"
 #include "summarize/symbols/jit_map.h"
 
@@ -30,30 +31,81 @@ static const char NODE_PRELOAD[] =
     "-XX:+PreserveFramePointer"
 
 // Comes first, so that the user's own settings win.
-static Str prefixed_setting(Arena *arena, const char *name, Str ours) {
-    const char *theirs = getenv(name);
-    return format(arena, "%s=%.*s%s%s", name, ARG(ours), theirs ? " " : "", theirs ? theirs : "");
+static Str prefixed_setting(Arena *arena, const char *name, Str ours, const char *separator) {
+    Str theirs = str(getenv(name));
+    return format(arena, "%s=%.*s%s%.*s", name, ARG(ours), theirs.len ? separator : "",
+                  ARG(theirs));
 }
 
-static Str node_options(Arena *arena, Str preload) {
+static Str node_require(Arena *arena, Str path) {
     Text text = {.arena = arena};
-    text_add(&text, S("--perf-basic-prof --interpreted-frames-native-stack --require \""));
-    for (size_t i = 0; i < preload.len; i++)
-        text_printf(&text, "%s%c", strchr("\"\\", preload.data[i]) ? "\\" : "", preload.data[i]);
+    text_add(&text, S("--require \""));
+    for (size_t i = 0; i < path.len; i++)
+        text_printf(&text, "%s%c", strchr("\"\\", path.data[i]) ? "\\" : "", path.data[i]);
     text_add_char(&text, '"');
     return text_str(&text);
 }
 
-bool add_runtime_settings(Arena *arena, Str scratch, Strs *environment, Error *error) {
+static bool write_once(Str path, Str text, Error *error) {
+    return path_kind(path.data) == PATH_FILE || file_append(path.data, text, error);
+}
+
+bool add_jit_settings(Arena *arena, Str scratch, Strs *environment, Error *error) {
     Str preload = path_join(arena, scratch, S("no-log.cjs"));
-    PUSH(arena, environment, prefixed_setting(arena, "NODE_OPTIONS", node_options(arena, preload)));
-    PUSH(arena, environment, prefixed_setting(arena, "JAVA_TOOL_OPTIONS", S(JVM_OPTIONS)));
+    Str node = format(arena, "--perf-basic-prof --interpreted-frames-native-stack %.*s",
+                      ARG(node_require(arena, preload)));
+    PUSH(arena, environment, prefixed_setting(arena, "NODE_OPTIONS", node, " "));
+    PUSH(arena, environment, prefixed_setting(arena, "JAVA_TOOL_OPTIONS", S(JVM_OPTIONS), " "));
     if (!getenv("PYTHONPERFSUPPORT"))
         PUSH(arena, environment, S("PYTHONPERFSUPPORT=1"));
     if (!getenv("DOTNET_PerfMapEnabled"))
         PUSH(arena, environment, S("DOTNET_PerfMapEnabled=3")); // a map, and no dump
-    return path_kind(preload.data) == PATH_FILE ||
-           file_append(preload.data, str(NODE_PRELOAD), error);
+    return write_once(preload, str(NODE_PRELOAD), error);
+}
+
+static bool unpack_collectors(Arena *arena, Str folder, Error *error) {
+    Strs names = embedded_names(arena, "collectors/", "");
+    bool ok = make_directories(folder, error);
+    EACH (const Str, name, names) {
+        Str text;
+        ok = ok && embedded_find("collectors/", *name, "", &text) &&
+             write_once(path_join(arena, folder, *name), text, error);
+    }
+    return ok;
+}
+
+// Without the first option, the JVM knows a compiled method's line only at its safepoints.
+static Str flight_recording(Arena *arena, Str collectors, Str output) {
+    return format(arena,
+                  "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints "
+                  "-XX:-UnlockDiagnosticVMOptions -XX:FlightRecorderOptions=stackdepth=1024 "
+                  "\"-XX:StartFlightRecording=settings=%s/stacks.jfc,filename=%s\"",
+                  collectors.data, output.data);
+}
+
+bool add_collectors(Arena *arena, Str scratch, Str output, Strs *environment, Str *command,
+                    Error *error) {
+    Str folder = path_join(arena, scratch, S("collectors"));
+    const struct {
+        const char *name, *separator;
+        Str ours;
+    } settings[] = {
+        {"PYTHONPATH", ":", folder},
+        {"NODE_OPTIONS", " ", node_require(arena, path_join(arena, folder, S("stacks.cjs")))},
+        {"JAVA_TOOL_OPTIONS", " ", flight_recording(arena, folder, output)}};
+    PUSH(arena, environment, format(arena, "PROFSUM_STACKS=%s", output.data));
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        const char *name = settings[i].name, *separator = settings[i].separator;
+        PUSH(arena, environment, prefixed_setting(arena, name, settings[i].ours, separator));
+        // A command such as `PYTHONPATH=src python app.py` would replace the setting.
+        PUSH(arena, environment,
+             format(arena, "PROFSUM_%s=%.*s%s", name, ARG(settings[i].ours), separator));
+        Text text = {.arena = arena};
+        text_add_replacing(&text, *command, format(arena, "%s=", name).data,
+                           format(arena, "%s=\"$PROFSUM_%s\"", name, name).data);
+        *command = str_copy(arena, text_str(&text));
+    }
+    return unpack_collectors(arena, folder, error);
 }
 
 // An older file is that of another process, which had the same id.

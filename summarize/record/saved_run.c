@@ -95,7 +95,7 @@ static Str run_folder(const Session *session, Arena *arena, const BenchmarkPlan 
                   round);
 }
 
-static Str folder_of(const Session *session, Arena *arena, const Trial *trial) {
+Str saved_folder(const Session *session, Arena *arena, const Trial *trial) {
     return run_folder(session, arena, trial->benchmark, trial->arm->name, session->round);
 }
 
@@ -116,7 +116,7 @@ static bool move_run(Session *session, const Trial *trial, Str folder) {
 bool save_round(Session *session, Arena *arena, Trials trials) {
     EACH (const Trial, trial, trials)
         if (!sort_output(arena, trial, session->error) || !describe_run(session, arena, trial) ||
-            !make_directories(path_parent(folder_of(session, arena, trial)), session->error))
+            !make_directories(path_parent(saved_folder(session, arena, trial)), session->error))
             return false;
     if (!session->rounds && !save_manifest(session, arena))
         return false;
@@ -126,22 +126,20 @@ bool save_round(Session *session, Arena *arena, Trials trials) {
             return false;
     }
     EACH (const Trial, trial, trials)
-        if (!host_of(trials, trial) && !move_run(session, trial, folder_of(session, arena, trial)))
+        if (!host_of(trials, trial) &&
+            !move_run(session, trial, saved_folder(session, arena, trial)))
             return false;
     session->rounds++;
     return true;
 }
 
-// A profile of that name that the command saved itself stays.
-bool save_profiles(Session *session, Arena *arena, Trials trials) {
-    EACH (const Trial, trial, trials) {
-        Str from = path_join(arena, trial->folder, S(RECORDED_PROFILE)),
-            to = path_join(arena, folder_of(session, arena, trial), S(RECORDED_PROFILE));
-        if (path_kind(from.data) == PATH_FILE && path_kind(to.data) == PATH_MISSING &&
-            rename(from.data, to.data) != 0)
-            return FAIL_AT(session->error, to, 0, "cannot save the profile: %s", strerror(errno));
-    }
-    return true;
+// The file is replaced, so that its folder shows the change.
+bool add_to_first_run(Session *session, Arena *arena, const Checkout *arm, Str settings) {
+    Str path = path_join(arena, run_folder(session, arena, session->benchmark, arm->name, 1),
+                         S("capture.txt"));
+    FileContent file = {path.data, format(arena, "%.*s%.*s", ARG(read_small_file(arena, path.data)),
+                                          ARG(settings))};
+    return files_write((FileContents){.items = &file, .len = 1}, (FileContents){0}, session->error);
 }
 
 void keep_failure(const Session *session, Arena *arena) {

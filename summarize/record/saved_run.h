@@ -9,8 +9,11 @@ bool claim_folder(Session *session);
 // Moves the measured runs of a round, each with its capture.txt, from their staging folders.
 bool save_round(Session *session, Arena *arena, Trials trials);
 
-// Adds the profiles of these instrumented runs to the saved ones of their round.
-bool save_profiles(Session *session, Arena *arena, Trials trials);
+// Where the trial's run of the session's round is saved.
+Str saved_folder(const Session *session, Arena *arena, const Trial *trial);
+
+// Adds lines to the capture.txt of the arm's first run of the session's benchmark.
+bool add_to_first_run(Session *session, Arena *arena, const Checkout *arm, Str settings);
 
 // Beside finished rounds, a failed run stays as a folder with only its log, so that a later report
 // on those rounds knows of it and does not pass.

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "classify/rules.h"
+#include "summarize/model/cost.h"
+#include "summarize/record/code_times.h"
 #include "summarize/record/contents.h"
 #include "summarize/record/listener.h"
 #include "summarize/record/machine.h"
@@ -37,6 +39,27 @@ typedef struct {
     ArmTree arms[2];
 } Trees;
 
+// What a benchmark's runs have shown, from which its explaining runs are planned.
+typedef struct {
+    double cpu_s, faults, switches, rss_peak_bytes; // the most of any measured run
+    bool has_script_runtime;
+    CodeTimes *code; // by arm
+} Workload;
+
+typedef enum {
+    PURPOSE_MEASURE,
+    PURPOSE_PROFILE,
+    PURPOSE_COUNT_WORK, // under Cachegrind
+} Purpose;
+
+// What the runs are for that take place now.
+typedef struct {
+    Purpose purpose;
+    Resource resource; // that is profiled
+    Strs wrapper;      // the words that go before the shell, to count work
+    bool is_solo;      // the arms run one after another, on all CPUs
+} Errand;
+
 typedef struct {
     Arena arena;
     const Plan *plan;
@@ -44,6 +67,7 @@ typedef struct {
     const RecordListener *listener;
     Checkouts arms;                 // in the plan's order
     const BenchmarkPlan *benchmark; // that is running, or ran last
+    Workload *workloads;            // by benchmark
     Machine machine;
     Supervisor supervisor;
     Error *error;
@@ -58,13 +82,19 @@ typedef struct {
     bool samples_all_cpus; // since a command has left those that it was given
     // Explaining runs then get no flags or variables for their runtimes, only the sampling.
     bool skips_runtime_settings;
-    bool is_solo;       // the arms are running one after another, on all CPUs
+    Errand errand;
     bool is_rehearsing; // the round is watched, and so is not saved
+    size_t layouts;     // that were drawn
     size_t rounds;      // that are saved
     size_t round;       // that is running, from 1
     Str log_tail;       // of the command that failed
     Str failed_arm;
 } Session;
+
+// Of the benchmark that is running.
+static inline Workload *session_workload(const Session *session) {
+    return &session->workloads[session->benchmark - session->plan->benchmarks.items];
+}
 
 // The arguments that have sh run a command.
 const char *const *shell_command(Arena *arena, const char *command);

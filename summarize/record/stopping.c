@@ -10,10 +10,6 @@ enum { MOST_ROUNDS_FOR_SUSPICION = 15 };
 // By now the runs tell well enough how many more a gate would need.
 enum { ROUNDS_TO_FORESEE = 40 };
 
-// Two profiles give every report its buckets, with their spread. Samples that twenty rounds lack,
-// forty seldom bring.
-enum { FEWEST_PROFILES = 2, MOST_ROUNDS_FOR_CAUSE = 20 };
-
 // How far either end of an interval may lie from its estimate, as a fraction of that.
 #define WANTED_PRECISION 0.01
 
@@ -24,7 +20,7 @@ static bool is_open(const GateResult *result, const Tally *tally) {
 }
 
 static bool is_suspect(const GateResult *result) {
-    return result->verdict != VERDICT_FAIL && estimate_is_beyond(result);
+    return result->verdict != VERDICT_FAIL && !result->is_excused && estimate_is_beyond(result);
 }
 
 // After a failure, rounds go on only so that the report names every cost that is too high.
@@ -132,40 +128,8 @@ static bool needs_every_profile(const Analysis *scenario) {
     return recorded_arms == 1;
 }
 
-// A profile of a whole harness cannot explain one of its benchmarks.
-static bool has_rise_to_explain(const Comparison *comparison) {
-    const QuantityChange *cost = comparison->cost;
-    return cost && !comparison->arm->runs.items[0]->harness.exists &&
-           cost->relative.interval.low > 0 &&
-           cost->relative.interval.value > 100 * WANTED_PRECISION;
-}
-
-static bool could_learn_more(const Finding *finding) {
-    return finding && (finding->kind == FINDING_NOTHING || finding->kind == FINDING_FEW_SAMPLES ||
-                       finding->kind == FINDING_FEW_RUNS);
-}
-
-static void add_profile_needs(Needs *needs, const Analysis *scenario, size_t profiled) {
-    if (needs_every_profile(scenario))
-        needs->profiles_to_judge = SIZE_MAX;
-    for (size_t i = 0; i < scenario->comparisons.len; i++) {
-        const Comparison *comparison = scenario->comparisons.items[i];
-        if (!has_rise_to_explain(comparison))
-            continue;
-        bool lacks_samples = could_learn_more(split_finding(comparison));
-        needs->profiles_to_explain = max_size(
-            needs->profiles_to_explain, max_size(FEWEST_ROUNDS, lacks_samples ? 2 * profiled : 0));
-        needs->lacks_cause |=
-            lacks_samples && comparison->schedule != SCHEDULE_UNKNOWN &&
-            comparison->arm->runs.len < MOST_ROUNDS_FOR_CAUSE &&
-            (scenario->verdict == VERDICT_FAIL || scenario->verdict == VERDICT_NONE);
-    }
-}
-
 Needs benchmark_needs(const Analysis *suite, Str benchmark, const Tally *tally) {
-    Needs needs = {.is_decided = true,
-                   .lacks_solo = tally->solo_rounds < FEWEST_SOLO_ROUNDS,
-                   .profiles_to_explain = FEWEST_PROFILES};
+    Needs needs = {.is_decided = true, .lacks_solo = tally->solo_rounds < FEWEST_SOLO_ROUNDS};
     Analyses scenarios = scenarios_of(&suite);
     for (size_t i = 0; i < scenarios.len; i++) {
         const Analysis *scenario = scenarios.items[i];
@@ -173,7 +137,7 @@ Needs benchmark_needs(const Analysis *suite, Str benchmark, const Tally *tally) 
             continue;
         needs.is_decided &= is_decided(scenario, tally);
         add_solo_needs(&needs, scenario, tally);
-        add_profile_needs(&needs, scenario, tally->profiled);
+        needs.lacks_profiles |= needs_every_profile(scenario);
     }
     return needs;
 }

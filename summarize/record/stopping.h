@@ -1,4 +1,4 @@
-// When a recording has rounds and profiles enough. It looks after every round.
+// When a recording has rounds enough. It looks after every round.
 #pragma once
 
 #include "summarize/judge/suite.h"
@@ -16,9 +16,13 @@ enum { FEWEST_ROUNDS_TO_PASS = 8 };
 typedef struct {
     size_t rounds;
     size_t solo_rounds; // those in which each arm also ran alone
-    size_t profiled;    // the first so many rounds
     bool skips_solo;    // in its next round
     bool is_set_aside;  // it is left out of later rounds
+
+    size_t profiled;               // the first so many rounds have a profile of CPU time
+    size_t passes[RESOURCE_COUNT]; // over its first rounds, to explain a rise
+    double explaining_s;           // that those took
+    bool has_second_opinion;
 } Tally;
 
 // What one benchmark still needs.
@@ -26,10 +30,8 @@ typedef struct {
     // None of its gates is open; gates that only warn count if there are no others. Without a gate:
     // each change in cost, or else each arm's cost, is known to 1%.
     bool is_decided;
-    bool lacks_cause; // its cost rose, and more rounds might show where
-    bool lacks_solo;  // what solo runs measure is still in doubt
-    // How many of its rounds should have profiles before a look, and once it is decided.
-    size_t profiles_to_judge, profiles_to_explain;
+    bool lacks_solo;     // what solo runs measure is still in doubt
+    bool lacks_profiles; // every round must have one before it is judged
 } Needs;
 
 Needs benchmark_needs(const Analysis *suite, Str benchmark, const Tally *tally);

@@ -29,9 +29,14 @@ static JobSpec spec_for(Arena *arena, const Trial *trial, const char *command,
     return spec;
 }
 
+// Counts do not depend on the machine's speed, so those runs may as well have a CPU each.
+static bool shares_cpus(const Session *session) {
+    return !session->errand.is_solo && session->errand.purpose != PURPOSE_COUNT_WORK;
+}
+
 // Pinned beside the arms' CPUs, or not at all.
 static const cpu_set_t *helper_cpus(const Session *session) {
-    return session->is_solo ? NULL : &session->machine.spare;
+    return shares_cpus(session) ? &session->machine.spare : NULL;
 }
 
 // A server's clients run in the working tree for every arm. In each arm's own tree, a commit
@@ -56,23 +61,37 @@ static Job *start_aside(Session *session, Arena *arena, const Trial *trial, cons
     return job_start(&session->supervisor, &spec);
 }
 
-static bool is_sampled(const Session *session, const Trial *trial) {
-    return trial->is_explaining && session->has_profiler;
+static const char *const *wrapped(Arena *arena, Strs wrapper, const char *const *argv) {
+    VEC(const char *) words = {0};
+    EACH (const Str, word, wrapper)
+        PUSH(arena, &words, word->data);
+    do
+        PUSH(arena, &words, *argv);
+    while (*argv++);
+    return words.items;
+}
+
+// A server's memory counts from its start, but its CPU time only under its load.
+static bool is_sampled_under_load(const Trial *trial) {
+    return trial->sampling && trial->sampling->starts_off;
 }
 
 static bool prepare_main(Session *session, Arena *arena, Trial *trial) {
+    const Errand *errand = &session->errand;
     JobSpec spec = spec_for(arena, trial, trial->benchmark->run.items[trial->slot].data,
-                            session->is_solo ? NULL : &session->machine.shared);
+                            shares_cpus(session) ? &session->machine.shared : NULL);
     spec.output_path = file_of(arena, trial, "stdout.log");
     spec.log_path = file_of(arena, trial, "stderr.log");
     spec.awaits_descendants = true;
     spec.layout = trial->layout;
     spec.keeper_cpus = helper_cpus(session);
-    if (trial->is_solo && !trial->port && !trial->is_explaining && !session->machine.perf.refusal)
+    if (errand->purpose == PURPOSE_MEASURE && trial->is_solo && !trial->port &&
+        !session->machine.perf.refusal)
         spec.timed_cpus = &session->machine.all;
-    if (is_sampled(session, trial) &&
-        !profiler_prepare(session, arena, &spec, trial->slot, trial->port != 0))
+    if (errand->purpose == PURPOSE_PROFILE && !profiler_prepare(session, arena, trial, &spec))
         return false;
+    if (errand->wrapper.len)
+        spec.argv = wrapped(arena, errand->wrapper, spec.argv);
     trial->main = job_prepare(&session->supervisor, &spec);
     if (!trial->main)
         return false;
@@ -102,18 +121,18 @@ static bool check_servers(Session *session, Arena *arena, Trials trials, const c
 
 typedef enum { STEP_WARMUP, STEP_PROGRAM, STEP_LOAD } Step;
 
-static void open_window(const Session *session, Trial *trial) {
-    if (is_sampled(session, trial))
+static void open_window(Trial *trial) {
+    if (is_sampled_under_load(trial))
         job_sample(trial->main, true);
     trial->cpu_s = descendants_cpu_s(trial->main->keeper);
     witness_start(&trial->witness);
 }
 
 // A load's window closes as soon as that load ends, whatever the other arms' loads do.
-static void close_window(const Session *session, Trial *trial) {
+static void close_window(Trial *trial) {
     witness_stop(&trial->witness);
     trial->cpu_s = descendants_cpu_s(trial->main->keeper) - trial->cpu_s;
-    if (is_sampled(session, trial))
+    if (is_sampled_under_load(trial))
         job_sample(trial->main, false);
 }
 
@@ -148,7 +167,7 @@ static bool await_step(Session *session, Arena *arena, Trials trials, Step step)
                            session, arena, trial, job,
                            format(arena, "%s %.*s", names[step], ARG(job_ending(arena, job))));
             if (step == STEP_LOAD)
-                close_window(session, trial);
+                close_window(trial);
             is_done[i] = true;
             left--;
         }
@@ -265,7 +284,7 @@ static bool run_servers(Session *session, Arena *arena, Trials trials) {
         if (!prepare_load(session, arena, trial))
             return false;
     EACH (Trial, trial, trials)
-        open_window(session, trial);
+        open_window(trial);
     EACH (const Trial, trial, trials)
         job_begin(trial->helper);
     if (!await_step(session, arena, trials, STEP_LOAD))
@@ -290,7 +309,7 @@ static void warn_of_lost_children(Session *session) {
                           ARG(perf_refusal_advice(arena, session->machine.perf.refusal))));
 }
 
-static bool conclude(Session *session, Arena *arena, Trial *trial) {
+static void conclude(Session *session, Trial *trial) {
     const JobResult *result = &trial->main->result;
     trial->rss_peak_bytes = result->rss_peak_bytes;
     trial->cpu_s = witnessed_cpu_s(&trial->witness, trial->cpu_s, result->loses_children);
@@ -298,9 +317,13 @@ static bool conclude(Session *session, Arena *arena, Trial *trial) {
     session->samples_all_cpus |= result->leaves_its_cpus;
     if (isnan(trial->cpu_s))
         warn_of_lost_children(session);
-    return !is_sampled(session, trial) ||
-           profiler_save(session, arena, trial->main, trial->slot,
-                         (SampledTime){trial->cpu_s, trial->witness.clock_s}, trial->folder);
+    if (session->errand.purpose != PURPOSE_MEASURE || session->is_rehearsing)
+        return;
+    Workload *workload = session_workload(session);
+    workload->cpu_s = fmax(workload->cpu_s, trial->cpu_s);
+    workload->faults = fmax(workload->faults, result->faults);
+    workload->switches = fmax(workload->switches, result->switches);
+    workload->rss_peak_bytes = fmax(workload->rss_peak_bytes, result->rss_peak_bytes);
 }
 
 bool run_trials(Session *session, Arena *arena, Trials trials) {
@@ -309,7 +332,8 @@ bool run_trials(Session *session, Arena *arena, Trials trials) {
     bool ok = session->benchmark->load ? run_servers(session, arena, trials)
                                        : run_programs(session, arena, trials);
     EACH (Trial, trial, trials) {
-        ok = ok && conclude(session, arena, trial);
+        if (ok)
+            conclude(session, trial);
         witness_close(&trial->witness);
     }
     return ok;

@@ -8,8 +8,9 @@ static const struct {
     const char *key, *words;
 } DIFF_MATCHES[] = {
     [DIFF_UNKNOWN] = {"", ""},
-    [DIFF_OUTSIDE] = {"", ""},
-    [DIFF_FILE] = {"file", "the diff changes its file"},
+    [DIFF_OUTSIDE] = {"", "not in the diff"},
+    [DIFF_FILE] = {"file", "not in the diff"},
+    [DIFF_MACRO] = {"macro", "the diff changes a macro that it uses"},
     [DIFF_NEAR] = {"near", "the diff changes a line nearby"},
     [DIFF_FUNCTION] = {"function", "the diff changes this function"},
     [DIFF_LINE] = {"line", "the diff changes this line"},
@@ -80,9 +81,10 @@ static Str causes_sentence(Arena *arena, const Finding *finding) {
         whole = amount(arena, finding, finding->change);
     Text text = {.arena = arena};
     add_name(&text, first);
-    if (str_equal(part, whole))
+    bool is_wait = finding->cost->resource == RESOURCE_THREAD_WAITS;
+    if (str_equal(part, whole) && !is_wait)
         text_printf(&text, " added all %.*s", ARG(whole));
-    else if (first->change < finding->change)
+    else if (first->change < finding->change && !is_wait)
         text_printf(&text, " added %.*s of the %.*s",
                     ARG(part_digits(arena, finding->of, first->change, scale_of(finding))),
                     ARG(whole));
@@ -102,6 +104,9 @@ static Str causes_sentence(Arena *arena, const Finding *finding) {
         text_add(&text, more ? format(arena, ", and %zu more function%s grew.", more, plural(more))
                              : S("."));
     }
+    if (finding->is_recorded && first->lacks_lines)
+        text_add(&text, S(" The program has no debug information; build it with " CODE(
+                            "-g") " to see which line costs the most."));
     return text_str(&text);
 }
 
@@ -121,6 +126,9 @@ Str finding_sentence(Arena *arena, const Finding *finding) {
     case FINDING_BROKEN_STACKS:
         return S("Most stacks lack their callers, so the profiles cannot show a cause.");
     case FINDING_NO_CALLER:
+        if (str_is(finding->function, UNSAMPLED_WAIT_FRAME))
+            return S("To see where it waits, profsum must run as root, or with " CODE(
+                "kernel.perf_event_paranoid") " at 1 or less.");
         if (symbol_is_unresolved(finding->function))
             return S("The rise lies in code without symbols, so no function can be named.");
         return format(arena,
@@ -138,7 +146,9 @@ void report_findings(Document *section, const Comparison *comparison) {
         document_table(section, "causes", S("Causes"),
                        HEADINGS("Cause", "At", "In the diff", "Added", "Mostly in", "Called from"));
     EACH (const Finding, finding, comparison->findings)
-        EACH (const Cause, cause, finding->causes) {
+        for (size_t i = 0;
+             finding == finding_on(comparison, finding->cost) && i < finding->causes.len; i++) {
+            const Cause *cause = &finding->causes.items[i];
             table_add(table, name_cell(cause->name));
             Cell place = name_cell(place_of(arena, cause));
             place.links = add_link(arena, NULL, cause);

@@ -18,5 +18,5 @@ void report_charts(Document *document, const Analysis *analysis, const Legend *l
 
 void report_arm_flame(Document *section, const Analysis *analysis, const Arm *arm,
                       const Legend *legend);
-void report_comparison_flame(Document *section, const Analysis *analysis,
-                             const Comparison *comparison);
+void report_comparison_flames(Document *section, const Analysis *analysis,
+                              const Comparison *comparison);

@@ -42,20 +42,36 @@ void report_arm_flame(Document *section, const Analysis *analysis, const Arm *ar
         ->legend = legend;
 }
 
-void report_comparison_flame(Document *section, const Analysis *analysis,
-                             const Comparison *comparison) {
-    if (!comparison->has_rows)
-        return;
+static void add_change_flame(Document *section, const Analysis *analysis,
+                             const Comparison *comparison, const Breakdown *cost, Str width,
+                             Cell style) {
     Arena scratch = {0};
     const Arm *arm = comparison->arm, *reference = comparison->reference;
-    Str caption = format(section->arena, "Width is %.*s" COLOUR "%s",
-                         ARG(quantity_phrase(section->arena, comparison->rows_of, arm->is_program)),
-                         arm->split->traits & METRIC_EXACT ? "" : " The colour includes noise.");
-    Chart *chart = add_flame(section, &scratch, align_arms(&scratch, arm->split, arm, reference),
-                             analysis->settings->rules, most_frames(analysis), caption,
-                             part_cell(comparison->rows_of, 0, whole_scale(comparison)));
+    Str caption = format(section->arena, "Width is %.*s" COLOUR "%s", ARG(width),
+                         cost->traits & METRIC_EXACT ? "" : " The colour includes noise.");
+    Chart *chart = add_flame(section, &scratch, align_arms(&scratch, cost, arm, reference),
+                             analysis->settings->rules, most_frames(analysis), caption, style);
     chart->flame.before = reference->name;
     chart->flame.after = arm->name;
+}
+
+void report_comparison_flames(Document *section, const Analysis *analysis,
+                              const Comparison *comparison) {
+    static const char *const widths[RESOURCE_COUNT] = {
+        [RESOURCE_SCRIPT_CPU_TIME] = "CPU time, as the runtime sees its functions",
+        [RESOURCE_THREAD_WAITS] = "the time that threads waited, beside the time that they ran",
+        [RESOURCE_TOUCHED_MEMORY] = "memory, by the code that first touched it"};
+    const Arm *arm = comparison->arm;
+    EACH (const Finding, finding, comparison->findings)
+        if (only_explains(finding->cost->resource))
+            add_change_flame(section, analysis, comparison, finding->cost,
+                             str(widths[finding->cost->resource]),
+                             part_cell(finding->of, 0,
+                                       fmax(finding->before, finding->before + finding->change)));
+    if (comparison->has_rows)
+        add_change_flame(section, analysis, comparison, arm->split,
+                         quantity_phrase(section->arena, comparison->rows_of, arm->is_program),
+                         part_cell(comparison->rows_of, 0, whole_scale(comparison)));
 }
 
 // The view gives names and costs, and `sorted` the buckets. Threads that are left out take no room.

@@ -84,6 +84,25 @@ static Str why_not_decided(Arena *arena, const GateResult *result) {
     return S("The runs are too noisy to tell on which side of the limit it lies.");
 }
 
+static Str moved_code_sentences(const Story *story) {
+    Text text = {.arena = story->arena};
+    text_add(&text, S("The same work ran from other addresses: what got slower has the same "
+                      "machine code, and Cachegrind counts as many instructions, cache misses and "
+                      "mispredictions. The next edit may undo that, so it does not count."));
+    add_sentence(&text, checked_sentence(story));
+    return text_str(&text);
+}
+
+// A finding that names no cause leaves room for what the totals tell.
+static Str own_cost_sentences(const Story *story) {
+    const Finding *finding = story_finding(story);
+    Text text = {.arena = story->arena};
+    if (!finding || (finding->is_recorded && finding->kind != FINDING_CAUSES))
+        add_sentence(&text, totals_sentence(story));
+    add_sentence(&text, finding_sentence(story->arena, finding));
+    return text.len ? text_str(&text) : totals_sentence(story);
+}
+
 Str cause_sentences(const Story *story) {
     Arena *arena = story->arena;
     const Analysis *analysis = story->analysis;
@@ -91,6 +110,8 @@ Str cause_sentences(const Story *story) {
     const Comparison *leading = story->leading;
     if (deciding && deciding->blocker)
         return blocked_advice(arena, deciding->blocker);
+    if (deciding && deciding->is_excused)
+        return moved_code_sentences(story);
     Text text = {.arena = arena};
     if (deciding)
         add_sentence(&text, why_not_decided(arena, deciding));
@@ -106,8 +127,7 @@ Str cause_sentences(const Story *story) {
         (!split_finding(leading) || split_finding(leading)->kind != FINDING_CAUSES))
         return text_str(&text);
     if (!tells_of_split(story)) {
-        Str found = finding_sentence(arena, story_finding(story));
-        add_sentence(&text, found.len ? found : totals_sentence(story));
+        add_sentence(&text, own_cost_sentences(story));
     } else if (leading) {
         add_sentence(&text, cost_beside_gate(story));
         add_sentence(&text, split_sentences(arena, leading, deciding));

@@ -36,6 +36,9 @@ static Str gate_headline(const Story *story) {
     const Gate *gate = result->gate;
     if (result->blocker)
         return blocked_headline(arena, result);
+    if (result->is_excused)
+        return format(arena, "%.*s, but only because its code moved",
+                      ARG(gate_statement(arena, result)));
     if (measured_phrase(arena, result).len)
         return format(arena, "%.*s%.*s; the limit is %.*s", ARG(gate_statement(arena, result)),
                       ARG(result->verdict == VERDICT_FAIL ? unchanged_costs(story) : S("")),

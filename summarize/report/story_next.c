@@ -1,6 +1,7 @@
 // The third line: what was measured, and what to do about the verdict.
 #include "base/process.h"
 #include "summarize/compare/contention.h"
+#include "summarize/judge/moved_code.h"
 #include "summarize/report/phrases.h"
 #include "summarize/report/story.h"
 
@@ -51,7 +52,7 @@ static Str look_closer(const Story *story) {
     Arena *arena = story->arena;
     const Comparison *leading = story->leading;
     const Finding *finding = story_finding(story);
-    if (!leading->has_rows || (!finding && !tells_of_split(story)))
+    if (!finding && (!leading->has_rows || !tells_of_split(story)))
         return S("");
     Str before = leading->reference->path, after = leading->arm->path;
     if (!before.len || !after.len || str_equal(before, after))
@@ -59,7 +60,8 @@ static Str look_closer(const Story *story) {
     Text command = {.arena = arena};
     text_printf(&command, "profsum diff %.*s %.*s", ARG(path_argument(arena, before)),
                 ARG(path_argument(arena, after)));
-    if (finding && finding->of && finding->of->metric.len)
+    if (finding &&
+        ((finding->of && finding->of->metric.len) || only_explains(finding->cost->resource)))
         text_printf(&command, " --metric %.*s", ARG(shell_quoted(arena, finding->cost->metric)));
     return format(arena, "To look closer: " NAME, ARG(text_str(&command)));
 }
@@ -101,6 +103,9 @@ static Str how_to_decide(Arena *arena, const GateResult *result) {
 }
 
 static Str how_to_profile(const Comparison *comparison) {
+    if (comparison->schedule != SCHEDULE_UNKNOWN && comparison->arm->runs.items[0]->harness.exists)
+        return S("To learn the cause, record with profiles, and have the harness run only this "
+                 "benchmark.");
     if (comparison->schedule != SCHEDULE_UNKNOWN)
         return S("To learn the cause, record where perf events are allowed, and without " CODE(
             "--no-profile") ".");
@@ -116,7 +121,11 @@ static Str advice(const Story *story) {
         return how_to_decide(story->arena, deciding);
     if (!leading || verdict == VERDICT_PASS || verdict == VERDICT_NO_DATA)
         return S("");
-    if (deciding && !leading->arm->split && gates_cost(deciding) &&
+    if (deciding && is_moved_code_uncounted(deciding))
+        return S("The rise lies in machine code that only moved. Where Valgrind can run the "
+                 "program, profsum checks that it does the same work; " CODE(
+                     "-falign-functions=64") " may also cure it.");
+    if (deciding && !leading->arm->split && !deciding->finding && gates_cost(deciding) &&
         !story->analysis->is_of_solo_runs)
         return how_to_profile(leading);
     return look_closer(story);

@@ -103,7 +103,7 @@ static void add_comparison(Document *document, const Analysis *analysis,
         text_cell(isfinite(percent) ? percent_change_text(arena, percent) : S(""));
     report_comparison(section, comparison);
     if (document->wants_charts)
-        report_comparison_flame(section, analysis, comparison);
+        report_comparison_flames(section, analysis, comparison);
 }
 
 // Of many comparisons, only the first few that fail a gate are open.

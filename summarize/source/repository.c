@@ -43,6 +43,20 @@ Strs revision_files(Arena *arena, Revision revision) {
     return files;
 }
 
+Strs revision_files_with(Arena *arena, Revision revision, Str word) {
+    Str list;
+    git_output(arena,
+               GIT("grep", "--no-color", "--full-name", "-zlwIF", "-e", str_copy(arena, word).data,
+                   revision.is_dirty ? "--untracked" : revision.commit.data, "--", ":/"),
+               &list);
+    Strs files = {0};
+    while (list.len) {
+        Str path = take_until(&list, 0);
+        PUSH(arena, &files, revision.is_dirty ? path : str_from(path, revision.commit.len + 1));
+    }
+    return files;
+}
+
 Str revision_text(Arena *arena, Revision revision, Str path) {
     Str text = S("");
     if (!revision.is_dirty) {

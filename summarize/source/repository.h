@@ -27,6 +27,9 @@ Revision find_revision(Arena *arena, Str recorded);
 Strs revision_files(Arena *arena, Revision revision);
 Str revision_text(Arena *arena, Revision revision, Str path);
 
+// Those that hold a word, which has only letters, digits and underscores.
+Strs revision_files_with(Arena *arena, Revision revision, Str word);
+
 // Without its earlier path, a file that only moved would look new in every line.
 typedef struct {
     Str path, earlier_path;

@@ -9,14 +9,20 @@ typedef enum {
     DIFF_UNKNOWN,
     DIFF_OUTSIDE, // its file is the same in both
     DIFF_FILE,
-    DIFF_NEAR, // within a few lines, where its function's extent is not clear
+    DIFF_NEAR,  // within a few lines, where its function's extent is not clear
+    DIFF_MACRO, // its function uses a macro that is edited, or one that uses such a macro
     DIFF_FUNCTION,
     DIFF_LINE,
 } DiffMatch;
 
+static inline bool is_edit(DiffMatch match) {
+    return match >= DIFF_MACRO;
+}
+
 // Zeroed for code that the repository does not have.
 typedef struct {
-    Str path; // from the repository's top
+    Str path;      // from the repository's top
+    uint32_t line; // the profile's or, where that tells only the function, its first edited one
     DiffMatch match;
     Str url;
 } SourcePlace;
@@ -34,8 +40,16 @@ typedef struct {
 // The commits are as captures give them. NULL if the repository is, or if it lacks `after`.
 SourceDiff *repository_diff(Repository *repository, Str before, Str after);
 
-// Whether the diff changes any file of this one's name. It asks git nothing more.
-bool may_be_edited(const SourceDiff *diff, Str file);
+// In these, `file` and `line` are as a profile of `after` gives them.
 
-// `file` and `line` are as a profile of `after` gives them.
+// Whether the repository has a file that this may be. It asks git nothing more.
+bool may_be_tracked(const SourceDiff *diff, Str file);
+// False if the diff surely edits no function of the file, which may be empty for any.
+bool may_be_edited(SourceDiff *diff, Str file);
+
+// Without a file, only a function that the diff edits is found, by its name.
 SourcePlace find_source(SourceDiff *diff, Str function, Str file, uint32_t line);
+
+// The line of `before` that has become this one, with or without an edit. 0 if it is new, and
+// UINT32_MAX if that is not known.
+uint32_t earlier_line(SourceDiff *diff, Str file, uint32_t line);

@@ -103,6 +103,24 @@ static bool shows_nesting(Str line) {
     return line.len && !strchr("#/*{)", line.data[0]) && !is_label;
 }
 
+static Str take_identifier(Str *text) {
+    while (text->len && !is_word(str_first(*text)))
+        *text = str_from(*text, 1);
+    size_t length = 0;
+    while (length < text->len && is_word(text->data[length]))
+        length++;
+    Str word = str_head(*text, length);
+    *text = str_from(*text, length);
+    return word;
+}
+
+// Such a line may call the function, but does not define it.
+static bool is_statement(Str line) {
+    static const char *const keywords[] = {"if",     "else",  "elif", "for",    "foreach", "while",
+                                           "switch", "match", "case", "return", "with",    NULL};
+    return str_last(trim(line)) == ';' || str_among(take_identifier(&line), keywords);
+}
+
 // The innermost line of that word which opens a block around `line`; 0 if there is none.
 static uint32_t heading_above(Strs lines, uint32_t line, Str word) {
     size_t depth = SIZE_MAX;
@@ -110,7 +128,7 @@ static uint32_t heading_above(Strs lines, uint32_t line, Str word) {
         Str text = lines.items[line - 1];
         if (!shows_nesting(text) || indentation(text) >= depth)
             continue;
-        if (has_word(text, word) && str_last(trim(text)) != ';')
+        if (has_word(text, word) && !is_statement(text))
             return line;
         depth = indentation(text);
     }
@@ -118,7 +136,7 @@ static uint32_t heading_above(Strs lines, uint32_t line, Str word) {
 }
 
 LineRange function_around(Strs lines, uint32_t line, Str word) {
-    uint32_t first = word.len && line <= lines.len ? heading_above(lines, line, word) : 0;
+    uint32_t first = line > lines.len ? 0 : word.len ? heading_above(lines, line, word) : line;
     if (!first)
         return (LineRange){0};
     LineRange range = {.first = first, .last = first};
@@ -132,5 +150,36 @@ LineRange function_around(Strs lines, uint32_t line, Str word) {
         if (indentation(text) <= depth)
             break;
     }
-    return range;
+    return word.len || range.last > first + 1 ? range : (LineRange){0};
+}
+
+bool may_define_macros(Str path) {
+    static const char *const endings[] = {"c",   "h",   "cc",  "cpp", "cxx", "hh", "hpp",
+                                          "hxx", "inc", "inl", "def", "rs",  NULL};
+    return cut_last(path, ".", NULL, &path) && str_among(path, endings);
+}
+
+Macros find_macros(Arena *arena, Strs lines) {
+    Macros macros = {0};
+    for (uint32_t line = 1; line <= lines.len; line++) {
+        Str text = trim(lines.items[line - 1]);
+        if (take_prefix(&text, "macro_rules!")) {
+            Str name = take_identifier(&text);
+            PUSH(arena, &macros, (Macro){name, function_around(lines, line, name)});
+        } else if (take_prefix(&text, "#") && str_is(take_identifier(&text), "define")) {
+            LineRange range = {line, line};
+            while (range.last < lines.len && str_last(trim(lines.items[range.last - 1])) == '\\')
+                range.last++;
+            PUSH(arena, &macros, (Macro){take_identifier(&text), range});
+        }
+    }
+    return macros;
+}
+
+uint32_t line_with_any(Strs lines, LineRange range, const Interner *words) {
+    for (uint32_t line = range.first; words->strings.len && line && line <= range.last; line++)
+        for (Str text = lines.items[line - 1]; text.len;)
+            if (is_interned(words, take_identifier(&text)))
+                return line;
+    return 0;
 }

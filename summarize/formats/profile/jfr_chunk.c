@@ -66,7 +66,10 @@ JfrHeader jfr_header(Str bytes) {
                        .size = big_endian(bytes, 8, 8),
                        .checkpoint_offset = big_endian(bytes, 16, 8),
                        .metadata_offset = big_endian(bytes, 24, 8),
+                       .start_ns = big_endian(bytes, 32, 8),
                        .duration_ns = big_endian(bytes, 40, 8),
+                       .start_ticks = big_endian(bytes, 48, 8),
+                       .ticks_a_second = big_endian(bytes, 56, 8),
                        .is_finished = bytes.data[64] == 0,
                        .has_varints = bytes.data[67] & 1};
 }

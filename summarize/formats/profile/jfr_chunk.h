@@ -14,6 +14,7 @@ enum { JFR_HEADER_BYTES = 68 };
 typedef struct {
     unsigned major, minor;
     uint64_t size, checkpoint_offset, metadata_offset, duration_ns;
+    uint64_t start_ns, start_ticks, ticks_a_second; // the first is since 1970
     bool is_finished, has_varints;
 } JfrHeader;
 

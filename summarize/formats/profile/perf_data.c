@@ -1,5 +1,7 @@
 // perf.data, as `perf record` writes it to a file or a pipe: replays its records, and adds each
 // sample to the profile.
+#include "summarize/formats/profile/perf_data.h"
+
 #include "summarize/formats/perf_tally.h"
 #include "summarize/formats/profile/perf_data_records.h"
 #include "summarize/formats/profile/perf_data_stack.h"
@@ -33,6 +35,7 @@ typedef struct {
     Tasks tasks;
     Modules modules;
     StackBuilder stack;
+    Moments *moments; // NULL unless they are wanted
 
     PerfTally tally;
     Ids tallied; // by the header's event
@@ -93,10 +96,41 @@ static bool weigh(Replay *replay, Sample *sample) {
     return true;
 }
 
-static void add_stack(Replay *replay, Weight weight) {
-    perf_tally_sample(replay->profile, &replay->tally.items[weight.event],
-                      profile_stack_row(replay->profile, replay->stack.frames, weight.thread),
-                      weight.period);
+// Gives its row.
+static uint32_t add_stack(Replay *replay, Weight weight) {
+    uint32_t row = profile_stack_row(replay->profile, replay->stack.frames, weight.thread);
+    perf_tally_sample(replay->profile, &replay->tally.items[weight.event], row, weight.period);
+    return row;
+}
+
+static void note_sample(Replay *replay, const Sample *sample, uint32_t row) {
+    if (replay->moments)
+        PUSH(&replay->reader->scratch, replay->moments,
+             (Moment){.kind = MOMENT_SAMPLE,
+                      .pid = sample->pid,
+                      .tid = sample->tid,
+                      .time_ns = sample->time_ns,
+                      .row = row,
+                      .data_address = sample->data_address,
+                      .module = place_module(replay->stack.leaf),
+                      .symbol = place_symbol(replay->stack.leaf)});
+}
+
+static void note_moment(Replay *replay, Record record, MomentKind kind) {
+    Sample own;
+    if (replay->moments && perf_sample_identify(&replay->header, record, &own))
+        PUSH(&replay->reader->scratch, replay->moments,
+             (Moment){.kind = kind,
+                      .pid = own.pid,
+                      .tid = own.tid,
+                      .time_ns = own.time_ns,
+                      .row = NO_ID});
+}
+
+static MomentKind kind_of_switch(Record record) {
+    if (!(record.misc & PERF_RECORD_MISC_SWITCH_OUT))
+        return MOMENT_RESUME;
+    return record.misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? MOMENT_PREEMPT : MOMENT_BLOCK;
 }
 
 static Deferrals *deferrals_of(Replay *replay, uint32_t tid) {
@@ -142,7 +176,7 @@ static bool read_sample(Replay *replay, Record record) {
         if (cookie)
             defer(replay, &sample, cookie, *weight);
         else
-            add_stack(replay, *weight);
+            note_sample(replay, &sample, add_stack(replay, *weight));
     }
     return !failed(replay->reader->stream->error);
 }
@@ -191,8 +225,10 @@ static bool read_mapping(Replay *replay, Record record, Cursor *cursor) {
 static void read_name(Replay *replay, Record record, Cursor *cursor) {
     uint32_t pid = cursor_u32(cursor), tid = cursor_u32(cursor);
     tasks_rename(&replay->tasks, tid, cursor_text(cursor));
-    if (record.misc & PERF_RECORD_MISC_COMM_EXEC)
+    if (record.misc & PERF_RECORD_MISC_COMM_EXEC) {
         tasks_exec(&replay->tasks, pid);
+        note_moment(replay, record, MOMENT_EXEC);
+    }
 }
 
 static void read_fork(Replay *replay, Record record, Cursor *cursor) {
@@ -219,6 +255,12 @@ static bool read_record(void *context, Record record) {
         break;
     case PERF_RECORD_FORK:
         read_fork(replay, record, &cursor);
+        break;
+    case PERF_RECORD_SWITCH:
+        note_moment(replay, record, kind_of_switch(record));
+        break;
+    case PERF_RECORD_EXIT:
+        note_moment(replay, record, MOMENT_EXIT);
         break;
     case RECORD_DEFERRED_CHAIN:
         read_deferred_chain(replay, record, &cursor);
@@ -251,8 +293,9 @@ static void finish(Replay *replay) {
     stacks_doubt(&replay->stack);
 }
 
-static bool read_perf_data(Reader *reader) {
+bool perf_data_read_moments(Reader *reader, Moments *moments) {
     Replay replay = {.reader = reader,
+                     .moments = moments,
                      .profile = reader_profile(reader, true),
                      .tasks = {.arena = &reader->scratch},
                      .first_time_s = NAN,
@@ -267,6 +310,10 @@ static bool read_perf_data(Reader *reader) {
         finish(&replay);
     whole_input_close(&input);
     return ok;
+}
+
+static bool read_perf_data(Reader *reader) {
+    return perf_data_read_moments(reader, NULL);
 }
 
 const Format PERF_DATA_FORMAT = {.kind = {"perf-data", ROLE_PROFILE, 1, SEVERAL_COMPETE},

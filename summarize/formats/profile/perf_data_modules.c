@@ -25,6 +25,7 @@ struct Module {
 
 struct CodePlace {
     Module *module;
+    Str symbol;
     Ids frames;
     bool is_in_binary, has_sought_rule;
     uint64_t linked_address;
@@ -151,6 +152,7 @@ static CodePlace *new_place(Modules *modules, Module *module, uint64_t key) {
     }
     SourceFrames frames =
         binary_frames(module->binary, place->linked_address, reader->options.search.shows_inlined);
+    place->symbol = frames.items[0].function;
     SCRATCH(temporary);
     for (size_t i = frames.len; i-- > 0;) {
         SourceFrame frame = frames.items[i];
@@ -184,6 +186,14 @@ CodePlace *modules_place(Modules *modules, const Region *region, uint64_t addres
 
 Ids place_frames(const CodePlace *place) {
     return place->frames;
+}
+
+Str place_module(const CodePlace *place) {
+    return place->module->path;
+}
+
+Str place_symbol(const CodePlace *place) {
+    return place->symbol;
 }
 
 void place_count_sample(CodePlace *place) {

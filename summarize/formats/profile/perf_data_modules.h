@@ -32,6 +32,9 @@ uint32_t modules_add(Modules *modules, uint32_t pid, Str path, Str build_id);
 CodePlace *modules_place(Modules *modules, const Region *region, uint64_t address, bool is_kernel);
 // The profile's frames there, innermost first.
 Ids place_frames(const CodePlace *place);
+// Its module's path, and the linker's name of the function that holds it, or "".
+Str place_module(const CodePlace *place);
+Str place_symbol(const CodePlace *place);
 // Counts a sample that was taken there.
 void place_count_sample(CodePlace *place);
 // Makes the state, whose code is at that place, that of its caller.

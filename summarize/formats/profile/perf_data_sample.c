@@ -97,8 +97,8 @@ bool perf_sample_read(const PerfHeader *header, Record record, Sample *sample) {
         return false;
     const struct perf_event_attr *attr = &sample->event->attr;
     uint64_t type = attr->sample_type;
-    cursor_bytes(&cursor, size_of(type, PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID |
-                                            PERF_SAMPLE_CPU));
+    sample->data_address = take_if(&cursor, type & PERF_SAMPLE_ADDR, 0);
+    cursor_bytes(&cursor, size_of(type, PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU));
     sample->period = take_if(&cursor, type & PERF_SAMPLE_PERIOD, attr->sample_period);
     if (type & PERF_SAMPLE_READ)
         sample->counts = take_counts(&cursor, attr->read_format);

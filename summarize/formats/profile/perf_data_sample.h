@@ -7,7 +7,7 @@
 typedef struct {
     const RecordedEvent *event;
     uint32_t pid, tid; // NO_ID if unknown
-    uint64_t ip, time_ns, period, id;
+    uint64_t ip, data_address, time_ns, period, id;
     Str counts; // what was read from the counters
     Str chain;  // addresses and markers, leaf first
     Str registers, stack;

@@ -9,8 +9,10 @@ static CodePlace *add_address(StackBuilder *builder, const AddressSpace *space, 
                               bool is_kernel) {
     CodePlace *place =
         modules_place(builder->modules, space_find(space, address), address, is_kernel);
-    if (!builder->frames.len)
+    if (!builder->frames.len) {
         place_count_sample(place);
+        builder->leaf = place;
+    }
     Ids frames = place_frames(place);
     PUSH_ALL(&builder->modules->header->reader->scratch, &builder->frames, frames);
     return place;

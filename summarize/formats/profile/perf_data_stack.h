@@ -8,6 +8,7 @@ typedef struct {
     Modules *modules;
     const Tasks *tasks;
     Ids frames; // innermost first
+    const CodePlace *leaf;
 
     size_t all, cut;          // stacks, and those that end at the kernel's limit on frames
     size_t unwound, outgrown; // stacks, and those that were deeper than their copy

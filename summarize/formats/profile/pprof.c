@@ -4,6 +4,7 @@
 #include "summarize/formats/profile/pprof_fields.h"
 #include "summarize/formats/reading.h"
 #include "summarize/input/protobuf.h"
+#include "summarize/model/cost.h"
 
 typedef VEC(uint64_t) Integers;
 
@@ -88,6 +89,8 @@ static void add_metric(Pprof *pprof, Str sample_type, bool has_cpu) {
         traits = METRIC_ON_CPU | METRIC_CPU_CLOCK;
     else if (has_cpu && (str_is(name, "samples") || str_is(name, "cpu")))
         traits = METRIC_ON_CPU;
+    else if (explaining_metric(name))
+        traits = explaining_metric(name)->traits;
     pprof->scales[pprof->profile->metrics.len] = fmax(nanoseconds, 1);
     profile_metric(pprof->profile, name,
                    nanoseconds > 0         ? UNIT_NANOSECONDS
@@ -126,8 +129,11 @@ static void add_location(Pprof *pprof, Str location) {
         name = name.len ? name : string_field(pprof, function, FUNCTION_SYSTEM_NAME);
         if (!name.len)
             continue;
+        Str file = string_field(pprof, function, FUNCTION_FILE);
         FrameName frame = native_frame(name, module);
-        frame.file = string_field(pprof, function, FUNCTION_FILE);
+        if (file.len && str_equal(file, module))
+            frame = (FrameName){.symbol = name, .module = file, .kind = FRAME_SCRIPT};
+        frame.file = file;
         if (frame.file.len)
             frame.line = line_number((double)integer_field(pprof, field.bytes, LINE_NUMBER));
         PUSH(scratch, frames, profile_frame(pprof->profile, frame));

@@ -3,6 +3,8 @@
 #include "summarize/formats/profile/pprof_fields.h"
 #include "summarize/input/protobuf.h"
 
+#include <math.h>
+
 typedef struct {
     Arena *arena;
     const Profile *profile;
@@ -21,14 +23,17 @@ static void close_message(Text *parent, uint64_t number, Text *child) {
     child->len = 0;
 }
 
+static Str name_of(const Metric *metric) {
+    return metric->traits & METRIC_CPU_CLOCK ? S("cpu") : metric->name;
+}
+
 static void write_sample_type(Writer *writer, const Metric *metric) {
     Str unit = S("count");
     if (metric->unit == UNIT_NANOSECONDS)
         unit = S("nanoseconds");
     if (metric->unit == UNIT_BYTES)
         unit = S("bytes");
-    put_string(writer, &writer->message, TYPE_NAME,
-               metric->traits & METRIC_CPU_CLOCK ? S("cpu") : metric->name);
+    put_string(writer, &writer->message, TYPE_NAME, name_of(metric));
     put_string(writer, &writer->message, TYPE_UNIT, unit);
     close_message(&writer->file, SAMPLE_TYPE, &writer->message);
 }
@@ -40,7 +45,8 @@ static void write_sample(Writer *writer, size_t index) {
         put_varint(&writer->inner, (uint64_t)profile->nodes.items[node].frame + 1);
     close_message(&writer->message, SAMPLE_LOCATIONS, &writer->inner);
     for (size_t i = 0; i < profile->metrics.len; i++)
-        put_varint(&writer->inner, (uint64_t)column_at(profile->metrics.items[i]->self, index));
+        put_varint(&writer->inner,
+                   (uint64_t)round(column_at(profile->metrics.items[i]->self, index)));
     close_message(&writer->message, SAMPLE_VALUES, &writer->inner);
     put_string(writer, &writer->inner, LABEL_KEY, S(THREAD_LABEL));
     put_string(writer, &writer->inner, LABEL_TEXT, interned(&profile->threads, row.thread));
@@ -89,7 +95,8 @@ Str pprof_write(Arena *arena, const Input *input) {
     intern(arena, &writer.strings, S(""));
     for (size_t i = 0; i < profile->metrics.len; i++)
         write_sample_type(&writer, profile->metrics.items[i]);
-    put_string(&writer, &writer.file, DEFAULT_SAMPLE_TYPE, S("cpu"));
+    put_string(&writer, &writer.file, DEFAULT_SAMPLE_TYPE,
+               name_of(profile_default_metric(profile)));
     if (profile->window_s > 0)
         put_proto_integer(&writer.file, DURATION_NANOS, (uint64_t)(profile->window_s * 1e9));
     for (size_t row = 0; row < profile->rows.len; row++)

@@ -19,6 +19,8 @@ typedef enum {
     KEY_BUSY_S,
     KEY_WAIT_S,
     KEY_OVERLAP,
+    KEY_CHANGED_CODE,
+    KEY_COUNTED_WORK,
     KEY_COUNT,
 } RecordKey;
 
@@ -37,6 +39,8 @@ static const char *const KEYS[KEY_COUNT] = {
     [KEY_BUSY_S] = "busy_s",
     [KEY_WAIT_S] = "wait_s",
     [KEY_OVERLAP] = "overlap",
+    [KEY_CHANGED_CODE] = FACT_OF_CHANGED_CODE,
+    [KEY_COUNTED_WORK] = FACT_OF_COUNTED_WORK,
 };
 
 static const char *const NEEDS[KEY_COUNT] = {
@@ -54,6 +58,8 @@ static const char *const NEEDS[KEY_COUNT] = {
     [KEY_BUSY_S] = "a number of seconds above 0",
     [KEY_WAIT_S] = "a number of seconds",
     [KEY_OVERLAP] = "a share from 0 to 1",
+    [KEY_CHANGED_CODE] = "a percentage",
+    [KEY_COUNTED_WORK] = "a percentage",
 };
 
 typedef struct {
@@ -78,8 +84,10 @@ static bool is_valid(RecordKey key, Str text) {
     double value;
     if (!parse_double(text, &value) || value < 0)
         return false;
-    if (key == KEY_WAIT_S || key == KEY_OVERLAP)
-        return key == KEY_WAIT_S || value <= 1;
+    if (key == KEY_WAIT_S || key == KEY_CHANGED_CODE || key == KEY_COUNTED_WORK)
+        return true;
+    if (key == KEY_OVERLAP)
+        return value <= 1;
     if (key == KEY_CONFIDENCE)
         return value >= 50 && value < 100;
     return value > 0 && ((key != KEY_CPUS_EACH && key != KEY_MOST_ROUNDS) || value == floor(value));

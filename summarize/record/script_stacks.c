@@ -1,0 +1,75 @@
+#include "summarize/record/script_stacks.h"
+
+// When a process was sighted.
+typedef struct {
+    uint64_t first_ns, last_ns;
+} Watched;
+
+typedef struct {
+    IdMap ids; // by process
+    VEC(Watched) spans;
+} WatchedProcesses;
+
+bool shows_script_runtime(const Profile *profile) {
+    static const char *const modules[] = {"python", "python3", "libpython3", "node",
+                                          "nodejs", "libnode", "libjvm",     NULL};
+    for (uint32_t frame = 0; frame < profile->frames.len; frame++) {
+        Str module = profile_frame_name(profile, frame).module;
+        if (str_among(take_until(&module, '.'), modules))
+            return true;
+    }
+    return false;
+}
+
+static WatchedProcesses find_watched(Arena *arena, const Timelines *timelines, Moments moments) {
+    WatchedProcesses processes = {0};
+    EACH (const Moment, moment, moments) {
+        const Timeline *timeline = timeline_of(timelines, moment->tid);
+        if (!timeline || !timeline->sightings.len)
+            continue;
+        Watched own = {timeline->sightings.items[0].time_ns, LAST(timeline->sightings)->time_ns};
+        uint32_t id = map_number(arena, &processes.ids, moment->pid);
+        EXTEND(arena, &processes.spans, (size_t)id + 1, own);
+        Watched *span = &processes.spans.items[id];
+        span->first_ns = own.first_ns < span->first_ns ? own.first_ns : span->first_ns;
+        span->last_ns = own.last_ns > span->last_ns ? own.last_ns : span->last_ns;
+    }
+    return processes;
+}
+
+static uint32_t script_row(Profile *profile, const Timeline *timeline, const Sighting *sighting) {
+    if (sighting && sighting->node != NO_ID)
+        return profile_row(profile, sighting->node, profile_thread(profile, S("")));
+    Str name = timeline ? S("(runtime)") : S("(runtime's threads)");
+    return profile_lone_row(profile, (FrameName){.symbol = name, .module = S(RUNTIME_MODULE)});
+}
+
+size_t adopt_script_stacks(Arena *arena, const Timelines *timelines, Moments *moments) {
+    WatchedProcesses processes = find_watched(arena, timelines, *moments);
+    bool *is_replaced = NEW_ARRAY(arena, bool, processes.spans.len); // by another program
+    IdMap used_sightings = {0};
+    size_t kept = 0, other_samples = 0;
+    EACH (Moment, moment, *moments) {
+        uint32_t id = map_get(&processes.ids, moment->pid);
+        const Timeline *timeline = timeline_of(timelines, moment->tid);
+        const Sighting *sighting = NULL;
+        if (id != NO_ID && !is_replaced[id]) {
+            Watched span = processes.spans.items[id];
+            is_replaced[id] = moment->kind == MOMENT_EXEC && moment->time_ns > span.last_ns;
+            bool is_sample = moment->kind == MOMENT_SAMPLE,
+                 is_watched = moment->time_ns >= span.first_ns && moment->time_ns <= span.last_ns;
+            if (timeline ? timeline->is_collector : !is_sample)
+                continue;
+            if (!is_watched && (is_sample || moment->kind == MOMENT_BLOCK))
+                continue;
+            sighting = timeline ? sighting_after(timeline, moment->time_ns) : NULL;
+            moment->row = script_row(timelines->profile, timeline, sighting);
+        }
+        if (moment->kind == MOMENT_SAMPLE && sighting)
+            map_number(arena, &used_sightings, (uintptr_t)sighting);
+        other_samples += moment->kind == MOMENT_SAMPLE && !sighting;
+        moments->items[kept++] = *moment;
+    }
+    moments->len = kept;
+    return used_sightings.len + other_samples;
+}
