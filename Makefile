@@ -16,7 +16,7 @@ LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^
 
 BUILD_PACKAGES := gcc libc6-dev libcsv-dev libpcre2-dev libcjson-dev zlib1g-dev libzstd-dev \
 	libisal-dev libdw-dev libelf-dev libiberty-dev
-TEST_PACKAGES := libcmocka-dev binutils curl gh groff-base jq cmark-gfm nodejs openssl python3 procps git wrk zstd locales
+TEST_PACKAGES := libcmocka-dev binutils curl gh groff-base jq cmark-gfm nodejs openssl python3 procps git valgrind wrk zstd locales
 LINT_PACKAGES := clang clang-format clang-tidy cppcheck shellcheck black flake8 mypy
 
 SOURCES := $(sort $(wildcard base/*.c classify/*.c summarize/*/*.c summarize/*/*/*.c))

@@ -43,7 +43,7 @@ Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size "$root/usr" | cut -f 1)
 Depends: ${depends#shlibs:Depends=}
-Recommends: curl, git
+Recommends: curl, git, valgrind
 Built-Using: $libiberty
 Section: devel
 Priority: optional

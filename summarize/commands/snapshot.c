@@ -6,6 +6,7 @@
 #include "summarize/cli/output.h"
 #include "summarize/cli/symbol_flags.h"
 #include "summarize/judge/trust.h"
+#include "summarize/measure/benchmark.h"
 
 typedef struct {
     const char *output, *arm, *trigger, *layout;
@@ -55,7 +56,9 @@ static bool save_run(void *context, const Run *run, size_t index, size_t worker,
     (void)worker;
     (void)error;
     SavedRun *saved = &((SavedRun *)context)[index];
-    PUSH(&saved->arena, &saved->jsons, snapshot_run_json(&saved->arena, run));
+    SCRATCH(scratch);
+    Run narrowed = narrow_to_benchmark(&scratch, run);
+    PUSH(&saved->arena, &saved->jsons, snapshot_run_json(&saved->arena, &narrowed));
     saved->remarks.arena = &saved->arena;
     Str remarks = blocking_remarks(&saved->arena, run);
     if (str_find(text_str(&saved->remarks), remarks) == NOT_FOUND)

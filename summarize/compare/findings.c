@@ -10,7 +10,8 @@ static const Finding *finding_of(const Comparison *comparison, Resource resource
 const Finding *cpu_finding(const Comparison *comparison) {
     const Finding *native = finding_of(comparison, RESOURCE_CPU_TIME),
                   *script = finding_of(comparison, RESOURCE_SCRIPT_CPU_TIME);
-    bool is_in_extension = names_edited_code(native) && !names_edited_code(script);
+    bool is_in_extension = names_edited_code(native) && native->causes.items[0].is_compiled &&
+                           !names_edited_code(script);
     return script && !is_in_extension ? script : native;
 }
 

@@ -6,7 +6,7 @@ static const CostFunction *function_at(const GrowthSearch *search, uint32_t func
     return &search->table->functions.items[function];
 }
 
-// The innermost function that holds nearly all the growth.
+// The node of the innermost function that holds nearly all the growth.
 static uint32_t holder_of_growth(const GrowthSearch *search, const StackCosts *costs) {
     const CostTable *table = search->table;
     uint32_t *depths = NEW_ARRAY(search->arena, uint32_t, table->nodes.len);
@@ -20,7 +20,7 @@ static uint32_t holder_of_growth(const GrowthSearch *search, const StackCosts *c
         if (holds && depths[i] > depths[deepest])
             deepest = i;
     }
-    return table->nodes.items[deepest].function;
+    return deepest;
 }
 
 static Means cost_of(const GrowthSearch *search, const bool *stacks) {
@@ -201,9 +201,30 @@ static uint32_t outermost_library(const GrowthSearch *search, const StackCosts *
     }
 }
 
+// An edit is no evidence by itself here either. It must be on the line that leads to the cost, or
+// in a function that is only a part of the user's program, and not its `main`.
+Culprit find_edited_holder(const GrowthSearch *search) {
+    const CostTable *table = search->table;
+    const uint32_t *edited = stack_owners(search->arena, table, OWNER_EDITED),
+                   *users = stack_owners(search->arena, table, OWNER_USERS);
+    const StackCosts *costs = &search->live_costs;
+    uint32_t holder = holder_of_growth(search, costs);
+    if (!holder || edited[holder] == NO_ID)
+        return (Culprit){0};
+    while (table->nodes.items[holder].function != edited[holder])
+        holder = table->nodes.items[holder].parent;
+    uint32_t function = edited[holder], call = most_grown_call_from(table, costs, function);
+    bool has_caller = users[table->nodes.items[holder].parent] != NO_ID;
+    if (!has_caller && (call == NO_ID || !table->calls.items[call].is_edited))
+        return (Culprit){0};
+    return (Culprit){function, stacks_of_part(search->arena, table, search->live,
+                                              (CostPart){PART_INCLUSIVE, function})};
+}
+
 Culprit find_culprit(const GrowthSearch *search, const bool *stacks) {
     StackCosts costs = weigh_stacks(search->arena, search->table, stacks);
-    Culprit culprit = {holder_of_growth(search, &costs), stacks};
+    Culprit culprit = {search->table->nodes.items[holder_of_growth(search, &costs)].function,
+                       stacks};
     if (function_at(search, culprit.function)->is_library)
         culprit = owner_of(search, culprit);
     if (!function_at(search, culprit.function)->is_library)

@@ -10,3 +10,7 @@ typedef struct {
 
 // The culprit's stacks are the given ones that pass through it, and any that grew for its reason.
 Culprit find_culprit(const GrowthSearch *search, const bool *stacks);
+
+// Where all grew alike, nothing stands out, as in a benchmark of one function. This is the
+// innermost edited function that holds nearly all the growth; its stacks are NULL if there is none.
+Culprit find_edited_holder(const GrowthSearch *search);

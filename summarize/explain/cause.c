@@ -124,11 +124,15 @@ Cause describe_cause(Arena *arena, const CostTable *table, const StackCosts *cos
     Cause cause = {.name = table_label(arena, table, function)};
     Ids path =
         (table->has_stacks ? most_grown_stack : most_grown_calls)(&scratch, table, costs, function);
-    for (size_t i = path.len; i-- > 0;)
+    for (size_t i = path.len; i-- > 0;) {
         PUSH(arena, &cause.path, table_label(arena, table, path.items[i]));
+        if (i > 0 && !table->functions.items[path.items[i]].is_library)
+            PUSH(arena, &cause.callers, *LAST(cause.path));
+    }
     find_line(&scratch, table, function, callee, &cause);
     FrameName name = table->functions.items[function].name;
-    cause.lacks_lines = !name.file.len && name.module.len && str_first(name.module) != '[';
+    cause.has_lines = name.file.len > 0;
+    cause.is_compiled = name.module.len && str_first(name.module) != '[';
     if (table->diff)
         cause.source =
             find_source(table->diff, name.symbol, cause.file.len ? cause.file : name.file,

@@ -7,12 +7,14 @@
 typedef struct {
     Str name;
     Strs path;        // its most grown call path, outermost first, ending with itself
+    Strs callers;     // those before it on that path that are the user's
     double change;    // the cost that it added, which is above zero
     Str spent_in;     // the other function that holds most of that; else empty
     uint32_t bucket;  // where most of the change is spent
     Str file;         // empty if not known
     uint32_t line;    // in the arm, where the change is spent or passes; 0 if not known
-    bool lacks_lines; // it is in a program or a library, of which the profile has no lines
+    bool has_lines;   // in the profile
+    bool is_compiled; // into a program or a library, and not by a JIT
     SourcePlace source;
 } Cause;
 

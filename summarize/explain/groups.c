@@ -104,6 +104,12 @@ static bool is_shift(Trade trade) {
     return trade.left < 0.5 || (trade.left < 1 && is_sum_steady(trade));
 }
 
+// Where much is new, all old functions lose share, so the other must have given or taken real cost.
+static bool offsets_cost(const Groups *groups, uint32_t leader, uint32_t other) {
+    double own = cost_change(groups->table, group_shares(groups, leader)).value;
+    return -cost_change(groups->table, group_shares(groups, other)).value / own > 0.25;
+}
+
 // A rename, or a split into siblings, needs no call between the two.
 static Ids find_successor(Arena *arena, const Groups *groups, uint32_t leader) {
     Ids best = {0};
@@ -114,7 +120,8 @@ static Ids find_successor(Arena *arena, const Groups *groups, uint32_t leader) {
             continue;
         Ids partner = {.items = other, .len = 1};
         double left = fabs(weigh_trade(arena, groups, leader, partner).left);
-        if (left < best_left && estimate_p(group_change(groups, *other)) < SIGNIFICANCE) {
+        if (left < best_left && offsets_cost(groups, leader, *other) &&
+            estimate_p(group_change(groups, *other)) < SIGNIFICANCE) {
             best = partner;
             best_left = left;
         }

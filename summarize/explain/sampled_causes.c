@@ -91,6 +91,12 @@ Suspects find_sampled_causes(Arena *arena, const CostTable *table, const Groups 
         is_done = !standout.stacks;
         if (is_done) {
             suspects.has_unproven = standout.largest_unproven > 2 * SMALLEST_CAUSE * change;
+            Culprit holder =
+                !pass && has_risen && table->diff ? find_edited_holder(&search) : (Culprit){0};
+            if (holder.stacks)
+                add_charge(
+                    &kept, table, &charges, holder,
+                    cost_change(table, shares_of_stacks(&scratch, table, holder.stacks)).value);
         } else {
             Culprit culprit = find_culprit(&search, narrow_down(&search, standout.stacks));
             StackCosts costs = weigh_stacks(&scratch, table, culprit.stacks);

@@ -19,10 +19,9 @@ enum { USUAL_FREQUENCY_HZ = 3999, MOST_STACK_BYTES = 65528, BYTES_BESIDE_STACK =
 
 // A long run is sampled less often, since each sample takes room on the disk until the run ends.
 #define MOST_CLOCK_SAMPLES 30000.0
-#define MOST_EVENT_SAMPLES 8000.0
-// Faults and switches come in bursts, at up to this rate, and so copy less of the stack.
-#define BURST_HZ 200000.0
-enum { BURST_STACK_BYTES = 16384 };
+// Faults and switches come in bursts that no keeper could follow. So they copy less of the stack,
+// and a run takes only as many samples of them as a ring holds, within these bounds.
+enum { BURST_STACK_BYTES = 8192, FEWEST_BURST_SAMPLES = 500, MOST_BURST_SAMPLES = 3500 };
 
 // A ring should hold what comes in the first time, for which a busy machine may keep the keeper
 // waiting. Where little memory may be locked, sampling is cut down until it holds the second.
@@ -72,18 +71,20 @@ static Str work_folder(const Session *session, Arena *arena, const Trial *trial)
     return format(arena, "%s/samples-%zu", session->scratch.data, trial->slot);
 }
 
-static void fit_ring(const Session *session, Sampling *sampling, double samples_a_second,
-                     size_t usual_stack_bytes) {
+// Gives the number of samples that it holds.
+static double fit_ring(const Session *session, Sampling *sampling, double wanted_samples,
+                       size_t usual_stack_bytes) {
     stack_bytes_of(session->plan, &sampling->stack_bytes);
     bool is_usual = sampling->stack_bytes == SIZE_MAX;
     size_t bytes = BYTES_BESIDE_STACK + (is_usual ? usual_stack_bytes : sampling->stack_bytes);
-    size_t samples = max_size((size_t)(RING_S * samples_a_second), FEWEST_SAMPLES_IN_RING);
+    size_t samples = max_size((size_t)wanted_samples, FEWEST_SAMPLES_IN_RING);
     sampling->ring_bytes =
         ring_size(max_size(samples * bytes, UINT16_MAX), (size_t)CPU_COUNT(&sampling->cpus),
                   session->errand.is_solo ? 1 : session->arms.len);
     if (is_usual)
         sampling->stack_bytes =
             min_size(usual_stack_bytes, sampling->ring_bytes / FEWEST_SAMPLES_IN_RING);
+    return (double)sampling->ring_bytes / (double)(BYTES_BESIDE_STACK + sampling->stack_bytes);
 }
 
 static void plan_clock(const Session *session, Sampling *sampling) {
@@ -91,9 +92,7 @@ static void plan_clock(const Session *session, Sampling *sampling) {
     double frequency_hz = (double)allowed_frequency_hz(session->plan);
     if (is_free)
         frequency_hz = fmin(frequency_hz, MOST_CLOCK_SAMPLES / session_workload(session)->cpu_s);
-    fit_ring(session, sampling, frequency_hz, MOST_STACK_BYTES);
-    double held =
-        (double)sampling->ring_bytes / (double)(BYTES_BESIDE_STACK + sampling->stack_bytes);
+    double held = fit_ring(session, sampling, RING_S * frequency_hz, MOST_STACK_BYTES);
     if (is_free)
         frequency_hz = fmin(frequency_hz, held / SHORTEST_RING_S);
     sampling->event = SAMPLE_CLOCK;
@@ -108,10 +107,10 @@ static void plan_events(const Session *session, Sampling *sampling) {
         session->errand.resource == RESOURCE_THREAD_WAITS ? SAMPLE_SWITCHES : SAMPLE_FAULTS;
     double events =
         sampling->event == SAMPLE_FAULTS ? fmax(workload->faults, pages) : workload->switches;
+    double held = fit_ring(session, sampling, MOST_BURST_SAMPLES, BURST_STACK_BYTES);
+    double samples = fmin(fmax(held, FEWEST_BURST_SAMPLES), MOST_BURST_SAMPLES);
     // An odd period does not keep step with two waits that take turns.
-    sampling->period = (uint64_t)(events / MOST_EVENT_SAMPLES) | 1;
-    fit_ring(session, sampling, fmin(BURST_HZ, events / RING_S) / (double)sampling->period,
-             BURST_STACK_BYTES);
+    sampling->period = (uint64_t)ceil(events / samples) | 1;
 }
 
 static bool uses_collectors(const Session *session) {

@@ -89,7 +89,9 @@ static void weigh_explanation(Reader *reader, const Samples *samples, Moments mo
     timelines_read(&timelines, samples->folder);
     size_t independent = adopt_script_stacks(&reader->scratch, &timelines, &moments);
     if (timelines.timelines.len || samples->resource == RESOURCE_SCRIPT_CPU_TIME)
-        input->doubts.len = 0; // they are of native stacks
+        input->doubts.len = 0;         // they are of native stacks
+    EACH (Doubt, doubt, input->doubts) // no verdict rests on this profile
+        *doubt = (Doubt){.kind = DOUBT_ROUGH, .text = doubt->text};
     if (!timelines.timelines.len && samples->resource == RESOURCE_SCRIPT_CPU_TIME)
         doubt_add(reader->arena, &input->doubts, DOUBT_INCOMPLETE, (RunKey){0}, S(""),
                   "the runtime did not tell which of its functions ran")

@@ -44,6 +44,15 @@ static uint32_t script_row(Profile *profile, const Timeline *timeline, const Sig
     return profile_lone_row(profile, (FrameName){.symbol = name, .module = S(RUNTIME_MODULE)});
 }
 
+// The threads of V8's profiler and of the Flight Recorder are known by their names.
+static bool is_collectors(const Profile *profile, const Timeline *timeline, const Moment *moment) {
+    static const char *const names[] = {"v8:ProfEvntProc", "JFR ", NULL};
+    return (timeline && timeline->is_collector) ||
+           (moment->row != NO_ID &&
+            str_starts_any(interned(&profile->threads, profile->rows.items[moment->row].thread),
+                           names));
+}
+
 size_t adopt_script_stacks(Arena *arena, const Timelines *timelines, Moments *moments) {
     WatchedProcesses processes = find_watched(arena, timelines, *moments);
     bool *is_replaced = NEW_ARRAY(arena, bool, processes.spans.len); // by another program
@@ -58,7 +67,7 @@ size_t adopt_script_stacks(Arena *arena, const Timelines *timelines, Moments *mo
             is_replaced[id] = moment->kind == MOMENT_EXEC && moment->time_ns > span.last_ns;
             bool is_sample = moment->kind == MOMENT_SAMPLE,
                  is_watched = moment->time_ns >= span.first_ns && moment->time_ns <= span.last_ns;
-            if (timeline ? timeline->is_collector : !is_sample)
+            if (is_collectors(timelines->profile, timeline, moment) || (!timeline && !is_sample))
                 continue;
             if (!is_watched && (is_sample || moment->kind == MOMENT_BLOCK))
                 continue;

@@ -5,7 +5,7 @@
 #include <math.h>
 
 // Of the busiest thread's CPU time.
-#define HELPER_SHARE 0.01
+#define HELPER_SHARE 0.05
 
 typedef struct {
     bool is_main; // of its process

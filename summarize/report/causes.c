@@ -44,10 +44,9 @@ const NameLink *finding_links(Arena *arena, const Finding *finding) {
 // Its innermost callers, outermost first and without their parameters; empty if it has none.
 static Str callers_of(Arena *arena, const Cause *cause) {
     Text text = {.arena = arena};
-    size_t callers = cause->path.len ? cause->path.len - 1 : 0,
-           first = callers - min_size(callers, CALLERS_NAMED);
-    for (size_t i = first; i < callers; i++) {
-        Str name = cause->path.items[i], bare;
+    Strs callers = cause->callers;
+    for (size_t i = callers.len - min_size(callers.len, CALLERS_NAMED); i < callers.len; i++) {
+        Str name = callers.items[i], bare;
         if (str_is(name, "main")) // what lies above it is the runtime's
             text.len = 0;
         if (str_has(name, "::") && cut(name, "(", &bare, NULL) && is_word(str_last(bare)) &&
@@ -104,7 +103,7 @@ static Str causes_sentence(Arena *arena, const Finding *finding) {
         text_add(&text, more ? format(arena, ", and %zu more function%s grew.", more, plural(more))
                              : S("."));
     }
-    if (finding->is_recorded && first->lacks_lines)
+    if (finding->is_recorded && first->is_compiled && !first->has_lines)
         text_add(&text, S(" The program has no debug information; build it with " CODE(
                             "-g") " to see which line costs the most."));
     return text_str(&text);

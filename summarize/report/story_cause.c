@@ -123,7 +123,8 @@ Str cause_sentences(const Story *story) {
     Str ungated = ungated_sentences(story), checked = checked_sentence(story);
     add_sentence(&text, ungated);
     add_sentence(&text, checked);
-    if (ungated.len + checked.len > 0 && leading && is_within_noise(leading) &&
+    if (ungated.len + checked.len > 0 && leading &&
+        (is_within_noise(leading) || analysis->verdict == VERDICT_PASS) &&
         (!split_finding(leading) || split_finding(leading)->kind != FINDING_CAUSES))
         return text_str(&text);
     if (!tells_of_split(story)) {

@@ -9,6 +9,10 @@ export default [
         languageOptions: { sourceType: "script", globals: globals.browser },
     },
     {
+        files: ["collectors/*.cjs"],
+        languageOptions: { globals: globals.node },
+    },
+    {
         files: ["tests/**/*.js"],
         languageOptions: { globals: { ...globals.node, ...globals.browser } },
     },

@@ -65,12 +65,12 @@ fails() {
     )"
 }
 
-# check_rules HEADING CAUSE: naming the cause takes perf events.
+# check_rules HEADING CAUSE: the cause must have a line. Naming it takes perf events.
 check_rules() {
     recipe "$1" >profsum.rules
     slow_down
-    profsum check >"$scratch/report" 2>"$scratch/log"
-    fails "$1" $? "$2"
+    profsum check --runs 3 >"$scratch/report" 2>"$scratch/log"
+    fails "$1" $? "${2}[^ ]* (\`[^ ]*:[0-9]"
 }
 
 # check_briefly COMMAND: for recipes whose rounds are long, so only for a verdict.
@@ -92,7 +92,7 @@ start python
 python3 -m venv --without-pip .venv
 # What `pip install -e .` leaves.
 echo "$PWD/src" >"$(echo .venv/lib/python*/site-packages)/app.pth"
-check_rules Python 'more CPU'
+check_rules Python checksum
 
 start node
 mkdir -p node_modules
@@ -115,6 +115,6 @@ expect 'and its comment' '### FAIL' "$(sed -n 2p comment.md | cut -c -8)"
 
 start go
 check_briefly "$(recipe "Gate a pull request for a harness's suite")"
-fails "a harness's suite" $? Checksum
+fails "a harness's suite" $? 'Checksum.*parser.go:[0-9]'
 
 finish 'recipes of docs/recipes.md'

@@ -34,7 +34,7 @@ capture --arm old=server --arm=new=server --runs 2 --host demo --commit new=abc1
     --frequency 499 --call-graph dwarf --ready-timeout 60 --load "cat '$project/examples/before-after/baseline/run-1/load.txt'"
 ends 0
 check 'take turns' 'start:old start:new start:new start:old' "$(grep start events | head -n 4 | joined)"
-check 'passes options on' 'demo abc123 8' "$(setting host new/run-1) $(setting commit new/run-1) $(grep -c 'a warm-up' events)"
+check 'passes options on' 'demo abc123 6' "$(setting host new/run-1) $(setting commit new/run-1) $(grep -c 'a warm-up' events)"
 check 'prints no report' '' "$(cat stdout)"
 check 'saves counters' 'capture.txt load.txt perf-stat.csv' "$(cd out/old/run-2 && echo *.txt *.csv)"
 check 'of the server and its worker' 2 "$(tail -n 2 pids | grep -cxF -e "$(tr , '\n' <counted)")"

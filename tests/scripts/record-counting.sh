@@ -141,7 +141,7 @@ record --arm a=true --frequency 100000000 --runs 1
 ends 0 'perf_event_max_sample_rate'
 
 scenario 'stacks that the kernel cuts'
-record --arm "a=subject descend $(($(cat /proc/sys/kernel/perf_event_max_stack) + 9)) 100" --runs 2 --gate 'inclusive("descend") <= 100%'
+record --arm "a=subject descend $(($(cat /proc/sys/kernel/perf_event_max_stack) + 9)) 100" --call-graph fp --runs 2 --gate 'inclusive("descend") <= 100%'
 ends 3
 check 'are a doubt' 1 "$(grep -c -m 1 'deeper than the kernel follows' stdout)"
 
@@ -156,7 +156,7 @@ ends 0
 check 'is sampled there' true "$(mostly_under a '^outermost$')"
 
 scenario 'a keeper that falls behind'
-record --arm 'a=kill -s STOP $PPID; subject descend 3 600; kill -s CONT $PPID' --call-graph dwarf --schedule together --runs 1 --format json
+record --arm 'a=kill -s STOP $PPID; subject descend 3 600; kill -s CONT $PPID' --frequency 4000 --call-graph dwarf,8192 --schedule together --runs 1 --format json
 check 'says that samples were lost' 1 "$(grep -c -m 1 'lost [0-9]* samples' stdout)"
 
 scenario 'a user who may lock little memory'

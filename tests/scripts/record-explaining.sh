@@ -30,8 +30,8 @@ gate='cpu_us_per_req <= +30% vs baseline'
 scenario 'identical arms'
 record --arm 'baseline=note $PROFSUM_ROUND${PYTHONPERFSUPPORT:+p}; stages 20 20' --arm 'candidate=stages 18 18' --runs 4 --gate "$gate" --format json
 ends 0
-check 'are measured first, and then a little is explained' '1 1 2 2 3 3 4 4 1p 2p' "$(events)"
-check 'beside the runs that it explains' 'run-1 run-2' "$(profiled candidate)"
+check 'are measured first, and then a little is explained' '1 1 2 2 3 3 4 4 1p' "$(events)"
+check 'beside the runs that it explains' run-1 "$(profiled candidate)"
 check 'count only measured rounds' '4 4' "$(jq '.arms[].runs' stdout | joined)"
 check 'miss no profile' '' "$(jq -r '.doubts[] | select(.kind == "incomplete").text' stdout)"
 check 'report as a later summary does' "$("$PROFSUM" "$CASE/out" --gate "$gate" --format json)" "$(cat stdout)"
@@ -64,7 +64,7 @@ check 'still allows one profile' 'run-1' "$(profiled b)"
 scenario "a program that a runtime's settings break"
 record --arm 'a=stages 10 10' --arm "b=stages 10 10; ! $is_instrumented" --runs 2
 ends 0 'so profiles go without those'
-check 'is profiled without them' 'run-1 run-2' "$(profiled b)"
+check 'is profiled without them' run-1 "$(profiled b)"
 
 scenario 'a program that fails while it is explained'
 record --arm 'baseline=true' --arm 'candidate=note ran; [ $(wc -l <events) -le 4 ]' --runs 2

@@ -52,9 +52,18 @@ record --arm 'a=note $PROFSUM_REQUESTS' --arm 'b=echo requests=7 >"$PROFSUM_RUN/
 check 'come from the flag, or from the program' '50 50 7' "$(events) $(setting requests a/run-1) $(setting requests b/run-1)"
 
 scenario 'names of different lengths'
-size='note $(cat /proc/$$/environ /proc/$$/cmdline | wc -c)'
+size='note $(ulimit -s) $(cat /proc/$$/environ /proc/$$/cmdline | wc -c)'
 record --arm "a=$size" --arm "much-longer=$size # and more" --runs 1 --no-profile
-check 'start with as many bytes' '4 1' "$(wc -l <events) $(sort -u events | wc -l)"
+check 'start with as many bytes, together and in turn' '2 2' "$(uniq -c events | awk '{ print $1 }' | joined)"
+
+scenario 'the addresses of libraries'
+place='note $(grep -m 1 libc /proc/self/maps | cut -d - -f 1)'
+record --arm "a=$place" --arm "b=$place" --runs 3 --schedule together --no-profile
+if setarch -R true 2>/dev/null; then
+    check 'are the same within a round, and differ between rounds' '2 2 2' "$(uniq -c events | awk '{ print $1 }' | joined)"
+else
+    check 'are left to the kernel' 6 "$(sort -u events | wc -l)"
+fi
 
 scenario 'a clear regression'
 record --arm baseline=true --arm candidate=burn --gate 'cpu_us_per_req <= +5% vs baseline' --no-profile
@@ -103,7 +112,10 @@ check 'with the same page' '' "$(cmp now.html later.html 2>&1)"
 # Each run spoils the files of the rounds before it, so reading one of them again would show.
 stand_in spoil <<'END'
 echo p50_ms=1 >"$PROFSUM_RUN/capture.txt"
-find "$CASE/out" -path '*/run-*' -name capture.txt -exec sed -i 's/^p50_ms=1$/p50_ms=1000/' {} +
+find "$CASE/out" -path '*/run-*' -name capture.txt | while read -r file; do
+    spoilt=$(sed 's/^p50_ms=1$/p50_ms=1000/' "$file")
+    echo "$spoilt" >"$file"
+done
 END
 for scenarios in '' '--scenario small= --scenario large='; do
     scenario "a capture file${scenarios:+ of a scenario}"

@@ -200,7 +200,8 @@ void place_count_sample(CodePlace *place) {
     place->module->samples++;
 }
 
-// JIT code and the vDSO keep frame pointers. In a missing file, following one would skip callers.
+// JIT code, .NET's precompiled code and the vDSO keep frame pointers. In a missing file, following
+// one would skip callers.
 UnwindResult place_unwind(CodePlace *place, UnwindState *state) {
     Module *module = place->module;
     if (place->is_in_binary && !place->has_sought_rule) {
@@ -209,7 +210,8 @@ UnwindResult place_unwind(CodePlace *place, UnwindState *state) {
             module->unwinder = unwinder_open(module->binary);
         place->rule = unwinder_rule(module->unwinder, place->linked_address, state->architecture);
     }
-    if (place->is_in_binary || module->kind == MODULE_JIT || str_is(module->path, "[vdso]"))
+    if (place->is_in_binary || module->kind == MODULE_JIT || str_ends(module->path, ".dll") ||
+        str_is(module->path, "[vdso]"))
         return unwind_step(state, place->rule);
     return UNWIND_LOST;
 }

@@ -97,18 +97,6 @@ part_bias() {
     sampling_row
 }
 
-part_names() {
-    echo '| Runtime | Its function | Samples under it |'
-    echo '|---|---|---:|'
-    for kind in Node Java Python; do
-        record "names-$kind" --arm "main=$(command_of "$kind")" --runs 3
-        "$profsum" top captures/main --limit 0 --format json >"$reports/top-$kind.json"
-        # shellcheck disable=SC2016 # Markdown's backticks
-        row "$kind" '.[0].functions | map(select(.name | test("write_?orders"; "i"))) | max_by(.inclusive_pct)
-            | if . then "`\(.name)`", "\(.inclusive_pct | round)%" else "not found", "" end' "$reports/top-$kind.json"
-    done
-}
-
 # with PROFSUM COMMAND...
 with() {
     usual=$profsum profsum=$1

@@ -2,9 +2,9 @@
 # Measures how well `profsum record` judges real programs beside a busy neighbour, and prints the
 # tables of docs/verdicts.md.
 #
-#   tests/bench/verdicts/run.sh PROFSUM [check|elapsed|noise|gates|bias|names|own]...
+#   tests/bench/verdicts/run.sh PROFSUM [check|elapsed|noise|gates|bias|own]...
 #
-# PYTHON names the interpreter; perf sees its functions from version 3.12. REPORTS names a directory
+# PYTHON names the interpreter. REPORTS names a directory
 # in which to keep each recording's JSON. OTHER names a second profsum for the part `own` to measure.
 # TRIALS is the number of changes of each kind in the part `check`.
 set -eu
@@ -12,10 +12,10 @@ here=$(cd "$(dirname "$0")" && pwd)
 profsum=$(realpath "$1")
 other=${OTHER:+$(realpath "$OTHER")}
 shift
-[ $# -gt 0 ] || set -- check elapsed noise gates bias names own
+[ $# -gt 0 ] || set -- check elapsed noise gates bias own
 for part; do
     case $part in
-    check | elapsed | noise | gates | bias | names | own) ;;
+    check | elapsed | noise | gates | bias | own) ;;
     *) echo "bench: no part is called '$part'" >&2 && exit 2 ;;
     esac
 done
