@@ -131,12 +131,15 @@ static void keep_profile(RunSummary *summary, const MetricViews *views) {
 static bool split_if_possible(RunStudy *study) {
     RunSummary *summary = study->summary;
     const MetricViews *views = study_metric(study, S(""));
-    if (!views)
-        return !candidate_with(study->candidates, S("")) ||
-               explaining_metric(study->settings->metric) ||
+    // Only some runs have the profiles that explain.
+    bool may_lack =
+        !candidate_with(study->candidates, S("")) || explaining_metric(study->settings->metric);
+    if (!views) {
+        return may_lack ||
                FAIL_AT(study->error, study->run->origin, 0,
                        "no profile has the metric " NAME "; `profsum inspect` lists them",
                        ARG(study->settings->metric));
+    }
     const Metric *metric = views->self.view->metric;
     summary->split = add_cost(study, views);
     if (study->settings->keeps_profiles)

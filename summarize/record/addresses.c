@@ -16,16 +16,17 @@ AddressLayout draw_layout(uint64_t seed) {
                            .stack_bytes = draw / LIBRARY_PLACES % STACK_PLACES * STACK_ALIGNMENT};
 }
 
-static bool is_unlimited(int resource) {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
+static bool has_unlimited_addresses(void) {
+    struct rlimit all, data;
+    return getrlimit(RLIMIT_AS, &all) == 0 && all.rlim_cur == RLIM_INFINITY &&
+           getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur == RLIM_INFINITY;
 }
 
 // Each thread reserves addresses for a stack of the limit's size, so those must be unlimited.
 void adopt_layout(AddressLayout layout) {
     struct rlimit own;
-    if (!layout.library_bytes || !is_unlimited(RLIMIT_AS) || !is_unlimited(RLIMIT_DATA) ||
-        getrlimit(RLIMIT_STACK, &own) != 0 || own.rlim_cur > LEAST_STACK_ROOM)
+    if (!layout.library_bytes || !has_unlimited_addresses() || getrlimit(RLIMIT_STACK, &own) != 0 ||
+        own.rlim_cur > LEAST_STACK_ROOM)
         return;
     struct rlimit moved = {LEAST_STACK_ROOM + layout.library_bytes, own.rlim_max};
     unsigned long persona = (unsigned long)personality(0xffffffff);

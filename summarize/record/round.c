@@ -4,6 +4,7 @@
 #include "summarize/record/janitor.h"
 #include "summarize/record/percentiles.h"
 #include "summarize/record/profiler.h"
+#include "summarize/record/running.h"
 #include "summarize/record/saved_run.h"
 
 #include <math.h>

@@ -79,6 +79,7 @@ static Str flight_recording(Arena *arena, Str collectors, Str output) {
     return format(arena,
                   "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints "
                   "-XX:-UnlockDiagnosticVMOptions -XX:FlightRecorderOptions=stackdepth=1024 "
+                  "-Xlog:jfr+startup=off "
                   "\"-XX:StartFlightRecording=settings=%s/stacks.jfc,filename=%s\"",
                   collectors.data, output.data);
 }

@@ -62,7 +62,7 @@ size_t adopt_script_stacks(Arena *arena, const Timelines *timelines, Moments *mo
         uint32_t id = map_get(&processes.ids, moment->pid);
         const Timeline *timeline = timeline_of(timelines, moment->tid);
         const Sighting *sighting = NULL;
-        if (id != NO_ID && !is_replaced[id]) {
+        if (id < processes.spans.len && !is_replaced[id]) {
             Watched span = processes.spans.items[id];
             is_replaced[id] = moment->kind == MOMENT_EXEC && moment->time_ns > span.last_ns;
             bool is_sample = moment->kind == MOMENT_SAMPLE,

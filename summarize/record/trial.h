@@ -26,7 +26,3 @@ typedef struct {
     Trial *items;
     size_t len;
 } Trials;
-
-// Runs programs, or servers under their loads, and fills in their figures and their folders. Jobs
-// may be left running after a failure.
-bool run_trials(Session *session, Arena *arena, Trials trials);

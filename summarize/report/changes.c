@@ -127,6 +127,9 @@ void report_comparison(Document *section, const Comparison *comparison) {
         section, BLOCK_VALUE, "change",
         change_cell(comparison->cost ? comparison->cost->relative.interval.value : NAN, 1, "%"));
     Str explained = finding_sentence(arena, split_finding(comparison));
+    EACH (const Finding, finding, comparison->findings)
+        if (!explained.len && only_explains(finding->cost->resource) && finding->causes.len)
+            explained = finding_sentence(arena, finding);
     document_add(section, BLOCK_PARAGRAPH, "attribution",
                  text_cell(explained.len ? explained : cause_sentence(arena, comparison)));
     document_add(section, BLOCK_PARAGRAPH, "drift", text_cell(drift_sentence(arena, comparison)));

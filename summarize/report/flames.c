@@ -8,7 +8,7 @@
 
 // The table has no calls yet, and the caption says what the width is.
 static Chart *add_flame(Document *document, Arena *scratch, CostTable table, const Rules *rules,
-                        size_t most, Str caption, Cell style) {
+                        size_t most, Str caption, Cell style, Str title) {
     Arena *arena = document->arena;
     EACH (Column, column, table.columns)
         column->amount = shown_number(style, column->amount);
@@ -19,7 +19,7 @@ static Chart *add_flame(Document *document, Arena *scratch, CostTable table, con
             ARG(caption));
     Chart chart = {CHART_FLAME, caption, style, .flame = flame_graph(arena, &table, rules, most)};
     arena_free(scratch);
-    return document_leading_chart(document, S(""), chart);
+    return document_leading_chart(document, title, chart);
 }
 
 static size_t most_frames(const Analysis *analysis) {
@@ -38,40 +38,64 @@ void report_arm_flame(Document *section, const Analysis *analysis, const Arm *ar
                          arm->profiled.len > 1 ? ", as a mean over the runs" : "");
     add_flame(section, &scratch, align_arms(&scratch, arm->split, arm, NULL),
               analysis->settings->rules, most_frames(analysis), caption,
-              part_cell(arm->cost_of, 0, arm->cost))
+              part_cell(arm->cost_of, 0, arm->cost), S(""))
         ->legend = legend;
 }
 
+static const struct {
+    const char *title, *width;
+} EXPLANATIONS[RESOURCE_COUNT] = {
+    [RESOURCE_SCRIPT_CPU_TIME] = {"CPU time, by the runtime's functions", "CPU time"},
+    [RESOURCE_THREAD_WAITS] = {"Waiting",
+                               "the time that threads waited, beside the time that they ran"},
+    [RESOURCE_TOUCHED_MEMORY] = {"Memory", "memory, by the code that first touched it"}};
+
+typedef struct {
+    const Breakdown *cost;
+    Str title, width;
+    Cell style;
+} ChangeFlame;
+
+static ChangeFlame explaining_flame(const Finding *finding) {
+    Resource resource = finding->cost->resource;
+    return (ChangeFlame){finding->cost, str(EXPLANATIONS[resource].title),
+                         str(EXPLANATIONS[resource].width),
+                         part_cell(finding->of, 0, finding->before + fmax(finding->change, 0))};
+}
+
 static void add_change_flame(Document *section, const Analysis *analysis,
-                             const Comparison *comparison, const Breakdown *cost, Str width,
-                             Cell style) {
+                             const Comparison *comparison, ChangeFlame flame) {
     Arena scratch = {0};
     const Arm *arm = comparison->arm, *reference = comparison->reference;
-    Str caption = format(section->arena, "Width is %.*s" COLOUR "%s", ARG(width),
-                         cost->traits & METRIC_EXACT ? "" : " The colour includes noise.");
-    Chart *chart = add_flame(section, &scratch, align_arms(&scratch, cost, arm, reference),
-                             analysis->settings->rules, most_frames(analysis), caption, style);
+    Str caption = format(section->arena, "Width is %.*s" COLOUR "%s", ARG(flame.width),
+                         flame.cost->traits & METRIC_EXACT ? "" : " The colour includes noise.");
+    Chart *chart = add_flame(section, &scratch, align_arms(&scratch, flame.cost, arm, reference),
+                             analysis->settings->rules, most_frames(analysis), caption, flame.style,
+                             flame.title);
     chart->flame.before = reference->name;
     chart->flame.after = arm->name;
 }
 
+// A cause's link leads to the first graph, so that of the split leads only if it has the cause.
 void report_comparison_flames(Document *section, const Analysis *analysis,
                               const Comparison *comparison) {
-    static const char *const widths[RESOURCE_COUNT] = {
-        [RESOURCE_SCRIPT_CPU_TIME] = "CPU time, as the runtime sees its functions",
-        [RESOURCE_THREAD_WAITS] = "the time that threads waited, beside the time that they ran",
-        [RESOURCE_TOUCHED_MEMORY] = "memory, by the code that first touched it"};
-    const Arm *arm = comparison->arm;
+    SCRATCH(scratch);
+    VEC(ChangeFlame) flames = {0};
     EACH (const Finding, finding, comparison->findings)
         if (only_explains(finding->cost->resource))
-            add_change_flame(section, analysis, comparison, finding->cost,
-                             str(widths[finding->cost->resource]),
-                             part_cell(finding->of, 0,
-                                       fmax(finding->before, finding->before + finding->change)));
-    if (comparison->has_rows)
-        add_change_flame(section, analysis, comparison, arm->split,
-                         quantity_phrase(section->arena, comparison->rows_of, arm->is_program),
-                         part_cell(comparison->rows_of, 0, whole_scale(comparison)));
+            PUSH(&scratch, &flames, explaining_flame(finding));
+    const Finding *own = split_finding(comparison);
+    bool leads = own && own->causes.len && !only_explains(own->cost->resource);
+    ChangeFlame split = {
+        comparison->arm->split, flames.len ? quantity_noun(comparison->rows_of) : S(""),
+        quantity_phrase(section->arena, comparison->rows_of, comparison->arm->is_program),
+        part_cell(comparison->rows_of, 0, whole_scale(comparison))};
+    if (comparison->has_rows && leads)
+        add_change_flame(section, analysis, comparison, split);
+    EACH (const ChangeFlame, flame, flames)
+        add_change_flame(section, analysis, comparison, *flame);
+    if (comparison->has_rows && !leads)
+        add_change_flame(section, analysis, comparison, split);
 }
 
 // The view gives names and costs, and `sorted` the buckets. Threads that are left out take no room.
@@ -105,7 +129,7 @@ void report_profile_flame(Document *document, const OpenProfile *opened, const R
     Chart *chart = add_flame(document, &scratch, table, rules, MOST_FRAMES_IN_GRAPH,
                              format(arena, "Width is " NAME "%s%s", ARG(metric->name),
                                     cost_basis(metric), count > 1 ? COLOUR : "."),
-                             cost_style(pair_view(opened, &opened[count - 1])));
+                             cost_style(pair_view(opened, &opened[count - 1])), S(""));
     if (count > 1) {
         chart->flame.before = S("before");
         chart->flame.after = S("after");

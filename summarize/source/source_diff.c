@@ -61,7 +61,9 @@ SourceDiff *repository_diff(Repository *repository, Str before, Str after) {
 
 static SourceFiles namesakes_of(const SourceDiff *diff, Str path) {
     uint32_t name = interned_id(&diff->names, path_base(path));
-    return name == NO_ID ? (SourceFiles){0} : diff->files.items[name];
+    if (name == NO_ID)
+        return (SourceFiles){0};
+    return diff->files.items[name];
 }
 
 bool may_be_tracked(const SourceDiff *diff, Str file) {

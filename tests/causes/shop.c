@@ -31,7 +31,8 @@ APART static void sum_up(unsigned long count) {
 }
 
 static void sum_all(void) {
-    bool is_emulated = getenv("LD_PRELOAD") && strstr(getenv("LD_PRELOAD"), "vgpreload");
+    const char *preload = getenv("LD_PRELOAD");
+    bool is_emulated = preload && strstr(preload, "vgpreload");
     sum_up(20000000UL * (unsigned long)(1 + 2 * extra_sums + 2 * (misaligned && !is_emulated)));
 }
 

@@ -1,4 +1,4 @@
-#include "summarize/record/trial.h"
+#include "summarize/record/running.h"
 
 #include "base/file.h"
 #include "summarize/record/percentiles.h"
