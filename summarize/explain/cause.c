@@ -138,7 +138,10 @@ Cause describe_cause(Arena *arena, const CostTable *table, const StackCosts *cos
             find_source(table->diff, name.symbol, cause.file.len ? cause.file : name.file,
                         cause.file.len ? cause.line : name.line);
     if (cause.source.path.len) {
-        cause.file = cause.file.len ? cause.file : cause.source.path;
+        // A profile may have only the end of the path, as one of Java has.
+        cause.file = cause.file.len < cause.source.path.len && str_first(cause.file) != '/'
+                         ? cause.source.path
+                         : cause.file;
         cause.line = cause.source.line;
     }
     return cause;

@@ -52,6 +52,44 @@ static uint32_t most_grown(const Means *costs, size_t count) {
     return best;
 }
 
+// The edited function that the caller calls, and whose call grew most, if by a notable part of
+// `growth`; else NO_ID.
+static uint32_t edited_callee(const CostTable *table, const StackCosts *all, uint32_t caller,
+                              double growth) {
+    uint32_t best = NO_ID;
+    double most = SMALLEST_CAUSE * growth;
+    for (size_t i = 0; i < table->calls.len; i++) {
+        const TableCall *call = &table->calls.items[i];
+        double own = growth_of(all->parts[PART_CALL][i]);
+        if (call->caller == caller && table->functions.items[call->callee].is_edited &&
+            own > most) {
+            best = call->callee;
+            most = own;
+        }
+    }
+    return best;
+}
+
+// A runtime's collector charges some of a function's time to its caller: Python's misses the end of
+// it, and V8's the built-ins that it calls. So where an unedited function's own code seems to have
+// grown along with an edited callee, the callee answers for that too.
+static void pass_down_to_edits(Arena *arena, const CostTable *table, Charges *charges) {
+    StackCosts all = weigh_table(arena, table);
+    for (size_t i = 0, count = charges->len; i < count; i++) {
+        Charge charge = charges->items[i];
+        const CostFunction *function = &table->functions.items[charge.function];
+        StackCosts costs = weigh_stacks(arena, table, charge.stacks);
+        uint32_t callee = edited_callee(table, &all, charge.function, charge.change);
+        if (function->is_edited || function->is_library || callee == NO_ID ||
+            most_grown_call_from(table, &costs, charge.function) != NO_ID)
+            continue;
+        charges->items[i].change = 0;
+        const bool *stacks = stacks_of_part(arena, table, all_stacks(arena, table),
+                                            (CostPart){PART_INCLUSIVE, callee});
+        add_charge(arena, table, charges, (Culprit){callee, stacks}, charge.change);
+    }
+}
+
 static Cause cause_of(Arena *arena, Arena *scratch, const CostTable *table, Charge charge) {
     StackCosts costs = weigh_stacks(scratch, table, charge.stacks);
     const Means *selves = costs.parts[PART_SELF];
@@ -110,6 +148,8 @@ Suspects find_sampled_causes(Arena *arena, const CostTable *table, const Groups 
             has_risen &= left.value > 0 && estimate_p(left) < SIGNIFICANCE;
         }
     }
+    if (table->columns.items[0].breakdown->resource == RESOURCE_SCRIPT_CPU_TIME)
+        pass_down_to_edits(&kept, table, &charges);
     EACH (const Charge, charge, charges) {
         if (table->functions.items[charge->function].is_library)
             note_outside(&suspects, table_label(arena, table, charge->function), charge->change);
