@@ -174,16 +174,18 @@ static bool save_one(void *savings, size_t index, size_t worker) {
 
 static Saving saving_of(const Session *session, Arena *arena, const Trial *trial, size_t earlier) {
     Resource resource = session->errand.resource;
+    ArmWorkload *own = &session_workload(session)->arms[trial->slot];
     Str name = format(arena, "%.*s" RECORDED_PROFILE_ENDING, ARG(recorded_metric(resource).name));
     return (Saving){.samples = {.resource = resource,
                                 .folder = work_folder(session, arena, trial),
                                 .has_jit_maps = !session->skips_runtime_settings,
                                 .period = (double)trial->sampling->period,
                                 .cpu_s = trial->cpu_s,
+                                .own_cpu_s = own->cpu_s / own->runs,
                                 .usual_cpu_s = session_workload(session)->cpu_s},
                     .path = path_join(arena, saved_folder(session, arena, trial), name),
                     .earlier = earlier,
-                    .facts.code = &session_workload(session)->code[trial->slot]};
+                    .facts.code = &own->code};
 }
 
 // A profile of our name that the command saves itself stays as it is.

@@ -15,10 +15,10 @@ static void open_workloads(Session *session) {
     const Plan *plan = session->plan;
     session->workloads = NEW_ARRAY(&session->arena, Workload, plan->benchmarks.len);
     for (size_t i = 0; i < plan->benchmarks.len; i++) {
-        CodeTimes *code = NEW_ARRAY(&session->arena, CodeTimes, plan->arms.len);
-        session->workloads[i].code = code;
+        ArmWorkload *arms = NEW_ARRAY(&session->arena, ArmWorkload, plan->arms.len);
+        session->workloads[i].arms = arms;
         for (size_t slot = 0; slot < plan->arms.len; slot++)
-            arena_defer(&session->arena, free_code_times, &code[slot]);
+            arena_defer(&session->arena, free_code_times, &arms[slot].code);
     }
 }
 

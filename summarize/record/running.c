@@ -321,6 +321,10 @@ static void conclude(Session *session, Trial *trial) {
         return;
     Workload *workload = session_workload(session);
     workload->cpu_s = fmax(workload->cpu_s, trial->cpu_s);
+    if (!trial->is_solo || plan_schedule(session->plan) == SCHEDULE_TURNS) {
+        workload->arms[trial->slot].cpu_s += trial->cpu_s;
+        workload->arms[trial->slot].runs++;
+    }
     workload->faults = fmax(workload->faults, result->faults);
     workload->switches = fmax(workload->switches, result->switches);
     workload->rss_peak_bytes = fmax(workload->rss_peak_bytes, result->rss_peak_bytes);

@@ -10,6 +10,8 @@
 #include <unistd.h>
 
 #define UNSAMPLED_KERNEL "[kernel, not sampled]"
+// Of an untouched run, where the scripts took longer than that under their collector.
+#define LEAST_RUNTIME_SHARE 0.05
 
 // Shares are taken of the run's whole CPU time, so without this row the kernel's part of that would
 // be blamed on the program's functions. Gives its nanoseconds.
@@ -48,20 +50,27 @@ static void weigh_native_time(Arena *arena, Input *input, const Samples *samples
             input->profile->metrics.items[i]->name = recorded_metric(RESOURCE_CPU_TIME).name;
 }
 
-// Samples that share one sighting tell no more than one does, so they count as one together.
-static void weigh_script_time(Profile *profile, Moments moments, double period_ns,
+// Samples that share one sighting tell no more than one does, so they count as one together. A
+// collector keeps the runtime's compilers busy, so the runtime's part is not sampled: it is what
+// the scripts leave over of an untouched run.
+static void weigh_script_time(Profile *profile, Moments moments, const Samples *samples,
                               size_t independent) {
     Metric *time = add_recorded_metric(profile, RESOURCE_SCRIPT_CPU_TIME),
            *count = profile_metric(profile, S("samples"), UNIT_COUNT, 0);
-    double all = 0, seen = 0;
     EACH (const Moment, moment, moments)
-        all += moment->kind == MOMENT_SAMPLE;
-    EACH (const Moment, moment, moments) {
-        if (moment->kind != MOMENT_SAMPLE)
-            continue;
-        double counted = floor(seen++ * (double)independent / all);
-        profile_add(profile, time, moment->row, period_ns);
-        profile_add(profile, count, moment->row, floor(seen * (double)independent / all) - counted);
+        if (moment->kind == MOMENT_SAMPLE)
+            profile_add(profile, time, moment->row, samples->period);
+    double sampled_ns = metric_total(time), usual_ns = samples->own_cpu_s * 1e9, so_far_ns = 0;
+    if (!(sampled_ns > 0))
+        return;
+    profile_add(profile, time, runtime_row(profile),
+                fmax(usual_ns - sampled_ns, LEAST_RUNTIME_SHARE * usual_ns));
+    double counted = 0;
+    for (uint32_t row = 0; row < time->self.len; row++) {
+        so_far_ns += time->self.items[row];
+        double more = floor(so_far_ns / sampled_ns * (double)independent) - counted;
+        profile_add(profile, count, row, more);
+        counted += more;
     }
 }
 
@@ -87,7 +96,8 @@ static void weigh_explanation(Reader *reader, const Samples *samples, Moments mo
     Profile *profile = input->profile;
     Timelines timelines = {&reader->scratch, profile};
     timelines_read(&timelines, samples->folder);
-    size_t independent = adopt_script_stacks(&reader->scratch, &timelines, &moments);
+    size_t independent = adopt_script_stacks(
+        &reader->scratch, &timelines, samples->resource == RESOURCE_TOUCHED_MEMORY, &moments);
     if (timelines.timelines.len || samples->resource == RESOURCE_SCRIPT_CPU_TIME)
         input->doubts.len = 0;         // they are of native stacks
     EACH (Doubt, doubt, input->doubts) // no verdict rests on this profile
@@ -100,7 +110,7 @@ static void weigh_explanation(Reader *reader, const Samples *samples, Moments mo
                   "killed?");
     profile->metrics.len = 0;
     if (samples->resource == RESOURCE_SCRIPT_CPU_TIME) {
-        weigh_script_time(profile, moments, samples->period, independent);
+        weigh_script_time(profile, moments, samples, independent);
     } else if (samples->resource == RESOURCE_TOUCHED_MEMORY) {
         weigh_memory(&reader->scratch, profile, moments, samples->period);
     } else {

@@ -10,7 +10,8 @@ typedef struct {
     bool has_jit_maps;  // they are there too, and not where their runtimes wrote them
     double period;      // events to a sample
     double cpu_s;       // that the processes used while they were sampled
-    double usual_cpu_s; // of a run, which a profile of waits shows for scale
+    double own_cpu_s;   // of a measured run of this arm
+    double usual_cpu_s; // and of any arm, which a profile of waits shows for scale
 } Samples;
 
 #define PERF_DATA_NAME "perf.data"

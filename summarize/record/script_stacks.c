@@ -37,23 +37,27 @@ static WatchedProcesses find_watched(Arena *arena, const Timelines *timelines, M
     return processes;
 }
 
-static uint32_t script_row(Profile *profile, const Timeline *timeline, const Sighting *sighting) {
-    if (sighting && sighting->node != NO_ID)
-        return profile_row(profile, sighting->node, profile_thread(profile, S("")));
-    Str name = timeline ? S("(runtime)") : S("(runtime's threads)");
-    return profile_lone_row(profile, (FrameName){.symbol = name, .module = S(RUNTIME_MODULE)});
+uint32_t runtime_row(Profile *profile) {
+    return profile_lone_row(profile,
+                            (FrameName){.symbol = S("(runtime)"), .module = S(RUNTIME_MODULE)});
 }
 
-// The threads of V8's profiler and of the Flight Recorder are known by their names.
-static bool is_collectors(const Profile *profile, const Timeline *timeline, const Moment *moment) {
-    static const char *const names[] = {"v8:ProfEvntProc", "JFR ", NULL};
-    return (timeline && timeline->is_collector) ||
-           (moment->row != NO_ID &&
-            str_starts_any(interned(&profile->threads, profile->rows.items[moment->row].thread),
-                           names));
+static uint32_t script_row(Profile *profile, const Sighting *sighting) {
+    if (!sighting || sighting->node == NO_ID)
+        return runtime_row(profile);
+    return profile_row(profile, sighting->node, profile_thread(profile, S("")));
 }
 
-size_t adopt_script_stacks(Arena *arena, const Timelines *timelines, Moments *moments) {
+static bool is_kept(Watched span, const Timeline *timeline, const Moment *moment,
+                    bool keeps_other_threads) {
+    if (timeline ? timeline->is_collector : !keeps_other_threads)
+        return false;
+    bool has_cost = moment->kind == MOMENT_SAMPLE || moment->kind == MOMENT_BLOCK;
+    return !has_cost || (moment->time_ns >= span.first_ns && moment->time_ns <= span.last_ns);
+}
+
+size_t adopt_script_stacks(Arena *arena, const Timelines *timelines, bool keeps_other_threads,
+                           Moments *moments) {
     WatchedProcesses processes = find_watched(arena, timelines, *moments);
     bool *is_replaced = NEW_ARRAY(arena, bool, processes.spans.len); // by another program
     IdMap used_sightings = {0};
@@ -65,14 +69,10 @@ size_t adopt_script_stacks(Arena *arena, const Timelines *timelines, Moments *mo
         if (id < processes.spans.len && !is_replaced[id]) {
             Watched span = processes.spans.items[id];
             is_replaced[id] = moment->kind == MOMENT_EXEC && moment->time_ns > span.last_ns;
-            bool is_sample = moment->kind == MOMENT_SAMPLE,
-                 is_watched = moment->time_ns >= span.first_ns && moment->time_ns <= span.last_ns;
-            if (is_collectors(timelines->profile, timeline, moment) || (!timeline && !is_sample))
-                continue;
-            if (!is_watched && (is_sample || moment->kind == MOMENT_BLOCK))
+            if (!is_kept(span, timeline, moment, keeps_other_threads))
                 continue;
             sighting = timeline ? sighting_after(timeline, moment->time_ns) : NULL;
-            moment->row = script_row(timelines->profile, timeline, sighting);
+            moment->row = script_row(timelines->profile, sighting);
         }
         if (moment->kind == MOMENT_SAMPLE && sighting)
             map_number(arena, &used_sightings, (uintptr_t)sighting);

@@ -7,9 +7,12 @@
 // Whether a profile has the native code of a runtime for which there is a collector.
 bool shows_script_runtime(const Profile *profile);
 
+// The row of all that a runtime does outside the program's scripts.
+uint32_t runtime_row(Profile *profile);
+
 // Replaces the rows of the samples in each process that has timelines, and gives its waits rows.
 // It removes what happened there before the first sighting and after the last, when the collector
-// was starting or saving, and the collector's own thread. The runtime's other threads, such as its
-// compilers, keep their samples under one frame; their waits go, since they are only idle.
-// Gives the number of independent stacks that the samples now rest on.
-size_t adopt_script_stacks(Arena *arena, const Timelines *timelines, Moments *moments);
+// was starting or saving. The runtime's other threads, such as its compilers, get the runtime's row
+// or are removed too. Gives the number of independent stacks that the samples now rest on.
+size_t adopt_script_stacks(Arena *arena, const Timelines *timelines, bool keeps_other_threads,
+                           Moments *moments);

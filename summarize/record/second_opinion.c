@@ -105,8 +105,8 @@ bool ask_second_opinion(Session *session, double limit_pct, double time_left_s, 
     if (!session->plan->against || session->benchmark->load)
         return true;
     double changed_pct =
-        rise_in_changed_code_pct((BuiltArm){session->trees.arms[0].top, &workload->code[0]},
-                                 (BuiltArm){session->trees.arms[1].top, &workload->code[1]});
+        rise_in_changed_code_pct((BuiltArm){session->trees.arms[0].top, &workload->arms[0].code},
+                                 (BuiltArm){session->trees.arms[1].top, &workload->arms[1].code});
     if (!(changed_pct <= limit_pct))
         return true;
     *is_given = true;

@@ -39,11 +39,16 @@ typedef struct {
     ArmTree arms[2];
 } Trees;
 
+typedef struct {
+    double cpu_s, runs; // the sum over its measured runs, and their number
+    CodeTimes code;
+} ArmWorkload;
+
 // What a benchmark's runs have shown, from which its explaining runs are planned.
 typedef struct {
     double cpu_s, faults, switches, rss_peak_bytes; // the most of any measured run
     bool has_script_runtime;
-    CodeTimes *code; // by arm
+    ArmWorkload *arms;
 } Workload;
 
 typedef enum {

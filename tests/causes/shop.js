@@ -6,6 +6,12 @@ function price(cents) {
     return sum;
 }
 
+function send() {
+    const pauseMs = 0;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
+}
+
+send();
 let total = 0;
 for (let cents = 0; cents < 2000; cents++) total += price(cents);
 console.log(total > 0);

@@ -138,4 +138,9 @@ run_check cpu_us_per_req --run 'node shop.js' --schedule together
 ends 1
 check 'has its function' 'price shop.js' "$(cause | cut -d : -f 1)"
 
+scenario 'a wait in Node'
+change shop.js 's/const pauseMs = 0;/const pauseMs = 200;/'
+run_check wall_us_per_req --run 'node shop.js'
+check 'has its function' 'send shop.js' "$(cause | cut -d : -f 1)"
+
 finish check-causes
