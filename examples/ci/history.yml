@@ -17,6 +17,8 @@ jobs:
       contents: write
     steps:
       - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0 # so that git can order commits of the same second
       - run: sudo apt-get update -qq && sudo apt-get install -y -qq wrk
       - uses: OWNER/profsum/action/setup@REF
         with:
@@ -40,6 +42,8 @@ jobs:
       pull-requests: write
     steps:
       - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0 # so that git can order commits of the same second
       # Before the first snapshot is saved, the verdict is "no data".
       - run: bench/history.sh fetch snapshots
       - run: sudo apt-get update -qq && sudo apt-get install -y -qq wrk

@@ -5,7 +5,7 @@
 
 typedef struct {
     ExperimentOptions experiment;
-    const char *arm;
+    const char *arm, *metric;
     double least_pct;
     OutputOptions output;
 } Options;
@@ -14,8 +14,8 @@ static const Flag FLAGS[] = {
     {"--min-change", FLAG_NUMBER, offsetof(Options, least_pct), "PERCENT",
      "the smallest change to report (default: 3)"},
     {"--arm", FLAG_TEXT, offsetof(Options, arm), "NAME", "follow only this arm"},
-    {"--metric", FLAG_TEXT, offsetof(Options, experiment.metric), "NAME",
-     "the profiles' metric to follow (default: CPU time)"},
+    {"--metric", FLAG_TEXT, offsetof(Options, metric), "NAME",
+     "follow only this value, or metric of profiles (default: every cost)"},
     {"--rules", FLAG_LIST, offsetof(Options, experiment.rules), "PACK|FILE",
      "rules to apply; may repeat (default: auto)"},
     {"--allow", FLAG_LIST, offsetof(Options, experiment.allowed), "KIND",
@@ -32,9 +32,17 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     HistoryRequest request = {.measurer = &experiment->measurer,
                               .roots = operands,
                               .arm = str(options->arm),
+                              .only_cost = str(options->metric),
                               .least_pct = options->least_pct};
-    if (!experiment_open(experiment, &options->experiment, &invocation->error) ||
-        !read_history(&invocation->arena, &request, history, &invocation->error))
+    if (!experiment_open(experiment, &options->experiment, &invocation->error))
+        return false;
+    // Any other name may be a profile's metric, which only the snapshots can tell.
+    if (!built_in_quantity(request.only_cost)) {
+        experiment->settings.metric = request.only_cost;
+        take_suffix(&experiment->settings.metric, "_per_req");
+        experiment->settings.may_lack_metric = true;
+    }
+    if (!read_history(&invocation->arena, &request, history, &invocation->error))
         return false;
     invocation_reads(invocation, history->paths);
     Document *document = output_document(invocation, &options->output);

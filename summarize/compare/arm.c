@@ -29,16 +29,33 @@ bool arm_shared_cpu(const Arm *arm) {
     return false;
 }
 
+// The runs of a history whose commits are on the quantity's present level.
+static RunSummaries runs_on_level(Arena *arena, const Arm *whole, const Quantity *quantity) {
+    SCRATCH(scratch);
+    const bool *holds =
+        on_past_level(&scratch, arm_sample(&scratch, whole, quantity),
+                      (Design){.is_exact = quantity->is_exact, .past = whole->past});
+    RunSummaries runs = {0};
+    for (size_t i = 0; i < whole->runs.len; i++)
+        if (holds[i])
+            PUSH(arena, &runs, whole->runs.items[i]);
+    return runs;
+}
+
 static void average_measurements(Arena *arena, Arm *arm) {
     SCRATCH(scratch);
     for (size_t i = 0; i < arm->runs.len; i++) {
         EACH (const Measurement, own, arm->runs.items[i]->measurements) {
             if (find_measurement(arm->means, own->quantity->name))
                 continue;
-            double mean =
-                sample_mean(sample_present(&scratch, arm_sample(&scratch, arm, own->quantity)));
-            if (own->quantity == &VALUES[VALUE_WALL_US_PER_REQ] && !isnan(mean_elapsed(arm->runs)))
-                mean = mean_elapsed(arm->runs);
+            Arm own_runs = {.runs = arm->whole_past
+                                        ? runs_on_level(&scratch, arm->whole_past, own->quantity)
+                                        : arm->runs};
+            double mean = sample_mean(
+                sample_present(&scratch, arm_sample(&scratch, &own_runs, own->quantity)));
+            if (own->quantity == &VALUES[VALUE_WALL_US_PER_REQ] &&
+                !isnan(mean_elapsed(own_runs.runs)))
+                mean = mean_elapsed(own_runs.runs);
             PUSH(arena, &arm->means, (Measurement){own->quantity, mean, S(""), NAN});
         }
     }
@@ -185,11 +202,40 @@ static Str common_path(RunSummaries runs) {
     return runs.items[0]->arm_path;
 }
 
+// Profiles of a spike, or of a level that main has left, would give a change the wrong cause.
+static void narrow_to_present(Arena *arena, Arm *arm) {
+    RunSummaries all = arm->runs, since_change = {0};
+    uint32_t newest = 0;
+    arm->past.first_since_change = UINT32_MAX;
+    for (size_t i = 0; i < all.len; i++) {
+        const RunSummary *run = all.items[i];
+        PUSH(arena, &arm->past.commits, run->past_commit);
+        newest = run->past_commit > newest ? run->past_commit : newest;
+        if (run->is_before_change)
+            continue;
+        PUSH(arena, &since_change, run);
+        if (run->past_commit < arm->past.first_since_change)
+            arm->past.first_since_change = run->past_commit;
+    }
+    Arm *whole = arena_copy(arena, arm, 1, sizeof *arm);
+    average_measurements(arena, whole);
+    choose_split(arena, whole);
+    arm->whole_past = whole;
+    arm->runs = since_change.len ? since_change : all;
+    const Quantity *cost =
+        whole->profiled.len ? run_cost(whole->profiled.items[0], whole->split).quantity : NULL;
+    RunSummaries present = cost ? runs_on_level(arena, whole, cost) : since_change;
+    // The newest commit always counts, whatever it lacks.
+    for (size_t i = 0; i < present.len; i++)
+        if (present.items[i]->past_commit == newest)
+            arm->runs = present;
+}
+
 void arm_aggregate(Arena *arena, const Settings *settings, Arm *arm) {
     arm->path = common_path(arm->runs);
     arm->is_program = are_runs_of_program(arm->runs);
-    for (size_t i = 0; i < arm->runs.len && arm->runs.items[i]->past_commit; i++)
-        PUSH(arena, &arm->past_commits, arm->runs.items[i]->past_commit);
+    if (arm->runs.len && arm->runs.items[0]->past_commit)
+        narrow_to_present(arena, arm);
     average_measurements(arena, arm);
     RowLists types = {0};
     for (size_t i = 0; i < arm->runs.len; i++)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "summarize/align/table.h"
+#include "summarize/compare/change.h"
 #include "summarize/measure/run_summary.h"
 
 // Means over the arm's profiled runs. Costs are in the unit of the split's cost; NaN without one.
@@ -23,9 +24,13 @@ struct Arm {
     RunSummaries runs;
     RunSummaries unpaired;  // left out, as another arm of their recording lacks their round
     bool is_saved_baseline; // from --baseline SNAPSHOT: only a reference, and never gated
-    Ids past_commits;       // by run, if it is a history's recent past; else empty
     bool is_program;        // see are_runs_of_program
     const Arm *baseline;    // NULL for the baseline itself, or if there is none
+
+    // A history's `runs` are only those that show how things stand now. `whole_past` has all the
+    // runs of its recent past, which `past` describes. Both are zeroed for any other arm.
+    const Arm *whole_past;
+    Past past;
 
     Measurements means; // over the runs that have each
     // The runs whose profiles make up the split: those of the same kind as the first with CPU time.
@@ -42,6 +47,11 @@ struct Arm {
 
 static inline RunKey arm_key(const Arm *arm) {
     return without_round(arm->runs.items[0]->key);
+}
+
+// The runs that a change from this reference is estimated from.
+static inline const Arm *with_past(const Arm *reference) {
+    return reference->whole_past ? reference->whole_past : reference;
 }
 
 // Whether all are recorded runs of a plain program. Each counts as one request, but a report speaks

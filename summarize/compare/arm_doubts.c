@@ -109,7 +109,7 @@ static Str first_difference(Arena *arena, const Arm *arms, size_t count, RunFact
 static void doubt_mixed_runs(Arena *arena, Doubts *doubts, const Arm *arm) {
     Str commits = first_difference(arena, arm, 1, FACT_COMMIT),
         sources = first_difference(arena, arm, 1, FACT_CPU_SOURCE);
-    if (commits.len && !arm->past_commits.len)
+    if (commits.len && !arm->past.commits.len)
         doubt_add(arena, doubts, DOUBT_MIXED_COMMITS, arm_key(arm), S(""),
                   "its runs are of different commits")
             ->advice = commits;

@@ -1,6 +1,13 @@
 #include "summarize/compare/change.h"
 
+#include "summarize/stats/recent_level.h"
+
 #include <math.h>
+
+// How often the luck of a history's newest commits is taken for a new level.
+#define FRESH_LEVEL_CHANCE 0.01
+// An arm confirms the newest commit's jump if it is within this fraction of the jump from it.
+#define CONFIRMING_FRACTION 0.2
 
 static Change change_of(Estimate estimate, size_t runs, Design design) {
     double counting_error = hypot(design.arm_counting_error, design.reference_counting_error);
@@ -27,38 +34,66 @@ Change level_of(Arena *arena, Sample arm, Design design) {
     return change_of(estimate_mean(present), present.count, design);
 }
 
-// The values of each commit that has any, oldest first.
-typedef VEC(Doubles) PastCommits;
+// The commits of a history that have a value, oldest first.
+typedef struct {
+    Ids numbers;
+    Doubles means;
+    Sample newest;      // the last one's runs
+    size_t known_start; // the index of the first since the last change
+} PastCommits;
 
-static PastCommits by_commit(Arena *arena, Sample reference, Ids commit_of_run) {
-    PastCommits all = {0}, present = {0};
-    for (size_t i = 0; commit_of_run.len == reference.count && i < reference.count; i++) {
-        size_t commit = commit_of_run.items[i] - 1;
-        RESERVE(arena, &all, commit + 1);
-        EXTEND(arena, &all, commit + 1, (Doubles){0});
+static PastCommits by_commit(Arena *arena, Sample reference, Past past) {
+    VEC(Doubles) all = {0};
+    PastCommits commits = {0};
+    for (size_t i = 0; past.commits.len == reference.count && i < reference.count; i++) {
+        size_t number = past.commits.items[i];
+        RESERVE(arena, &all, number + 1);
+        EXTEND(arena, &all, number + 1, (Doubles){0});
         if (!isnan(reference.values[i]))
-            PUSH(arena, &all.items[commit], reference.values[i]);
+            PUSH(arena, &all.items[number], reference.values[i]);
     }
-    EACH (const Doubles, values, all)
-        if (values->len)
-            PUSH(arena, &present, *values);
-    return present;
+    for (uint32_t number = 1; number < all.len; number++) {
+        if (!all.items[number].len)
+            continue;
+        if (!commits.numbers.len || *LAST(commits.numbers) < past.first_since_change)
+            commits.known_start = commits.numbers.len;
+        commits.newest = (Sample){all.items[number].items, all.items[number].len};
+        PUSH(arena, &commits.numbers, number);
+        PUSH(arena, &commits.means, sample_mean(commits.newest));
+    }
+    return commits;
+}
+
+static RecentLevel level_of_past(Arena *arena, const PastCommits *commits) {
+    return find_recent_level(arena, (Sample){commits->means.items, commits->means.len},
+                             commits->known_start, FRESH_LEVEL_CHANCE);
+}
+
+// A newest commit that stands alone may be a step or a spike. An arm that costs the same is a
+// second witness of a step. For any other arm, the interval must hold in both cases.
+static double pull_of_newest(const RecentLevel *level, Estimate change) {
+    double pull = level->rival - level->mean;
+    bool is_like_newest =
+        fabs(change.value) <= CONFIRMING_FRACTION * fabs(pull) ||
+        (estimate_p(change) > FRESH_LEVEL_CHANCE && fabs(change.value) < fabs(change.value - pull));
+    return isnan(pull) || is_like_newest ? 0 : pull;
 }
 
 // The arm was measured on one occasion, as each commit was, and may have been as lucky as any of
 // them. More runs on that occasion would not show it, so the commits' spread counts for it too.
-static Change change_from_past(Arena *arena, Sample arm, PastCommits commits, Design design) {
-    double *means = NEW_ARRAY(arena, double, commits.len);
-    for (size_t i = 0; i < commits.len; i++)
-        means[i] = sample_mean((Sample){commits.items[i].items, commits.items[i].len});
-    Sample past = {means, commits.len};
-    Estimate own = estimate_mean(arm), estimate = estimate_mean(past);
-    double spread = sample_variance(past), own_variance = own.standard_error * own.standard_error;
-    estimate.value = own.value - estimate.value;
-    estimate.standard_error = sqrt(fmax(spread, own_variance) + spread / (double)past.count);
+static Change change_from_past(Arena *arena, Sample arm, const PastCommits *commits,
+                               Design design) {
+    RecentLevel level = level_of_past(arena, commits);
+    Estimate own = estimate_mean(arm);
+    double own_variance = fmax(level.variance, own.standard_error * own.standard_error);
+    Estimate estimate = {.value = own.value - level.mean,
+                         .standard_error =
+                             sqrt(own_variance + level.variance / (double)level.count),
+                         .degrees_of_freedom = level.degrees_of_freedom};
+    estimate.outlier_pull = pull_of_newest(&level, estimate);
     design.is_exact = false;
-    Change change = change_of(estimate, past.count, design);
-    change.from = sample_mean(past);
+    Change change = change_of(estimate, commits->means.len, design);
+    change.from = level.mean;
     change.to = own.value;
     change.is_from_past = true;
     return change;
@@ -73,12 +108,12 @@ static bool have_same_runs(Sample a, Sample b) {
 
 Change absolute_change(Arena *arena, Sample arm, Sample reference, Design design) {
     Sample to = sample_present(arena, arm), from = sample_present(arena, reference);
-    PastCommits commits = by_commit(arena, reference, design.past_commits);
-    if (commits.len > 1) {
+    PastCommits commits = by_commit(arena, reference, design.past);
+    if (commits.means.len > 1) {
         // An exact count has no luck, so the newest commit says all.
-        from = (Sample){LAST(commits)->items, LAST(commits)->len};
+        from = commits.newest;
         if (!design.is_exact || !repeats_agree(to) || !repeats_agree(from))
-            return change_from_past(arena, to, commits, design);
+            return change_from_past(arena, to, &commits, design);
     }
     bool is_paired = design.is_paired && have_same_runs(arm, reference);
     design.is_exact &= repeats_agree(to) && repeats_agree(from);
@@ -128,6 +163,19 @@ Change relative_change(Arena *arena, Sample arm, Sample reference, Design design
     if (change.from > 0 && change.to >= 0) // a count cannot fall by more than all of it
         change.interval.low = fmax(change.interval.low, -100);
     return change;
+}
+
+const bool *on_past_level(Arena *arena, Sample reference, Design design) {
+    Sample values = is_positive(reference) ? logs_of(arena, reference) : reference;
+    PastCommits commits = by_commit(arena, values, design.past);
+    bool is_of_newest = commits.means.len < 2 || (design.is_exact && repeats_agree(commits.newest));
+    const bool *commit_holds = is_of_newest ? NULL : level_of_past(arena, &commits).holds;
+    bool *holds = NEW_ARRAY(arena, bool, reference.count);
+    for (size_t run = 0; run < reference.count; run++)
+        for (size_t i = 0; i < commits.numbers.len; i++)
+            if (commits.numbers.items[i] == design.past.commits.items[run])
+                holds[run] = commit_holds ? commit_holds[i] : i + 1 == commits.numbers.len;
+    return holds;
 }
 
 Change change_from_logs(Estimate estimate, size_t runs, double confidence) {

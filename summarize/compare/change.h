@@ -4,11 +4,17 @@
 #include "base/vec.h"
 #include "summarize/stats/estimate.h"
 
+// The commits of a reference that is a history; zeroed for any other. The oldest is number 1.
+typedef struct {
+    Ids commits;                 // by run
+    uint32_t first_since_change; // those before it tell only of the noise
+} Past;
+
 typedef struct {
     bool is_paired; // the runs of both sides correspond, in order
     bool is_exact;  // so one run is enough, unless repeats disagree
     double confidence;
-    Ids past_commits; // by run of a reference that is a history: its commit, from 1 for the oldest
+    Past past;
     double arm_counting_error, reference_counting_error; // of their means; 0 unless sampled
 } Design;
 
@@ -28,6 +34,8 @@ typedef struct {
 Change absolute_change(Arena *arena, Sample arm, Sample reference, Design design);
 // On logs, unless a zero rules them out.
 Change relative_change(Arena *arena, Sample arm, Sample reference, Design design);
+// By run of a history: whether its commit is on the level that an arm would be compared with.
+const bool *on_past_level(Arena *arena, Sample reference, Design design);
 // From an estimate in logs.
 Change change_from_logs(Estimate estimate, size_t runs, double confidence);
 // The change's interval at another level. `is_relative` is true for what relative_change gave.

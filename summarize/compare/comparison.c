@@ -34,9 +34,9 @@ bool is_measured_untouched(const Comparison *comparison) {
 
 static Change change_in_runs(Arena *arena, const Comparison *comparison, const Quantity *quantity) {
     Design design = {comparison->is_paired, quantity->is_exact, comparison->confidence,
-                     comparison->reference->past_commits};
+                     comparison->reference->past};
     return relative_change(arena, arm_sample(arena, comparison->arm, quantity),
-                           arm_sample(arena, comparison->reference, quantity), design);
+                           arm_sample(arena, with_past(comparison->reference), quantity), design);
 }
 
 bool is_compared_in_parts(const Comparison *comparison, const Quantity *quantity) {

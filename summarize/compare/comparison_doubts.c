@@ -204,7 +204,7 @@ static void doubt_stacks_of_rise(const Pair *pair, const Finding *finding) {
 
 // A history's runs count only through the means of their commits.
 static bool counts_repeats_as_runs(const Arm *arm) {
-    for (size_t i = 0; i < arm->runs.len && !arm->past_commits.len; i++)
+    for (size_t i = 0; i < arm->runs.len && !arm->past.commits.len; i++)
         if (arm->runs.items[i]->harness.batch.len)
             return true;
     return false;

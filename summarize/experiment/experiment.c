@@ -71,6 +71,7 @@ static bool measure_recent_past(Experiment *experiment, const Captures *model, R
     HistoryRequest request = {.measurer = &experiment->measurer,
                               .roots = {&experiment->settings.baseline, 1, 0},
                               .load = model->options,
+                              .wants_main_cost_only = true,
                               .least_pct = USUAL_LEAST_CHANGE_PCT};
     if (!read_history(arena, &request, history, error))
         return false;

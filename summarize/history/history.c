@@ -1,22 +1,19 @@
 #include "summarize/history/history.h"
 
 #include "base/file.h"
-#include "summarize/history/point.h"
+#include "summarize/history/assembly.h"
 
 typedef struct {
     Str path;
-    double time;
     VEC(PointDraft) drafts; // by scenario and arm
 } Snapshot;
-
-typedef VEC(PointDraft *) Drafts;
 
 typedef struct {
     Arena *arena;
     const HistoryRequest *request;
     History *history;
     Error *error;
-    const Settings *settings;
+    Drafter drafter;
     VEC(Snapshot) snapshots;
     Arena scratch;         // for the snapshot being read
     bool has_several_arms; // in some snapshot
@@ -60,7 +57,6 @@ static void draft_points(Historian *historian, Snapshot *snapshot, RunSummaries 
     size_t count = measured.len;
     Arena *arena = historian->arena;
     Str wanted = historian->request->arm;
-    snapshot->time = NAN;
     for (size_t start = 0, end = 0; start < count; start = end) {
         RunKey key = without_round(summaries[start]->key);
         RunSummaries runs = {0};
@@ -72,10 +68,8 @@ static void draft_points(Historian *historian, Snapshot *snapshot, RunSummaries 
         if (wanted.len && !str_equal(key.arm, wanted)) {
             intern(arena, &historian->arms, key.arm);
         } else if (has_data) {
-            PointDraft draft =
-                draft_point(arena, &historian->history->names, historian->settings->rules, runs);
+            PointDraft draft = draft_point(arena, &historian->drafter, runs);
             draft.point.path = snapshot->path;
-            snapshot->time = fmax(snapshot->time, draft.point.time);
             PUSH(arena, &snapshot->drafts, draft);
             historian->has_several_arms |= !str_equal(snapshot->drafts.items[0].key.arm, key.arm);
         }
@@ -86,7 +80,7 @@ static bool read_snapshot(Historian *historian, Snapshot *snapshot) {
     Captures captures = {.arena = &historian->scratch,
                          .options = historian->request->load,
                          .divides_runs = true,
-                         .rules = historian->settings->rules};
+                         .rules = historian->drafter.settings->rules};
     RunSummaries runs = {0};
     bool ok = captures_find(&captures, (Strs){&snapshot->path, 1, 0}, historian->error) &&
               measure_captures(historian->request->measurer, &historian->scratch, &captures, &runs,
@@ -97,104 +91,34 @@ static bool read_snapshot(Historian *historian, Snapshot *snapshot) {
     return ok;
 }
 
-static int compare_snapshots(const void *a, const void *b, void *is_by_time) {
-    const Snapshot *x = a, *y = b;
-    if (*(const bool *)is_by_time && x->time != y->time)
-        return ORDER(x->time, y->time);
-    int order = str_compare_natural(path_base(x->path), path_base(y->path));
-    return order ? order : str_compare_natural(x->path, y->path);
-}
-
+// Also drops the snapshots that have nothing.
 static void put_in_order(Historian *historian) {
+    Arena *arena = historian->arena;
     History *history = historian->history;
-    size_t kept = 0, timed = 0;
-    Str untimed = S("");
-    EACH (const Snapshot, snapshot, historian->snapshots) {
-        if (!snapshot->drafts.len)
-            continue;
-        if (isnan(snapshot->time))
-            untimed = snapshot->path;
-        else
-            timed++;
-        historian->snapshots.items[kept++] = *snapshot;
-    }
-    historian->snapshots.len = kept;
-    history->is_by_time = timed == kept;
-    if (timed && !history->is_by_time)
-        doubt_add(historian->arena, &history->doubts, DOUBT_ASSUMPTION, (RunKey){0}, untimed,
-                  "it has no time, so all snapshots are taken in the order of their names");
-    SORT_WITH(historian->snapshots, compare_snapshots, &history->is_by_time);
-    EACH (const Snapshot, snapshot, historian->snapshots)
-        PUSH(historian->arena, &history->paths, snapshot->path);
-}
-
-// The first that at least half as many points have as have the commonest.
-static Followed choose_followed(Drafts drafts, bool prefers_profile) {
-    size_t counts[FOLLOW_COUNT] = {0}, most = 0;
-    for (size_t i = 0; i < drafts.len; i++)
-        for (Followed kind = 0; kind < FOLLOW_COUNT; kind++) {
-            if (!isnan(drafts.items[i]->costs[kind].value))
-                counts[kind]++;
-            most = max_size(most, counts[kind]);
+    const Snapshot *given = historian->snapshots.items;
+    DatedSnapshots dated = {0};
+    for (size_t i = 0; i < historian->snapshots.len; i++) {
+        DatedSnapshot own = {.path = given[i].path, .time = NAN, .index = i};
+        // Of several arms, the newest dates the snapshot.
+        EACH (const PointDraft, draft, given[i].drafts) {
+            if (!own.commit.len || draft->point.time >= own.time)
+                own.commit = draft->point.commit;
+            own.time = fmax(own.time, draft->point.time);
         }
-    if (prefers_profile && counts[FOLLOW_PROFILE])
-        return FOLLOW_PROFILE;
-    Followed kind = 0;
-    while (2 * counts[kind] < most)
-        kind++;
-    return kind;
-}
-
-static void doubt_draft(Historian *historian, const PointDraft *draft, const HistoryPoint *point,
-                        const Quantity *quantity) {
-    Doubts *doubts = &historian->history->doubts;
-    EACH (const Doubt, spoiler, draft->spoilers)
-        PUSH(historian->arena, doubts,
-             (Doubt){.kind = spoiler->kind,
-                     .key = spoiler->key,
-                     .file = point->path,
-                     .text = format(historian->arena, "left out: %.*s", ARG(spoiler->text)),
-                     .advice = spoiler->advice});
-    if (quantity && isnan(point->cost) && !draft->spoilers.len)
-        PUSH(historian->arena, doubts,
-             (Doubt){.kind = DOUBT_NOT_COMPARED,
-                     .key = draft->key,
-                     .file = point->path,
-                     .text = format(historian->arena, "it has no " NAME, ARG(quantity->name))});
-}
-
-static Timeline assemble(Historian *historian, Drafts drafts) {
-    Followed followed = choose_followed(drafts, historian->settings->metric.len > 0);
-    Timeline timeline = {.is_program = true, .names = &historian->history->names};
-    size_t shared = 0;
-    for (size_t i = 0; i < drafts.len; i++) {
-        timeline.scenario = drafts.items[i]->key.scenario;
-        if (historian->has_several_arms)
-            timeline.arm = drafts.items[i]->key.arm;
-        timeline.is_program &= drafts.items[i]->is_program;
-        shared += drafts.items[i]->shared_cpu;
-        if (!isnan(drafts.items[i]->costs[followed].value))
-            timeline.quantity = drafts.items[i]->costs[followed].quantity;
+        if (given[i].drafts.len)
+            PUSH(arena, &dated, own);
     }
-    RESERVE(historian->arena, &timeline.points, drafts.len);
-    for (size_t i = 0; i < drafts.len; i++) {
-        const PointDraft *draft = drafts.items[i];
-        HistoryPoint point = draft->point;
-        if (quantities_equal(draft->costs[followed].quantity, timeline.quantity))
-            point.cost = draft->costs[followed].value;
-        bool shares_divide_cost = followed == FOLLOW_PROFILE
-                                      ? !isnan(point.cost)
-                                      : followed != FOLLOW_WALL && draft->shares_are_of_cpu;
-        if (timeline.quantity && !shares_divide_cost)
-            point.shares.len = 0;
-        doubt_draft(historian, draft, &point, timeline.quantity);
-        PUSH(historian->arena, &timeline.points, point);
+    history->order = order_snapshots(arena, dated, &history->doubts);
+    memset(&historian->snapshots, 0, sizeof historian->snapshots);
+    EACH (const DatedSnapshot, own, dated) {
+        EACH (PointDraft, draft, given[own->index].drafts) {
+            draft->point.position.tie = own->position.tie;
+            if (str_equal(draft->point.commit, own->commit))
+                draft->point.position.git_rank = own->position.git_rank;
+        }
+        PUSH(arena, &historian->snapshots, given[own->index]);
+        PUSH(arena, &history->paths, own->path);
     }
-    if (shared && timeline.quantity && timeline.quantity->topic == TOPIC_CPU)
-        doubt_add(historian->arena, &historian->history->doubts, DOUBT_SHARED_CPU, (RunKey){0},
-                  S(""), "Some runs shared a CPU with other arms, which inflates their totals")
-            ->advice = S("record a history with " CODE("--schedule turns"));
-    return timeline;
 }
 
 // Where no snapshot has two arms, an arm's name may change from one to the next.
@@ -212,21 +136,39 @@ static void make_timelines(Historian *historian) {
             EXTEND(&scratch, &series, (size_t)id + 1, (Drafts){0});
             PUSH(&scratch, &series.items[id], draft);
         }
+    History *history = historian->history;
+    Assembly assembly = {.only_cost = historian->request->only_cost,
+                         .wants_main_cost_only = historian->request->wants_main_cost_only,
+                         .timelines = &history->timelines,
+                         .doubts = &history->doubts};
     EACH (const Drafts, drafts, series) {
-        Timeline timeline = assemble(historian, *drafts);
-        find_history_changes(historian->arena, &timeline, historian->request->least_pct,
-                             series.len);
-        PUSH(historian->arena, &historian->history->timelines, timeline);
+        RunKey key = drafts->items[0]->key;
+        Timeline model = {.scenario = key.scenario,
+                          .arm = historian->has_several_arms ? key.arm : S(""),
+                          .names = &history->names};
+        assemble_timelines(historian->arena, assembly, model, *drafts);
     }
-    SORT(historian->history->timelines, compare_timelines);
+    EACH (Timeline, timeline, history->timelines)
+        find_history_changes(historian->arena, timeline, historian->request->least_pct,
+                             history->timelines.len);
+    SORT(history->timelines, compare_timelines);
+}
+
+static bool has_any_data(const History *history) {
+    EACH (const Timeline, timeline, history->timelines)
+        EACH (const HistoryPoint, point, timeline->points)
+            if (point_has_data(point))
+                return true;
+    return false;
 }
 
 bool read_history(Arena *arena, const HistoryRequest *request, History *history, Error *error) {
-    Historian historian = {.arena = arena,
-                           .request = request,
-                           .history = history,
-                           .error = error,
-                           .settings = request->measurer->settings};
+    Historian historian = {
+        .arena = arena,
+        .request = request,
+        .history = history,
+        .error = error,
+        .drafter = {.settings = request->measurer->settings, .only_cost = request->only_cost}};
     bool ok = true;
     EACH (const Str, root, request->roots)
         ok = ok && add_root(&historian, *root);
@@ -240,10 +182,14 @@ bool read_history(Arena *arena, const HistoryRequest *request, History *history,
                     ARG(did_you_mean(arena, request->arm, historian.arms.strings)));
     if (historian.snapshots.len && !historian.has_several_arms)
         history->only_arm = LAST(historian.snapshots)->drafts.items[0].key.arm;
+    history->names = historian.drafter.functions;
     make_timelines(&historian);
-    EACH (const Timeline, timeline, history->timelines)
-        EACH (const HistoryPoint, point, timeline->points)
-            if (point_has_data(point) || history->doubts.len)
-                return true;
-    return FAIL(error, "no snapshot has a profile, CPU time or elapsed time to follow");
+    if (has_any_data(history))
+        return true;
+    Interner known = historian.drafter.quantities;
+    if (request->only_cost.len && !is_interned(&known, request->only_cost))
+        return FAIL(error, "no snapshot has " NAME ", as a value or in a profile%.*s",
+                    ARG(request->only_cost),
+                    ARG(did_you_mean(arena, request->only_cost, known.strings)));
+    return history->doubts.len > 0 || FAIL(error, "no snapshot has a profile or a cost to follow");
 }

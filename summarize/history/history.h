@@ -2,22 +2,25 @@
 #pragma once
 
 #include "summarize/history/changes.h"
+#include "summarize/history/order.h"
 #include "summarize/measure/measure.h"
 
 typedef struct {
     Measurer *measurer;
     Strs roots; // snapshots, and directories of them
     LoadOptions load;
-    Str arm; // the only one to follow; empty for all
+    Str arm;       // the only one to follow; empty for all
+    Str only_cost; // a quantity, or the settings' metric of profiles; empty for all costs
+    bool wants_main_cost_only;
     double least_pct;
 } HistoryRequest;
 
 // It must not move, and all of it lives in the arena that it was read into.
 typedef struct {
     Strs paths; // of the snapshots, oldest first
-    bool is_by_time;
-    Str only_arm;            // as the newest snapshot names it; empty if some snapshot has several
-    VEC(Timeline) timelines; // by scenario and arm
+    HistoryOrder order;
+    Str only_arm;        // as the newest snapshot names it; empty if some snapshot has several
+    Timelines timelines; // by scenario, arm and rank
     Interner names;
     Doubts doubts;
 } History;

@@ -1,28 +1,33 @@
-// Reduces the runs of one arm and scenario in one snapshot to a point of a history.
+// Reduces the runs of one arm and scenario in one snapshot to their costs and shares.
 #pragma once
 
 #include "summarize/compare/arm.h"
 #include "summarize/history/changes.h"
 
-// What a timeline can follow, in the order of preference.
-typedef enum {
-    FOLLOW_CPU,
-    FOLLOW_PROFILE, // a profile's own total, such as instructions
-    FOLLOW_WALL,
-    FOLLOW_CPU_PER_RUN,
-    FOLLOW_COUNT,
-} Followed;
+typedef struct {
+    const Quantity *quantity;
+    double mean;
+    uint32_t runs;       // that count
+    uint32_t precedence; // as a workload's main cost; lowest first
+} DraftCost;
 
-// A point whose cost is still to be chosen.
+// What the points of one snapshot, one for each cost, are made from.
 typedef struct {
     RunKey key; // without a round
     HistoryPoint point;
-    Measurement costs[FOLLOW_COUNT]; // each with a quantity, unless its value is NaN
-    bool shares_are_of_cpu;
+    VEC(DraftCost) costs;
+    const Quantity *shares_of; // the cost that the point's shares divide up; may be NULL
     bool shared_cpu;
     bool is_program;
-    Doubts spoilers; // one for each run that does not count
+    Doubts spoilers; // about the runs that do not count, for some cost or for all
 } PointDraft;
 
-// The draft holds nothing of the runs. Functions' names are added to `names`.
-PointDraft draft_point(Arena *arena, Interner *names, const Rules *rules, RunSummaries runs);
+typedef struct {
+    const Settings *settings;
+    Str only_cost; // a quantity's or a profile's metric's name; empty for all costs
+    Interner functions;
+    Interner quantities; // the names of all that runs have, if there is an `only_cost`
+} Drafter;
+
+// The draft holds nothing of the runs.
+PointDraft draft_point(Arena *arena, Drafter *drafter, RunSummaries runs);

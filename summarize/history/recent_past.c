@@ -1,15 +1,33 @@
 #include "summarize/history/recent_past.h"
 
-// A commit whose benchmark crashed must not block the next twenty pull requests. Where no commit is
-// sound, all are taken, so that their doubts show.
+#include "summarize/stats/change_point.h"
+
+enum { FEWEST_AFTER_CREEP = 5 };
+
+// The first of the newest points after which nothing changed; or only the machine, if asked.
+static size_t start_after_changes(const Timeline *timeline, bool only_of_machine) {
+    size_t count = timeline->points.len, start = count - min_size(count, MOST_RECENT_POINTS);
+    EACH (const HistoryChange, change, timeline->changes) {
+        // A creep may still be going on, and one step's place may be in doubt.
+        size_t fewest = change->kind == HISTORY_CREEP ? FEWEST_AFTER_CREEP : SHORTEST_LEVEL;
+        if (!only_of_machine || change->kind == HISTORY_MACHINE)
+            start = max_size(start, min_size(change->latest, count - fewest));
+    }
+    return start;
+}
+
+// A commit whose benchmark crashed must not block the next twenty pull requests. Where no commit
+// since the last change is sound, all of those are taken, so that their doubts show. Commits before
+// the change still tell of the noise, unless it was another machine's.
 static void mark_timeline(Timeline *timeline) {
     HistoryPoint *points = timeline->points.items;
-    size_t start = recent_past_start(timeline);
+    size_t start = start_after_changes(timeline, false);
     bool has_sound = false;
     for (size_t i = start; i < timeline->points.len; i++)
         has_sound |= points[i].spoiled_runs == 0;
-    for (size_t i = start; i < timeline->points.len; i++)
-        points[i].is_recent = !has_sound || points[i].spoiled_runs == 0;
+    for (size_t i = start_after_changes(timeline, true); i < timeline->points.len; i++)
+        points[i].is_recent = i < start ? points[i].spoiled_runs == 0 && !isnan(points[i].cost)
+                                        : points[i].spoiled_runs == 0 || !has_sound;
 }
 
 Strs mark_recent_past(Arena *arena, History *history) {
@@ -37,16 +55,27 @@ RunKey recent_past_key(Arena *arena, const History *history, Str path, RunKey ke
     return key;
 }
 
-static void describe_past(Arena *arena, const Timeline *timeline, size_t count, RunSummary *run) {
+// Only doubts about the snapshots' order have no run.
+static void add_order_doubts(Arena *arena, const History *history, const HistoryPoint *point,
+                             RunSummary *run) {
+    EACH (const Doubt, doubt, history->doubts)
+        if (doubt->kind == DOUBT_ASSUMPTION && !doubt->key.arm.len &&
+            str_equal(doubt->file, point->path))
+            doubt_copy(arena, &run->doubts, doubt, without_round(run->key), doubt->file);
+}
+
+static void describe_past(Arena *arena, const History *history, const Timeline *timeline,
+                          size_t count, RunSummary *run) {
     RunKey key = without_round(run->key);
     if (count == 1)
         doubt_add(arena, &run->doubts, DOUBT_ASSUMPTION, key, S(""),
                   "its recent past is one commit, so the spread between commits is not known");
-    if (timeline->newest_pct != 0)
+    if (timeline->fresh.first)
         doubt_add(arena, &run->doubts, DOUBT_ASSUMPTION, key, S(""),
-                  "its newest commit is %+.1f%% from the recent past, so a change may have come "
-                  "with that one",
-                  timeline->newest_pct);
+                  "its cost %s with " NAME ", and it is too early to tell whether that lasts",
+                  timeline->fresh.change_pct > 0 ? "rose" : "fell",
+                  ARG(path_base(timeline->points.items[timeline->fresh.first].path)));
+    add_order_doubts(arena, history, LAST(timeline->points), run);
 }
 
 void admit_to_recent_past(Arena *arena, const History *history, Str path, RunSummary run,
@@ -58,15 +87,17 @@ void admit_to_recent_past(Arena *arena, const History *history, Str path, RunSum
     if (!timeline)
         return;
     uint32_t count = 0;
-    for (size_t i = recent_past_start(timeline); i < timeline->points.len; i++) {
+    for (size_t i = start_after_changes(timeline, true); i < timeline->points.len; i++) {
         if (!timeline->points.items[i].is_recent)
             continue;
         count++;
-        if (str_equal(timeline->points.items[i].path, path))
+        if (str_equal(timeline->points.items[i].path, path)) {
             run.past_commit = count;
+            run.is_before_change = i < start_after_changes(timeline, false);
+        }
     }
     if (run.past_commit && run.past_commit == count)
-        describe_past(arena, timeline, count, &run);
+        describe_past(arena, history, timeline, count, &run);
     if (run.past_commit)
         PUSH(arena, past, arena_copy(arena, &run, 1, sizeof run));
 }

@@ -210,6 +210,18 @@ static void heed_plain_failure(Arena *arena, GateResult *result, const Evidence 
     }
 }
 
+// Whether the limit is broken against a history's newest commit, or against those before it.
+static bool hinges_on_newest_commit(const GateResult *result, const Change *change) {
+    if (result->verdict != VERDICT_INCONCLUSIVE || result->gate->is_guard ||
+        !change->is_from_past || change->estimate.outlier_pull == 0)
+        return false;
+    Change former = *change;
+    former.estimate.value -= change->estimate.outlier_pull;
+    Interval other = interval_at(&former, change->confidence, result->gate->form == LIMIT_OF_RATIO);
+    return !is_within(result->limit, change->interval.value) ||
+           !is_within(result->limit, other.value);
+}
+
 static Design design_of(const Judge *judge, const GateResult *result, const Arm *reference,
                         const Evidence *now, const Evidence *before) {
     Design design = {.is_exact = now->first->is_exact && before->first->is_exact,
@@ -217,7 +229,7 @@ static Design design_of(const Judge *judge, const GateResult *result, const Arm 
                      .arm_counting_error = sample_counts_error(now->counts)};
     if (reference) {
         design.is_paired = result->comparison->is_paired;
-        design.past_commits = reference->past_commits;
+        design.past = reference->past;
         design.reference_counting_error = sample_counts_error(before->counts);
     }
     // No number of samples proves a share of zero, so such a limit asks only that none be seen.
@@ -230,6 +242,8 @@ static void judge_readings(Arena *arena, const Judge *judge, GateResult *result,
     const Gate *gate = result->gate;
     const Arm *reference = result->comparison ? result->comparison->reference : NULL;
     Form form = form_of(gate, index, result->arm, reference);
+    if (reference && !judges_worst_run(gate))
+        reference = with_past(reference);
     Evidence now = gather_evidence(arena, gate, index, result->arm, form);
     Evidence before = reference ? gather_evidence(arena, gate, index, reference, form) : now;
     result->reason = why_unusable(arena, gate, form, &now, &before);
@@ -255,6 +269,9 @@ static void judge_readings(Arena *arena, const Judge *judge, GateResult *result,
         result->limit.value = widened_limit(gate, now.first->unit, least.from);
     conclude(result, &least, &most);
     heed_plain_failure(arena, result, &now, &least);
+    if (hinges_on_newest_commit(result, &most))
+        withhold_pass(result, S("the history's newest commit stands apart, and the verdict depends "
+                                "on whether that lasts; measure that commit again, or the next"));
     result->is_worst_run = judges_worst_run(gate) && result->arm->runs.len > 1;
     result->is_single_run = !judges_worst_run(gate) && !most.is_exact && most.runs == 1;
     if (now.problem.len || before.problem.len)

@@ -132,8 +132,8 @@ static bool split_if_possible(RunStudy *study) {
     RunSummary *summary = study->summary;
     const MetricViews *views = study_metric(study, S(""));
     // Only some runs have the profiles that explain.
-    bool may_lack =
-        !candidate_with(study->candidates, S("")) || explaining_metric(study->settings->metric);
+    bool may_lack = study->settings->may_lack_metric || !candidate_with(study->candidates, S("")) ||
+                    explaining_metric(study->settings->metric);
     if (!views) {
         return may_lack ||
                FAIL_AT(study->error, study->run->origin, 0,

@@ -20,6 +20,7 @@ typedef struct {
     double confidence;        // of intervals, such as 0.95
     bool is_paired;
     bool is_part_of_suite;  // some of the rules' benchmarks were left out on purpose
+    bool may_lack_metric;   // a run whose profiles lack the metric has no split, and is no error
     bool keeps_profiles;    // each summary has the whole profile of its split
     Repository *repository; // that places causes in the source; NULL for none
 } Settings;
@@ -76,6 +77,7 @@ typedef struct RunSummary {
     Str facts[FACT_COUNT]; // empty where not known
     double time;          // of its commit or its recording, in seconds since 1970; NaN if not known
     uint32_t past_commit; // in a baseline from a history: which of its commits, from 1; else 0
+    bool is_before_change; // that commit came before the history's last change
     const Recording *recording;
     const struct RunSummary *solo; // of its round, under `--schedule both`; may be NULL
     HarnessRun harness;

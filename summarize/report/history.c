@@ -6,12 +6,42 @@
 
 enum { SPARKLINE_WIDTH = 32, MOST_DOUBTS = 10 };
 
-// A rise in the code outranks a fall, and that a change of machine.
-static bool outranks(const HistoryChange *a, const HistoryChange *b) {
+// A change, and the timeline that it is in.
+typedef struct {
+    const Timeline *timeline;
+    const HistoryChange *change;
+} Found;
+
+// A turn for the worse outranks one for the better, and that a change of machine. One commit often
+// moves several costs of a workload, and then the cost with a cause speaks for them.
+static bool outranks(Found a, Found b) {
     static const int ranks[] = {[TONE_BAD] = 2, [TONE_GOOD] = 1, [TONE_DOUBTFUL] = 0};
-    if (history_change_tone(a) != history_change_tone(b))
-        return ranks[history_change_tone(a)] > ranks[history_change_tone(b)];
-    return fabs(a->change_pct) > fabs(b->change_pct);
+    if (!b.change)
+        return true;
+    if (history_change_tone(a.change) != history_change_tone(b.change))
+        return ranks[history_change_tone(a.change)] > ranks[history_change_tone(b.change)];
+    bool is_one_event = str_equal(a.timeline->scenario, b.timeline->scenario) &&
+                        str_equal(a.timeline->arm, b.timeline->arm) &&
+                        a.change->earliest <= b.change->latest &&
+                        b.change->earliest <= a.change->latest;
+    if (is_one_event && !a.change->function.len != !b.change->function.len)
+        return a.change->function.len > 0;
+    return fabs(log1p(a.change->change_pct / 100)) > fabs(log1p(b.change->change_pct / 100));
+}
+
+// Empty if the history has only one workload.
+static Str workload_phrase(Arena *arena, const History *history, const Timeline *timeline) {
+    if (history->timelines.len == timeline->cost_count)
+        return S("");
+    return format(arena, "in " NAME ", ", ARG(timeline_name(arena, timeline)));
+}
+
+// "in `parse`, peak memory moved +50.0% at `1a2b3c`"
+static Str fresh_phrase(Arena *arena, const History *history, const Timeline *timeline) {
+    return format(arena, "%.*s%.*s moved %.*s %.*s", ARG(workload_phrase(arena, history, timeline)),
+                  ARG(timeline_cost_phrase(arena, timeline)),
+                  ARG(history_size_phrase(arena, &timeline->fresh)),
+                  ARG(history_place_phrase(arena, timeline, &timeline->fresh)));
 }
 
 static bool can_be_searched(const Timeline *timeline) {
@@ -23,26 +53,27 @@ static bool can_be_searched(const Timeline *timeline) {
 
 static void add_headline(Document *document, const History *history, double least_pct) {
     Arena *arena = document->arena;
-    const Timeline *where = NULL;
-    const HistoryChange *worst = NULL;
+    Found worst = {0}, freshest = {0};
     size_t count = 0, commits = history->paths.len;
     bool is_searched = false;
     EACH (const Timeline, timeline, history->timelines) {
         is_searched |= can_be_searched(timeline);
         count += timeline->changes.len;
         EACH (const HistoryChange, change, timeline->changes)
-            if (!worst || outranks(change, worst)) {
-                worst = change;
-                where = timeline;
-            }
+            if (outranks((Found){timeline, change}, worst))
+                worst = (Found){timeline, change};
+        if (timeline->fresh.first && outranks((Found){timeline, &timeline->fresh}, freshest))
+            freshest = (Found){timeline, &timeline->fresh};
     }
     Text text = {.arena = arena};
-    if (worst) {
-        text_printf(&text, "%zu change%s in %zu commits%s ", count, plural(count), commits,
-                    count > 1 ? "; above all," : ",");
-        if (history->timelines.len > 1)
-            text_printf(&text, "in " NAME ", ", ARG(timeline_name(arena, where)));
-        text_add(&text, history_change_sentence(arena, where, worst));
+    if (worst.change) {
+        text_printf(&text, "%zu change%s in %zu commits%s %.*s", count, plural(count), commits,
+                    count > 1 ? "; above all," : ",",
+                    ARG(workload_phrase(arena, history, worst.timeline)));
+        text_add(&text, history_change_sentence(arena, worst.timeline, worst.change));
+    } else if (freshest.change) {
+        text_printf(&text, "No lasting change in %zu commits yet, but %.*s", commits,
+                    ARG(fresh_phrase(arena, history, freshest.timeline)));
     } else if (is_searched) {
         text_printf(&text, "No lasting change of %g%% or more stands out in %zu commits", least_pct,
                     commits);
@@ -55,18 +86,41 @@ static void add_headline(Document *document, const History *history, double leas
 
 static void add_changes(Document *document, const History *history) {
     Arena *arena = document->arena;
+    bool names_costs = false;
+    EACH (const Timeline, timeline, history->timelines)
+        names_costs |= !quantities_equal(timeline->quantity, history->timelines.items->quantity);
     Table *table = document_table(document, "changes", S("Changes"),
-                                  HEADINGS("Series", "Kind", "Change", "Commits", "Cause"));
+                                  HEADINGS("Series", "Cost", "Kind", "Change", "Commits", "Cause"));
     EACH (const Timeline, timeline, history->timelines)
         EACH (const HistoryChange, change, timeline->changes) {
-            Cell size = percent_change_cell(change->change_pct);
+            Cell size = isinf(change->change_pct) ? text_cell(history_size_phrase(arena, change))
+                                                  : percent_change_cell(change->change_pct);
             size.tone = history_change_tone(change);
             table_add(table, name_cell(timeline_name(arena, timeline)));
+            table_add(table,
+                      text_cell(names_costs ? timeline_cost_phrase(arena, timeline) : S("")));
             table_add(table, text_cell(str(HISTORY_KIND_NAMES[change->kind])));
             table_add(table, size);
             table_add(table, text_cell(history_place_phrase(arena, timeline, change)));
             table_add(table, text_cell(history_cause_phrase(arena, timeline, change)));
         }
+}
+
+// Changes in several costs or scenarios often share one command.
+static void add_bisect_commands(Document *document, const History *history) {
+    Arena *arena = document->arena;
+    Interner commands = {0};
+    EACH (const Timeline, timeline, history->timelines) {
+        EACH (const HistoryChange, change, timeline->changes)
+            intern(arena, &commands, history_bisect_command(arena, timeline, change));
+        if (timeline->fresh.first)
+            intern(arena, &commands, history_bisect_command(arena, timeline, &timeline->fresh));
+    }
+    Block *block = document_add(document, BLOCK_LIST, "bisect", (Cell){0});
+    block->title = S("To find the commits that are not certain");
+    EACH (const Str, command, commands.strings)
+        if (command->len)
+            PUSH(arena, &block->items, text_cell(format(arena, NAME, ARG(*command))));
 }
 
 static double *costs_of(Arena *arena, const Timeline *timeline) {
@@ -90,7 +144,7 @@ static Str sparkline(Arena *arena, Sample costs) {
         low = fmin(low, medians[i]);
         high = fmax(high, medians[i]);
     }
-    double span = fmax(high - low, least_span * low);
+    double span = high == 0 ? 1 : fmax(high - low, least_span * low);
     Text text = {.arena = arena};
     for (size_t i = 0; i < width && !isnan(span); i++)
         text_add(&text,
@@ -101,8 +155,12 @@ static Str sparkline(Arena *arena, Sample costs) {
 
 static void add_timelines(Document *document, const History *history) {
     Arena *arena = document->arena;
+    static const char *const titles[HISTORY_ORDER_COUNT] = {[ORDER_BY_GIT] = "In git's order",
+                                                            [ORDER_BY_TIME] = "By time",
+                                                            [ORDER_BY_NAME] =
+                                                                "By the snapshots' names"};
     Table *table = document_table(
-        document, "series", history->is_by_time ? S("By time") : S("By the snapshots' names"),
+        document, "series", str(titles[history->order]),
         HEADINGS("Series", "Follows", "Commits", "Oldest to newest", "At first", "Now", "Noise"));
     EACH (const Timeline, timeline, history->timelines) {
         const Quantity *quantity = timeline->quantity;
@@ -111,8 +169,7 @@ static void add_timelines(Document *document, const History *history) {
         double scale = shared_scale(fmin(first, last), fmax(first, last));
         Sample costs = {costs_of(arena, timeline), timeline->points.len};
         table_add(table, name_cell(timeline_name(arena, timeline)));
-        table_add(table, text_cell(quantity ? quantity_phrase(arena, quantity, timeline->is_program)
-                                            : S("no total")));
+        table_add(table, text_cell(timeline_cost_phrase(arena, timeline)));
         table_add(table, number_cell((double)costs.count, 0, NULL));
         table_add(table, text_cell(sparkline(arena, costs)));
         table_add(table, figure_cell(quantity, first, scale));
@@ -124,18 +181,11 @@ static void add_timelines(Document *document, const History *history) {
 static void add_warnings(Document *document, const History *history) {
     Arena *arena = document->arena;
     Cells items = {0};
-    EACH (const Timeline, timeline, history->timelines) {
-        if (timeline->newest_pct == 0)
-            continue;
-        Text text = {.arena = arena};
-        if (history->timelines.len > 1)
-            text_printf(&text, NAME ": ", ARG(timeline_name(arena, timeline)));
-        text_printf(&text,
-                    NAME ", the newest commit, is %+.1f%% from the recent past; it is too early to "
-                         "tell whether that lasts",
-                    ARG(history_point_name(arena, LAST(timeline->points))), timeline->newest_pct);
-        PUSH(arena, &items, text_cell(text_str(&text)));
-    }
+    EACH (const Timeline, timeline, history->timelines)
+        if (timeline->fresh.first)
+            PUSH(arena, &items,
+                 text_cell(format(arena, "Too early to tell whether it lasts: %.*s",
+                                  ARG(fresh_phrase(arena, history, timeline)))));
     for (size_t i = 0; i < min_size(history->doubts.len, MOST_DOUBTS); i++)
         PUSH(arena, &items, text_cell(doubt_sentence(arena, &history->doubts.items[i])));
     if (history->doubts.len > MOST_DOUBTS)
@@ -150,6 +200,7 @@ static void add_warnings(Document *document, const History *history) {
 void report_history(Document *document, const History *history, double least_pct) {
     add_headline(document, history, least_pct);
     add_changes(document, history);
+    add_bisect_commands(document, history);
     add_warnings(document, history);
     add_timelines(document, history);
     if (document->wants_charts)

@@ -7,10 +7,12 @@ static Json *add_of_timeline(Json *list, const Timeline *timeline) {
     Json *object = json_add_object(list, NULL);
     json_add_optional_text(object, "scenario", timeline->scenario);
     json_add_optional_text(object, "arm", timeline->arm);
+    json_add_optional_text(object, "quantity", public_name(timeline->quantity));
     return object;
 }
 
-static void add_change(Json *list, const Timeline *timeline, const HistoryChange *change) {
+static void add_change(Arena *arena, Json *list, const Timeline *timeline,
+                       const HistoryChange *change) {
     const HistoryPoint *points = timeline->points.items;
     Json *object = add_of_timeline(list, timeline);
     json_add_text(object, "kind", str(HISTORY_KIND_NAMES[change->kind]));
@@ -20,14 +22,16 @@ static void add_change(Json *list, const Timeline *timeline, const HistoryChange
     json_add_optional_text(object, "after_commit", points[change->latest].commit);
     json_add_number(object, "change_pct", change->change_pct);
     json_add_optional_text(object, "function", change->function);
+    json_add_optional_text(object, "bisect", history_bisect_command(arena, timeline, change));
 }
 
 static void add_timeline(Arena *arena, Json *list, const Timeline *timeline) {
     Json *object = add_of_timeline(list, timeline);
-    json_add_optional_text(object, "quantity",
-                           timeline->quantity ? timeline->quantity->name : S(""));
+    const HistoryChange *fresh = &timeline->fresh;
     json_add_number(object, "noise_pct", timeline->noise_pct);
-    json_add_number(object, "newest_pct", timeline->newest_pct == 0 ? NAN : timeline->newest_pct);
+    json_add_number(object, "newest_pct", fresh->first ? fresh->change_pct : NAN);
+    json_add_optional_text(object, "newest_since",
+                           fresh->first ? timeline->points.items[fresh->first].path : S(""));
     Json *points = json_add_array(object, "points");
     EACH (const HistoryPoint, point, timeline->points) {
         Json *entry = json_add_object(points, NULL);
@@ -42,13 +46,15 @@ static void add_timeline(Arena *arena, Json *list, const Timeline *timeline) {
 }
 
 void add_history_json(Document *document, const History *history) {
+    static const char *const orders[HISTORY_ORDER_COUNT] = {
+        [ORDER_BY_GIT] = "git", [ORDER_BY_TIME] = "time", [ORDER_BY_NAME] = "name"};
     Arena *arena = document->arena;
     Json *json = document->json;
-    json_add_text(json, "order", history->is_by_time ? S("time") : S("name"));
+    json_add_text(json, "order", str(orders[history->order]));
     Json *changes = json_add_array(json, "changes"), *series = json_add_array(json, "series");
     EACH (const Timeline, timeline, history->timelines) {
         EACH (const HistoryChange, change, timeline->changes)
-            add_change(changes, timeline, change);
+            add_change(arena, changes, timeline, change);
         add_timeline(arena, series, timeline);
     }
     add_doubts_json(document, history->doubts, NULL);

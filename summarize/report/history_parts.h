@@ -9,9 +9,15 @@ void add_history_json(Document *document, const History *history);
 
 // Its shortened commit, or else its file.
 Str history_point_name(Arena *arena, const HistoryPoint *point);
-// Empty for a history's only one.
+// Its scenario and arm; empty for a history's only workload.
 Str timeline_name(Arena *arena, const Timeline *timeline);
+// "CPU time per request", or "no total".
+Str timeline_cost_phrase(Arena *arena, const Timeline *timeline);
 Tone history_change_tone(const HistoryChange *change);
+// "+6.7%", or "from zero".
+Str history_size_phrase(Arena *arena, const HistoryChange *change);
+// The command that finds the commit; empty if that is certain, or the snapshots name no commits.
+Str history_bisect_command(Arena *arena, const Timeline *timeline, const HistoryChange *change);
 // "at `1a2b3c`", or a range.
 Str history_place_phrase(Arena *arena, const Timeline *timeline, const HistoryChange *change);
 Str history_cause_phrase(Arena *arena, const Timeline *timeline, const HistoryChange *change);

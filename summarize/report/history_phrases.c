@@ -1,4 +1,5 @@
 // The words for a history's points and changes, which its tables and charts share.
+#include "base/process.h"
 #include "summarize/report/history_parts.h"
 #include "summarize/report/phrases.h"
 
@@ -14,10 +15,45 @@ Str timeline_name(Arena *arena, const Timeline *timeline) {
     return run_key_label(arena, (RunKey){.scenario = timeline->scenario, .arm = timeline->arm});
 }
 
+Str timeline_cost_phrase(Arena *arena, const Timeline *timeline) {
+    return timeline->quantity ? quantity_phrase(arena, timeline->quantity, timeline->is_program)
+                              : S("no total");
+}
+
 Tone history_change_tone(const HistoryChange *change) {
     if (change->kind == HISTORY_MACHINE)
         return TONE_DOUBTFUL;
-    return change->change_pct > 0 ? TONE_BAD : TONE_GOOD;
+    return change->is_worse ? TONE_BAD : TONE_GOOD;
+}
+
+Str history_size_phrase(Arena *arena, const HistoryChange *change) {
+    return isinf(change->change_pct) ? S("from zero")
+                                     : percent_change_text(arena, change->change_pct);
+}
+
+// Whether git knows of commits without a snapshot just before the first that may have the change.
+static bool follows_gap(const Timeline *timeline, const HistoryChange *change) {
+    uint32_t before = timeline->points.items[change->earliest - 1].position.git_rank,
+             own = timeline->points.items[change->earliest].position.git_rank;
+    return change->kind != HISTORY_MACHINE && before && own > before + 1;
+}
+
+// Empty unless it can stand on a command line as a commit.
+static Str revision_at(Arena *arena, const Timeline *timeline, size_t index) {
+    Str commit = timeline->points.items[index].commit;
+    take_suffix(&commit, "-dirty");
+    return commit.len && str_first(commit) != '-' ? shell_quoted(arena, short_commit(arena, commit))
+                                                  : S("");
+}
+
+Str history_bisect_command(Arena *arena, const Timeline *timeline, const HistoryChange *change) {
+    bool is_certain = change->earliest == change->latest && !follows_gap(timeline, change);
+    Str good = revision_at(arena, timeline, change->earliest - 1),
+        bad = revision_at(arena, timeline, change->latest);
+    if (is_certain || change->kind == HISTORY_MACHINE || !good.len || !bad.len ||
+        str_equal(good, bad))
+        return S("");
+    return format(arena, "profsum bisect %.*s %.*s", ARG(good), ARG(bad));
 }
 
 Str history_place_phrase(Arena *arena, const Timeline *timeline, const HistoryChange *change) {
@@ -26,6 +62,10 @@ Str history_place_phrase(Arena *arena, const Timeline *timeline, const HistoryCh
         return format(arena, "from " NAME " to " NAME " (%zu commits)", ARG(first),
                       ARG(name_at(arena, timeline, change->last)),
                       change->last - change->first + 1);
+    if (follows_gap(timeline, change))
+        return format(arena, "after " NAME ", up to " NAME,
+                      ARG(name_at(arena, timeline, change->earliest - 1)),
+                      ARG(name_at(arena, timeline, change->latest)));
     if (change->earliest == change->latest)
         return format(arena, "at " NAME, ARG(first));
     return format(arena, "at " NAME " (or between " NAME " and " NAME ")", ARG(first),
@@ -58,8 +98,13 @@ Str history_change_sentence(Arena *arena, const Timeline *timeline, const Histor
     static const char *const nouns[HISTORY_KIND_COUNT] = {[HISTORY_STEP] = "step",
                                                           [HISTORY_CREEP] = "creep",
                                                           [HISTORY_MACHINE] = "change of machine"};
-    return format(arena, "a %s of %.*s %.*s: %.*s", nouns[change->kind],
-                  ARG(percent_change_text(arena, change->change_pct)),
+    Text size = {.arena = arena};
+    text_printf(&size, "%s%.*s", isinf(change->change_pct) ? "" : "of ",
+                ARG(history_size_phrase(arena, change)));
+    if (timeline->quantity &&
+        (timeline->cost_count > 1 || timeline->quantity->better == BETTER_HIGHER))
+        text_printf(&size, " in %.*s", ARG(timeline_cost_phrase(arena, timeline)));
+    return format(arena, "a %s %.*s %.*s: %.*s", nouns[change->kind], ARG(text_str(&size)),
                   ARG(history_place_phrase(arena, timeline, change)),
                   ARG(history_cause_phrase(arena, timeline, change)));
 }

@@ -8,7 +8,7 @@
 // Empty for single runs.
 static Str runs_phrase(Arena *arena, const Comparison *comparison) {
     size_t runs = comparison->arm->runs.len, others = comparison->reference->runs.len;
-    Ids past = comparison->reference->past_commits;
+    Ids past = comparison->reference->past.commits;
     if (past.len) {
         size_t commits = 0;
         EACH (const uint32_t, number, past)
@@ -34,7 +34,7 @@ static Str commit_of(Arena *arena, const Arm *arm) {
 // Empty unless an arm has one.
 static Str commits_phrase(Arena *arena, const Comparison *comparison) {
     Str own = commit_of(arena, comparison->arm),
-        other = comparison->reference->past_commits.len ? S("")
+        other = comparison->reference->past.commits.len ? S("")
                                                         : commit_of(arena, comparison->reference);
     if (own.len && other.len)
         return format(arena, NAME " against " NAME, ARG(own), ARG(other));

@@ -64,6 +64,33 @@ expect 'a push that lost a race is made again' 11 "$(find snapshots -type f | wc
 expect 'a remote that is gone is no empty history' failed \
     "$(HISTORY_REMOTE=$scratch/gone "$recipe" fetch other 2>/dev/null || echo failed)"
 
+# A rebase gives commits one time, and leaves only git to tell their order.
+git init -q -b main "$scratch/rebased"
+(
+    cd "$scratch/rebased"
+    mkdir all
+    for number in 1 2 3 4 5 6 7 8 9 10; do
+        commit 21
+        id=$(git rev-parse HEAD)
+        git tag "n$number"
+        mkdir -p one/main
+        echo "requests=1000 cpu_s=$((1 + number / 6)).00$((number % 3)) commit=$id time=1740000000" >one/main/capture.txt
+        "$PROFSUM" snapshot one -o "all/$id.json.gz"
+    done
+)
+# in_rebased JQ_FILTER
+in_rebased() { (cd "$scratch/rebased" && "$PROFSUM" history all --format json | jq -r "$1"); }
+id_of() { git -C "$scratch/rebased" rev-parse "$1"; }
+expect 'git orders commits of one second' "git $(id_of n6) null 0" \
+    "$(in_rebased '"\(.order) \(.changes[].commit) \(.changes[].bisect) \(.doubts | length)"')"
+expect 'a repository that lacks them does not, and the report says so' 1 \
+    "$("$PROFSUM" history "$scratch/rebased/all" | grep -c 'the order of 10 snapshots .* is a guess')"
+expect 'and so does a gate' 1 \
+    "$("$PROFSUM" "$scratch/captures" --baseline "$scratch/rebased/all" --format json | jq '[.doubts[] | select(.text | test("is a guess"))] | length')"
+rm "$scratch/rebased/all/$(id_of n5).json.gz"
+expect 'a commit without a snapshot may have made the step' \
+    "profsum bisect $(id_of n4 | cut -c 1-10) $(id_of n6 | cut -c 1-10)" "$(in_rebased '.changes[].bisect')"
+
 before=$(date +%s)
 "$PROFSUM" record --arm main=true --arm loose=true --commit "main=$(git rev-parse HEAD)" --runs 2 \
     --no-profile --schedule turns --out recorded >/dev/null 2>&1

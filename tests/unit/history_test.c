@@ -4,6 +4,7 @@
 #include "base/timestamp.h"
 #include "summarize/compare/change.h"
 #include "summarize/stats/change_point.h"
+#include "summarize/stats/recent_level.h"
 #include "tests/unit/support.h"
 
 #include <math.h>
@@ -172,7 +173,7 @@ DEFINE_TEST(an_interval_against_the_past_covers_the_luck_of_the_day) {
     Random random = {4};
     Design design = {.confidence = 0.95};
     for (uint32_t i = 0; i < PAST_RUNS; i++)
-        PUSH(test_arena(), &design.past_commits, i / RUNS + 1);
+        PUSH(test_arena(), &design.past.commits, i / RUNS + 1);
     double covered = 0;
     for (size_t trial = 0; trial < TRIALS; trial++) {
         double costs[PAST_RUNS + RUNS], luck = 0;
@@ -186,6 +187,69 @@ DEFINE_TEST(an_interval_against_the_past_covers_the_luck_of_the_day) {
         covered += change.interval.low <= 0 && change.interval.high >= 0;
     }
     assert_near(covered / TRIALS, 0.95, 0.02);
+}
+
+typedef struct {
+    size_t commits, spikes; // those are three times as slow, and none is among the last two
+    size_t fresh;           // how many of the newest commits have moved
+    double fresh_pct;
+} PastShape;
+
+// Commits differ by 2%. The arm costs `rise_pct` more than the newest truly does.
+static Interval against_past(const PastShape *shape, double rise_pct, Random *random) {
+    double costs[MOST_RECENT_POINTS], moved = 1 + shape->fresh_pct / 100;
+    Design design = {.confidence = 0.95};
+    for (uint32_t i = 0; i < shape->commits; i++) {
+        costs[i] =
+            exp(0.02 * random_normal(random)) * (i + shape->fresh < shape->commits ? 1 : moved);
+        PUSH(test_arena(), &design.past.commits, i + 1);
+    }
+    for (size_t i = 0; i < shape->spikes; i++)
+        costs[random_below(random, shape->commits - 2)] = 3;
+    double own = moved * (1 + rise_pct / 100) * exp(0.02 * random_normal(random));
+    return relative_change(test_arena(), (Sample){&own, 1}, (Sample){costs, shape->commits}, design)
+        .interval;
+}
+
+// At a limit of +10%, on the interval's end that decides.
+DEFINE_TEST(spikes_and_fresh_steps_neither_disarm_a_gate_nor_fail_the_innocent) {
+    enum { TRIALS = 200 };
+    static const PastShape shapes[] = {
+        {20, 0, 0, 0},  {20, 1, 0, 0},   {20, 2, 0, 0},  {8, 1, 0, 0},   {20, 0, 2, -20},
+        {20, 0, 2, 50}, {20, 1, 2, -20}, {20, 0, 1, 50}, {20, 1, 4, 30},
+    };
+    Random random = {6};
+    for (const PastShape *shape = shapes; shape < shapes + COUNT_OF(shapes); shape++) {
+        size_t passed = 0, blamed = 0, caught = 0;
+        for (size_t trial = 0; trial < TRIALS; trial++) {
+            Interval innocent = against_past(shape, 0, &random);
+            passed += innocent.high <= 10;
+            blamed += innocent.low > 0 && innocent.value > 10;
+            Interval slower = against_past(shape, 25, &random);
+            caught += slower.low > 0 && slower.value > 10;
+        }
+        (void)printf("past %td: of %d, %zu innocent passed, %zu failed; %zu rises caught\n",
+                     shape - shapes, TRIALS, passed, blamed, caught);
+        assert_true(passed >= TRIALS * 4 / 5 && blamed <= TRIALS / 100);
+        assert_true(caught >= TRIALS * 19 / 20);
+    }
+}
+
+DEFINE_TEST(a_recent_level_holds_the_newest_point_of_any_series) {
+    Random random = {7};
+    for (size_t trial = 0; trial < 3000; trial++) {
+        double values[MOST_RECENT_POINTS], level = 0;
+        double noise = 0.02 * (double)random_below(&random, 3);
+        size_t count = 2 + random_below(&random, MOST_RECENT_POINTS - 1);
+        for (size_t i = 0; i < count; i++) {
+            level += random_below(&random, 8) ? 0 : random_normal(&random);
+            values[i] = level + noise * random_normal(&random) + !random_below(&random, 10);
+        }
+        RecentLevel found = find_recent_level(test_arena(), (Sample){values, count},
+                                              random_below(&random, count), 0.01);
+        assert_true(found.holds[count - 1] && found.count > 0 && isfinite(found.mean));
+        assert_true(isfinite(found.variance) && found.degrees_of_freedom >= 1);
+    }
 }
 
 DEFINE_TEST(times_are_read_as_git_and_date_write_them) {
@@ -206,6 +270,8 @@ int main(void) {
         TEST(cost_that_moves_to_another_function_is_no_change),
         TEST(change_points_are_in_order_and_within_any_series),
         TEST(an_interval_against_the_past_covers_the_luck_of_the_day),
+        TEST(spikes_and_fresh_steps_neither_disarm_a_gate_nor_fail_the_innocent),
+        TEST(a_recent_level_holds_the_newest_point_of_any_series),
         TEST(times_are_read_as_git_and_date_write_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
