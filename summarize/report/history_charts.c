@@ -36,6 +36,8 @@ static void add_cost_chart(Document *document, const Timeline *timeline) {
     Arena *arena = document->arena;
     Str name = timeline_name(arena, timeline);
     Str title = name.len ? format(arena, NAME, ARG(name)) : S("Commit by commit");
+    if (timeline->cost_count > 1)
+        title = format(arena, "%.*s: %.*s", ARG(title), ARG(timeline_cost_phrase(arena, timeline)));
     Chart *chart = add_chart(document, timeline, title, S(""));
     chart->style = figure_cell(timeline->quantity, 0, LAST(timeline->points)->level);
     chart->caption = format(arena,
