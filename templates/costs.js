@@ -85,14 +85,21 @@ class CostWriter {
     }
 
     /**
+     * Each side's cost, without their change.
+     * @param {(side: number) => string} write
+     */
+    bySide(write) {
+        return this.isDifferential ? `${write(BEFORE)} → ${write(AFTER)}` : write(AFTER);
+    }
+
+    /**
      * @param {Costs} low
      * @param {Costs} high
      */
     range(low, high) {
         if (this.phrase(low) === this.phrase(high)) return this.phrase(low);
-        /** @param {number} side */
-        const between = (side) =>
-            `between ${this.amount(low[side], "")} and ${this.amount(high[side])}`;
-        return this.isDifferential ? `${between(BEFORE)} → ${between(AFTER)}` : between(AFTER);
+        return this.bySide(
+            (side) => `between ${this.amount(low[side], "")} and ${this.amount(high[side])}`,
+        );
     }
 }

@@ -155,6 +155,17 @@ class FlameCanvas {
         }
     }
 
+    /** Scrolls to the widest frame of the chosen function, unless the graph is zoomed. */
+    scrollToChosen() {
+        const { viewport } = this;
+        const frame = this.data.frames.find(
+            (each) => each.name === this.chosenName && this.isLaidOut(each),
+        );
+        if (!frame || this.zoomed.parent) return;
+        viewport.scrollTop = frame.depth * ROW_PX - viewport.clientHeight / 2;
+        this.drawRowsInSight();
+    }
+
     /**
      * Moves the cursor if there is a frame that way. Returns whether the key was an arrow.
      * @param {string} key

@@ -17,10 +17,12 @@
  * @property {Series[]} series
  * @property {number[][]} frames Parent, name, series, then total and self cost for each side.
  * @property {number[][]} functions Name, then total and self cost for each side.
- * @property {number[][]} calls The names of caller and callee, then the cost for each side.
+ * @property {number[][]} calls The names of caller and callee, then the cost for each side. The
+ *     caller's name is empty for the stacks that begin with the callee.
  * @property {boolean} hasStacks
  * @property {boolean} hasTotals
  * @property {boolean} hasCalls
+ * @property {boolean} isAside The tables of its section are of another cost.
  * @property {boolean} lacksFrames
  * @property {boolean} lacksFunctions Or calls.
  */
@@ -47,6 +49,8 @@
  */
 
 /** @typedef {{name: string, total: Costs}} CostRow */
+
+const CUT_MARK = "...";
 
 /** @param {number[]} figures Total and self cost for each side. */
 function totalAndSelf(figures) {
@@ -93,6 +97,22 @@ class FlameData {
     }
 
     /**
+     * The view of the function that a name in the report stands for, or a search where it could be
+     * several. The name may be cut short, or lack its parameters or its module.
+     * @param {string} text
+     * @returns {Partial<View> | undefined}
+     */
+    viewOfName(text) {
+        if (this.functionNamed.has(text)) return { function: text };
+        const isCut = text.endsWith(CUT_MARK);
+        const stem = isCut ? text.slice(0, -CUT_MARK.length) : text;
+        const starts = isCut ? [stem] : [`${stem}(`, `${stem} in `];
+        const found = this.functions.filter(({ name }) => starts.some((s) => name.startsWith(s)));
+        if (found.length > 1) return { function: "", search: stem };
+        return found.length ? { function: found[0].name } : undefined;
+    }
+
+    /**
      * @param {FunctionCost} chosen
      * @returns {{callers: CostRow[], callees: CostRow[]}}
      */
@@ -109,20 +129,25 @@ class FlameData {
     }
 
     /**
-     * The cost of the stacks that hold a kept frame of any of the functions, each counted once.
+     * The cost of the stacks that hold a kept frame of any of the functions, each counted once; and
+     * that of the frames that were left out of the other stacks.
      * @param {FunctionCost[]} functions
      */
     costOfFrames(functions) {
-        const cost = [0, 0];
+        const held = [0, 0];
+        const unknown = [0, 0];
         const isChosen = new Uint8Array(this.names.length);
         functions.forEach((each) => (isChosen[each.nameId] = 1));
         const isCounted = new Uint8Array(this.frames.length);
-        this.frames.forEach(({ id, nameId, parent, total }) => {
-            if (!parent) return;
-            if (isChosen[nameId] && !isCounted[parent.id]) addCosts(cost, total);
-            isCounted[id] = isChosen[nameId] || isCounted[parent.id];
-        });
-        return cost;
+        for (const { id, nameId, parent, total, self, children } of this.frames) {
+            if (parent && isChosen[nameId] && !isCounted[parent.id]) addCosts(held, total);
+            if (parent) isCounted[id] = isChosen[nameId] || isCounted[parent.id];
+            for (const side of isCounted[id] ? [] : [AFTER, BEFORE]) {
+                const kept = children.reduce((sum, child) => sum + child.total[side], self[side]);
+                unknown[side] += Math.max(total[side] - kept, 0);
+            }
+        }
+        return { held, unknown };
     }
 
     /**
@@ -136,11 +161,13 @@ class FlameData {
         functions.forEach((each) => addCosts(self, each.self));
         functions.forEach((each) => addCosts(high, each.total));
         if (functions.length === 1) return { self, low: high, high };
-        const low = this.graph.hasStacks ? this.costOfFrames(functions) : [0, 0];
+        const { held: low, unknown } = this.graph.hasStacks
+            ? this.costOfFrames(functions)
+            : { held: [0, 0], unknown: this.root.total };
         if (this.graph.hasStacks && !this.graph.lacksFrames) return { self, low, high: low };
         for (const side of [AFTER, BEFORE]) {
             const widest = functions.reduce((most, each) => Math.max(most, each.total[side]), 0);
-            high[side] = Math.min(high[side], this.root.total[side]);
+            high[side] = Math.min(high[side], low[side] + unknown[side], this.root.total[side]);
             low[side] = Math.min(Math.max(low[side], self[side], widest), high[side]);
         }
         return { self, low, high };

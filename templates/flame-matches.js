@@ -2,6 +2,9 @@
 /* global counted */
 /* exported FlameMatches */
 
+// Bounds that are further apart than this ratio tell no more than the lower one does.
+const WIDEST_RANGE = 1.1;
+
 class FlameMatches {
     /**
      * @param {FlameData} data
@@ -19,9 +22,17 @@ class FlameMatches {
         const among = graph.lacksFunctions ? " among those kept" : "";
         if (!this.functions.length) return `No function${among} matches.`;
         const { self, low, high } = this.data.costTogether(this.functions);
-        const total = graph.hasTotals ? `total ${write.range(low, high)}, ` : "";
         const subject = counted(this.functions.length, "function") + among;
-        return `${subject}: ${total}self ${write.phrase(self)}.`;
+        const own = `self ${write.phrase(self)}`;
+        if (!graph.hasTotals) return `${subject}: ${own}.`;
+        if (high.every((cost, side) => cost <= low[side] * WIDEST_RANGE)) {
+            return `${subject}: total ${write.range(low, high)}, ${own}.`;
+        }
+        const least = write.bySide((side) => write.amount(low[side]));
+        const reason = graph.hasStacks
+            ? "Frames that were left out may add to the total"
+            : "Without stacks, it is unknown how much their totals overlap";
+        return `${subject}: total at least ${least}, ${own}. ${reason}; choose one for its own.`;
     }
 
     /**
@@ -40,10 +51,18 @@ class FlameMatches {
         const unseen = this.frames.filter((frame) => !isDrawn[frame.id]);
         const present = unseen.filter((frame) => frame.total[side] > 0);
         const narrow = present.filter((frame) => isInZoom[frame.id]).length;
+        // Such a frame's function may be on both sides, and need not be the only match.
+        const absent = unseen.filter((frame) => !(frame.total[side] > 0));
+        const names = [...new Set(absent.map((frame) => frame.name))];
+        const whose = names.length === 1 ? names[0] : counted(names.length, "function");
+        const paths = absent.length === 1 ? "a call path" : "call paths";
         const reasons = [
             { count: present.length - narrow, text: "outside the zoom" },
             { count: narrow, text: "too narrow to draw" },
-            { count: unseen.length - present.length, text: `only in ${graph.sides[1 - side]}` },
+            {
+                count: absent.length,
+                text: `of ${whose} on ${paths} that only ${graph.sides[1 - side]} has`,
+            },
         ];
         const told = reasons
             .filter(({ count }) => count)

@@ -1,16 +1,18 @@
 // One flame graph with its controls. It shows a View, and turns what the reader does into the next.
 /* global AFTER, BEFORE, FLAME_HINT, FlameCanvas, FlameMatches, FlameReadout, FunctionPanel */
-/* global element, flameLegend, plainView, removedFunctions */
+/* global NameSearch, element, flameLegend, plainView, removedFunctions */
 /* exported FlameView */
+
+const REVEALED_GAP_PX = 16;
 
 class FlameView {
     /**
-     * @param {{figure: HTMLElement, index: number, data: FlameData, names: NameSearch}} parts
+     * @param {{figure: HTMLElement, index: number, data: FlameData}} parts
      * @param {(view: View, isCorrection: boolean) => void} go
      */
-    constructor({ figure, index, data, names }, go) {
+    constructor({ figure, index, data }, go) {
         this.data = data;
-        this.names = names;
+        this.names = new NameSearch(data.names);
         this.go = go;
         this.view = plainView(index);
         /** @type {FlameMatches | undefined} */
@@ -22,8 +24,9 @@ class FlameView {
         this.widths = element("select");
         this.reset = element("button", "", "Reset");
         this.found = element("output", "found");
+        this.toolbar = this.makeToolbar();
         figure.prepend(
-            this.makeToolbar(),
+            this.toolbar,
             this.readout.line,
             this.canvas.viewport,
             this.readout.tooltip,
@@ -31,6 +34,9 @@ class FlameView {
             flameLegend(data, this.canvas.fullChange),
             removedFunctions(data, this.view),
         );
+        // A link may land here, with the heading of the scenario out of sight.
+        const heading = figure.closest("[data-block=other_scenario]")?.querySelector("h3");
+        if (heading) this.toolbar.prepend(element("b", "", heading.textContent ?? ""));
         this.listenToGraph();
         this.show(this.view);
     }
@@ -84,10 +90,15 @@ class FlameView {
         this.go({ ...this.view, ...fields }, false);
     }
 
-    /** Drops the zoom, the search and the chosen function. */
+    isPlain() {
+        const { view } = this;
+        return !view.zoom && !view.function && !view.search && !view.widths;
+    }
+
+    /** Drops the zoom, the search, the chosen function and the choice of widths. */
     leave() {
-        if (this.reset.disabled) return;
-        this.change({ zoom: 0, function: "", search: "" });
+        if (this.isPlain()) return;
+        this.change(plainView(this.view.graph));
         this.canvas.viewport.focus({ preventScroll: true });
     }
 
@@ -118,16 +129,17 @@ class FlameView {
         return this.data.write.isDifferential && isGone ? BEFORE : AFTER;
     }
 
-    /** @param {View} view */
-    show(view) {
+    /** @param {View} asked Its function may be named as the report's text names it. */
+    show(asked) {
         const { canvas, data } = this;
+        const view = { ...asked, ...(asked.function ? data.viewOfName(asked.function) : {}) };
         this.view = view;
         const frame = data.frames[view.zoom] ?? data.root;
         const side = this.sideFor(frame);
         canvas.chosenName = view.function;
         canvas.zoom(frame.total[side] > 0 ? frame : data.root, side);
         this.widths.selectedIndex = side;
-        this.reset.disabled = !view.zoom && !view.function && !view.search;
+        this.reset.disabled = this.isPlain();
         if (this.search.value !== view.search) this.search.value = view.search;
         this.readout.describe(canvas.zoomed);
         this.readout.tooltip.hidden = true;
@@ -157,11 +169,21 @@ class FlameView {
         if (!this.view.function) this.panel.showMatches(this.view, this.matches?.functions ?? []);
     }
 
-    /** Brings the graph into sight, or as much of it as leaves the panel there too. */
+    /** Brings the graph into sight, and as much of the panel as fits below it. */
     reveal() {
         const { box } = this.panel;
-        this.search.scrollIntoView({ block: "nearest" });
-        box.scrollIntoView({ block: "nearest" });
-        box.focus({ preventScroll: true });
+        const { canvas } = this;
+        canvas.scrollToChosen();
+        const coveredPx = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
+        const bottomPx = Math.max(
+            box.getBoundingClientRect().bottom,
+            canvas.viewport.getBoundingClientRect().bottom,
+        );
+        const toShowAll = bottomPx + REVEALED_GAP_PX - innerHeight;
+        const toShowToolbar = this.toolbar.getBoundingClientRect().top - coveredPx;
+        const toShowFrames = canvas.viewport.getBoundingClientRect().top - coveredPx;
+        const isInSight = toShowAll <= 0 && toShowToolbar >= 0;
+        if (!isInSight) scrollBy(0, Math.min(Math.max(toShowAll, toShowToolbar), toShowFrames));
+        (box.hasChildNodes() ? box : canvas.viewport).focus({ preventScroll: true });
     }
 }

@@ -1,19 +1,16 @@
 // The page's flame graphs, kept in step with its address, and the keys that work anywhere.
-/* global FlameData, FlameView, NameSearch, addressOf, linkFunctions, plainView, readAddress */
+/* global FlameData, FlameView, addressOf, linkFunctions, plainView, readAddress */
 /* exported Graphs */
 
 class Graphs {
     constructor() {
         /** @type {string[]} */
         this.names = JSON.parse(document.getElementById("frame-names")?.textContent ?? "[]");
-        this.search = new NameSearch(this.names);
         this.figures = [...document.querySelectorAll("figure")].filter((figure) =>
             figure.classList.contains("flame"),
         );
         /** @type {Map<number, FlameView>} */
         this.started = new Map();
-        /** @type {FlameView | undefined} The one that the address names. */
-        this.current = undefined;
 
         // A graph within a closed section is not even read until that opens.
         this.figures.forEach((figure, index) => {
@@ -24,7 +21,6 @@ class Graphs {
         document.addEventListener("click", (event) => this.followLink(event));
         document.addEventListener("keydown", (event) => this.press(event));
         addEventListener("popstate", () => this.followAddress());
-        this.followAddress();
     }
 
     /** @param {number} index */
@@ -33,18 +29,33 @@ class Graphs {
         if (!figure || this.started.has(index)) return;
         const graph = JSON.parse(figure.querySelector("script")?.textContent ?? "");
         const data = new FlameData(graph, this.names);
-        linkFunctions(figure, index, data);
-        const parts = { figure, index, data, names: this.search };
-        this.started.set(index, new FlameView(parts, this.go.bind(this)));
+        if (!graph.isAside) linkFunctions(figure, index, data);
+        this.started.set(index, new FlameView({ figure, index, data }, this.go.bind(this)));
+    }
+
+    /**
+     * Opens the section around a place. All its graphs are drawn now, lest they later push the
+     * place out of sight.
+     * @param {Element | undefined} place
+     */
+    open(place) {
+        const section = place?.closest("details");
+        if (!section) return;
+        section.open = true;
+        this.figures.forEach((figure, index) => section.contains(figure) && this.start(index));
     }
 
     /** @param {View} view */
     show(view) {
-        const section = this.figures[view.graph]?.closest("details");
-        if (section) section.open = true;
-        this.start(view.graph);
-        this.current = this.started.get(view.graph);
-        this.current?.show(view);
+        this.open(this.figures[view.graph]);
+        this.started.get(view.graph)?.show(view);
+    }
+
+    /** The address names one graph's view, and its entry in the history keeps those of all. */
+    views() {
+        return [...this.started.values()]
+            .filter((flame) => !flame.isPlain())
+            .map((flame) => flame.view);
     }
 
     /**
@@ -54,30 +65,55 @@ class Graphs {
     go(view, isCorrection) {
         this.show(view);
         const address = addressOf(view);
-        if (isCorrection || address === location.hash) history.replaceState("seen", "", address);
-        else history.pushState("seen", "", address);
+        const isSameStep = isCorrection || address === location.hash;
+        history[isSameStep ? "replaceState" : "pushState"]({ views: this.views() }, "", address);
+    }
+
+    /** @param {View[]} views Those of the graphs that are not plain. */
+    restore(views) {
+        for (const [index, flame] of this.started) {
+            const isNamed = views.some((view) => view.graph === index);
+            if (!isNamed && !flame.isPlain()) flame.show(plainView(index));
+        }
+        for (const view of views) {
+            const shown = this.started.get(view.graph)?.view;
+            if (!shown || addressOf(shown) !== addressOf(view)) this.show(view);
+        }
     }
 
     followAddress() {
         const view = readAddress(location.hash);
-        const left = this.current;
-        this.current = undefined;
-        if (left && left.view.graph !== view?.graph) left.show(plainView(left.view.graph));
-        if (!view) return;
-        this.show(view);
-        // The browser itself scrolls back to a view that it has shown before.
-        if (!history.state) this.started.get(view.graph)?.reveal();
+        const place = view
+            ? this.figures[view.graph]
+            : (document.getElementById(location.hash.slice(1)) ?? undefined);
+        this.open(place);
+        // The browser itself scrolls back to a step that it has shown before.
+        if (history.state?.views) {
+            this.restore(history.state.views);
+            return;
+        }
+        if (view) {
+            this.show(view);
+            this.started.get(view.graph)?.reveal();
+        } else {
+            place?.scrollIntoView();
+        }
+        history.replaceState({ views: this.views() }, "");
     }
 
     /** @param {MouseEvent} event */
     followLink(event) {
         const link = event.target instanceof Element ? event.target.closest("a") : null;
-        if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-        const view = readAddress(link.hash);
-        if (!view) return;
+        const address = link?.getAttribute("href") ?? "";
+        if (!address.startsWith("#") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+        const view = readAddress(address);
+        if (!view) {
+            this.open(document.getElementById(address.slice(1)) ?? undefined);
+            return;
+        }
         event.preventDefault();
         this.go(view, false);
-        this.current?.reveal();
+        this.started.get(view.graph)?.reveal();
     }
 
     /** The graph that has the focus, or else the one nearest to the middle of the window. */

@@ -1,41 +1,9 @@
-// Turns the names of functions and scenarios in the page's text into links to their views.
-/* global addressOf, element, plainView */
-/* exported linkFunctions, linkCauses, linkScenarios */
-
-const CUT_MARK = "...";
+// Makes links of the names in the page's text: to a section, or to a function in a flame graph.
+/* global addressOf, counted, element, plainView */
+/* exported linkFunctions, linkSubjects */
 
 /**
- * @param {Element} code
- * @param {string} address
- */
-function wrapInLink(code, address) {
-    if (code.closest("a")) return;
-    const link = element("a");
-    link.href = address;
-    code.replaceWith(link);
-    link.append(code);
-}
-
-/**
- * The view of the function that a name stands for, or a search where it could be several.
- * @param {Element} code
- * @param {FlameData} data
- * @returns {Partial<View> | undefined}
- */
-function viewOfName(code, { functions, functionNamed }) {
-    const text = code.textContent ?? "";
-    const module = code.closest("td")?.nextElementSibling?.textContent?.trim();
-    const name = [`${text} in ${module}`, text].find((each) => functionNamed.has(each));
-    if (name) return { function: name };
-    if (!text.endsWith(CUT_MARK)) return undefined;
-    const start = text.slice(0, -CUT_MARK.length);
-    const found = functions.filter((each) => each.name.startsWith(start));
-    if (found.length > 1) return { search: start };
-    return found.length ? { function: found[0].name } : undefined;
-}
-
-/**
- * Links the functions in a graph's section, or in the page if it has no sections.
+ * Links the functions in the tables of a graph's section, or of the page if it has no sections.
  * @param {HTMLElement} figure
  * @param {number} graph
  * @param {FlameData} data
@@ -46,65 +14,36 @@ function linkFunctions(figure, graph, data) {
     const arms = [...(section?.querySelectorAll("summary code") ?? [])];
     const places = section ? "td code, :scope > p code" : "td code";
     for (const code of (section ?? document).querySelectorAll(places)) {
-        if (!code.closest("td") && arms.some((arm) => arm.textContent === code.textContent))
-            continue;
-        const view = viewOfName(code, data);
-        if (view) wrapInLink(code, addressOf({ ...plainView(graph), ...view }));
+        const text = code.textContent ?? "";
+        const isArm = !code.closest("td") && arms.some((arm) => arm.textContent === text);
+        if (isArm || code.closest("a")) continue;
+        const module = code.closest("td")?.nextElementSibling?.textContent?.trim();
+        const inModule = `${text} in ${module}`;
+        const view = data.viewOfName(data.functionNamed.has(inModule) ? inModule : text);
+        if (!view) continue;
+        const link = element("a");
+        link.href = addressOf({ ...plainView(graph), ...view });
+        code.replaceWith(link);
+        link.append(code);
     }
 }
 
 /**
- * Links the names in `place` that are causes of one of the comparisons, whose graphs may be unread.
- * @param {Element} place
- * @param {Element[]} sections
+ * Gives an address to each link that the report made to a section or a graph, which may be unread.
  * @param {Element[]} figures
  */
-function linkCausesOf(place, sections, figures) {
-    for (const section of sections) {
-        const graph = figures.findIndex((figure) => section.contains(figure));
-        const causes = [...section.querySelectorAll("[data-block=causes] td:first-child code")];
-        for (const code of graph < 0 ? [] : place.querySelectorAll("code")) {
-            const text = code.textContent ?? "";
-            const isCut = text.endsWith(CUT_MARK);
-            const start = isCut ? text.slice(0, -CUT_MARK.length) : text;
-            const isCause = causes.some(({ textContent: cause }) =>
-                isCut ? cause?.startsWith(start) : cause === text,
-            );
-            const view = isCut ? { search: start } : { function: text };
-            if (isCause) wrapInLink(code, addressOf({ ...plainView(graph), ...view }));
-        }
+function linkSubjects(figures) {
+    const graphs = new Map(figures.map((figure, index) => [figure, index]));
+    for (const link of document.querySelectorAll("a[data-to]")) {
+        const target = document.getElementById(link.getAttribute("data-to") ?? "");
+        if (!target) continue;
+        const graph = graphs.get(target);
+        const view = { ...plainView(graph ?? 0), function: link.textContent ?? "" };
+        link.setAttribute("href", graph === undefined ? `#${target.id}` : addressOf(view));
     }
-}
-
-/**
- * The causes in the page's opening lines.
- * @param {Element[]} figures
- */
-function linkCauses(figures) {
-    // A comparison that fails a gate is open, so those come first.
-    const sections = ["[open]", ":not([open])"].flatMap((state) => [
-        ...document.querySelectorAll(`details[data-block=comparison]${state}`),
-    ]);
-    for (const line of document.querySelectorAll("header p")) linkCausesOf(line, sections, figures);
-}
-
-/**
- * Each scenario in the table of them leads to its part of the page, and its cause to its graph.
- * @param {Element[]} figures
- */
-function linkScenarios(figures) {
-    const parts = [...document.querySelectorAll("h2, details[data-block=other_scenario]")];
-    const comparisons = [...document.querySelectorAll("details[data-block=comparison]")];
-    document.querySelectorAll("[data-block=scenarios] tbody tr").forEach((row, i) => {
-        const name = row.querySelector("code");
-        const part = parts.find(
-            (each) => each.querySelector("code")?.textContent === name?.textContent,
-        );
-        if (!name || !part) return;
-        part.id ||= `scenario-${i}`;
-        wrapInLink(name, `#${part.id}`);
-        const isSection = part instanceof HTMLDetailsElement;
-        if (isSection) name.parentElement?.addEventListener("click", () => (part.open = true));
-        linkCausesOf(row, isSection ? [part] : comparisons, figures);
-    });
+    const overview = document.querySelector("[data-block=overview]");
+    const lost = overview?.querySelectorAll("tr:has(a:not([href]))").length;
+    if (!lost) return;
+    const text = `No link in ${counted(lost, "row")}: the details were left out to keep the page small.`;
+    overview.after(element("p", "aside", text));
 }

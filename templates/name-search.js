@@ -28,7 +28,8 @@ class NameSearch {
     /** @param {string[]} names */
     constructor(names) {
         this.names = names;
-        this.lowered = names.map((name) => name.toLowerCase());
+        /** @type {string[] | undefined} */
+        this.lowered = undefined;
         /** @type {string | undefined} */
         this.address = undefined;
         /** @type {Worker | undefined} */
@@ -48,6 +49,7 @@ class NameSearch {
         const parts = /^\/((?:[^\\/]|\\.)+)\/(i?)$/.exec(query);
         if (!parts) {
             const text = query.toLowerCase();
+            this.lowered ??= this.names.map((name) => name.toLowerCase());
             const found = new Uint8Array(this.lowered.length);
             this.lowered.forEach((name, i) => (found[i] = name.includes(text) ? 1 : 0));
             answer(found);

@@ -1,5 +1,5 @@
 // Brings the page to life. Everything but the flame graphs can be read without it.
-/* global Graphs, TimelineView, foldLongTable, labelCells, linkCauses, linkScenarios */
+/* global Graphs, TimelineView, LongTable, labelCells, linkSubjects */
 
 /**
  * Choosing a bucket in the legend leaves only that one in the bars, lined up to be compared.
@@ -19,12 +19,14 @@ function connectLegend(figure) {
     }
 }
 
-document.querySelectorAll("table").forEach(foldLongTable);
-document.querySelectorAll("table").forEach(labelCells);
+for (const table of document.querySelectorAll("table")) {
+    labelCells(table);
+    new LongTable(table);
+}
 document.querySelectorAll("figure.bars").forEach(connectLegend);
 for (const plot of document.querySelectorAll(".timeline .plot")) {
     if (plot instanceof HTMLElement) new TimelineView(plot);
 }
-const { figures } = new Graphs();
-linkCauses(figures);
-linkScenarios(figures);
+const graphs = new Graphs();
+linkSubjects(graphs.figures);
+graphs.followAddress();

@@ -6,7 +6,7 @@ Chart *document_chart(Document *document, Str title, Chart chart) {
     return block->chart = arena_copy(document->arena, &chart, 1, sizeof chart);
 }
 
-Chart *document_leading_chart(Document *document, Str title, Chart chart) {
+Block *document_leading_chart(Document *document, Str title, Chart chart) {
     size_t place = 0;
     while (place < document->blocks.len && document->blocks.items[place].kind != BLOCK_TABLE)
         place++;
@@ -14,5 +14,5 @@ Chart *document_leading_chart(Document *document, Str title, Chart chart) {
     Block block = *LAST(document->blocks), *blocks = document->blocks.items;
     memmove(blocks + place + 1, blocks + place, (document->blocks.len - 1 - place) * sizeof block);
     blocks[place] = block;
-    return block.chart;
+    return &blocks[place];
 }

@@ -37,7 +37,7 @@ typedef struct {
 typedef enum { FLAME_FRAME, FLAME_FUNCTION, FLAME_CALL, FLAME_KIND_COUNT } FlameKind;
 
 typedef struct {
-    Str name, callee;               // a call's name is its caller's
+    Str name, callee;               // a call's name is its caller's, or empty where stacks begin
     uint32_t parent, series, depth; // of a frame; the first two are NO_ID for the root
     Means total, self;              // only a differential graph has a side before
     double width_pct;
@@ -55,6 +55,7 @@ typedef struct {
     Str before, after;                     // the sides of a differential graph; empty in any other
     bool has_stacks;                       // if not, the frames are buckets and their functions
     bool has_totals, has_calls;            // whether the profile tells these
+    bool is_aside;                         // its section's tables are of another cost
 } FlameGraph;
 
 typedef struct {
@@ -85,5 +86,5 @@ struct Chart {
 
 // Adds a chart to the end of the document, and returns it to be filled.
 Chart *document_chart(Document *document, Str title, Chart chart);
-// The same, but ahead of the first table.
-Chart *document_leading_chart(Document *document, Str title, Chart chart);
+// Adds it ahead of the first table instead. The block is valid until the next is added.
+Block *document_leading_chart(Document *document, Str title, Chart chart);

@@ -191,9 +191,29 @@ Str take_cell_span(Cell *cell, bool *is_name) {
     return whole;
 }
 
+const NameLink *link_to_subject(Arena *arena, Str name, const void *subject,
+                                const NameLink *links) {
+    NameLink *link = NEW(arena, NameLink);
+    *link = (NameLink){.name = name, .subject = subject, .next = links};
+    return link;
+}
+
+Cell linked_cell(Arena *arena, Cell cell, const void *subject) {
+    if (subject)
+        cell.links = link_to_subject(arena, S(""), subject, cell.links);
+    return cell;
+}
+
+const void *link_subject(const NameLink *links, Str name) {
+    for (; links; links = links->next)
+        if (links->subject && (!links->name.len || str_equal(links->name, name)))
+            return links->subject;
+    return NULL;
+}
+
 Str link_url(const NameLink *links, Str name) {
     for (; links; links = links->next)
-        if (str_equal(links->name, name))
+        if (links->url.len && str_equal(links->name, name))
             return links->url;
     return S("");
 }

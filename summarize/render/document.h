@@ -21,6 +21,9 @@ typedef enum {
 typedef struct NameLink {
     Str name;
     Str url; // http or https, in which all but letters, digits and _/.-:?#&=%+;,@~ is encoded
+    // Without a URL, the page leads to the block that has this subject. An empty name then stands
+    // for every name in the cell.
+    const void *subject;
     const struct NameLink *next;
 } NameLink;
 
@@ -45,6 +48,7 @@ typedef struct {
     Cells cells;              // row by row
     size_t omitted_rows;      // that follow these, and were not kept
     bool keeps_empty_columns; // where a column is an arm, whose lack of figures must show
+    VEC(double) ranks;        // by cell, if the page lets rows be sorted; NaN sorts by the text
     Json *list, *object;      // of a listing, and of its latest row
 } Table;
 
@@ -67,6 +71,8 @@ typedef struct {
     Str title;        // marked text; may be empty
     bool is_extract;  // repeats a part of another block, so only templates show it
     bool is_folded;   // a section that the page shows closed, as its title and value
+    // What a section or a flame graph is about, such as a Comparison. Links only compare it.
+    const void *subject;
     Cell value;
     Table *table;
     Cells items;
@@ -146,7 +152,13 @@ int decimals_to_show(double number, int decimals);
 // Removes the next piece of a cell's text: plain text, or one name.
 Str take_cell_span(Cell *cell, bool *is_name);
 
-// Empty if the name is no link.
+// Puts a link to the block about `subject` ahead of `links`, which may be NULL.
+const NameLink *link_to_subject(Arena *arena, Str name, const void *subject, const NameLink *links);
+// The cell, with each of its names leading to the block about `subject`, unless that is NULL.
+Cell linked_cell(Arena *arena, Cell cell, const void *subject);
+// NULL if the name leads to no block.
+const void *link_subject(const NameLink *links, Str name);
+// Empty if the name leads to no URL.
 Str link_url(const NameLink *links, Str name);
 
 // A bar cell in block characters, of which 100% takes `width`.

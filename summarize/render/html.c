@@ -10,10 +10,10 @@ static const PageLimits LIMITS[] = {
     // rows, outer rows, sections, frame divisor, cost divisor
     {SIZE_MAX, SIZE_MAX, SIZE_MAX, 1, 1},
     {SIZE_MAX, SIZE_MAX, SIZE_MAX, 2, 1},
-    {10000, 10000, 200, 4, 1},
-    {5000, 5000, 200, 4, 2},
-    {20, 2000, 100, 4, 4},
-    {10, 2000, 50, 8, 8},
+    {10000, 10000, 500, 4, 1},
+    {20, 5000, 500, 4, 2},
+    {10, 2000, 250, 4, 4},
+    {10, 2000, 100, 8, 8},
     {5, 2000, 20, 16, 16},
     {3, 500, 10, 64, 64},
     {1, 50, 0, SIZE_MAX, SIZE_MAX},
@@ -71,13 +71,15 @@ static void add_list(Page *page, Cells items) {
     page_add_left_out(page, count - items.len, "item", true);
 }
 
-static void add_chart(Page *page, const Chart *chart) {
+static void add_chart(Page *page, const Block *block, const Chart *chart) {
     static const char *const classes[] = {[CHART_BARS] = "bars",
                                           [CHART_DOTS] = "dots",
                                           [CHART_FLAME] = "flame",
                                           [CHART_TIMELINE] = "timeline"};
     Str remark = S("");
-    text_printf(&page->out, "<figure class=\"%s\">\n", classes[chart->kind]);
+    text_printf(&page->out, "<figure class=\"%s\"", classes[chart->kind]);
+    page_add_id(page, block);
+    page_add(page, ">\n");
     if (chart->kind == CHART_BARS)
         page_add_bars(page, chart);
     else if (chart->kind == CHART_DOTS)
@@ -91,11 +93,12 @@ static void add_chart(Page *page, const Chart *chart) {
     page_add(page, "</figure>\n");
 }
 
-static void add_limited_chart(Page *page, const Chart *chart) {
+static void add_limited_chart(Page *page, const Block *block) {
+    const Chart *chart = block->chart;
     Chart kept = *chart;
     kept.bars.len = min_size(chart->bars.len, page->limits.outer_rows);
     kept.rows.len = min_size(chart->rows.len, page->limits.outer_rows);
-    add_chart(page, &kept);
+    add_chart(page, block, &kept);
     page_add_left_out(page, chart->bars.len - kept.bars.len + chart->rows.len - kept.rows.len,
                       "row", true);
 }
@@ -106,31 +109,33 @@ static void add_content(Page *page, const Block *block, size_t most_rows) {
     else if (block->kind == BLOCK_LIST)
         add_list(page, block->items);
     else if (block->kind == BLOCK_CHART)
-        add_limited_chart(page, block->chart);
+        add_limited_chart(page, block);
     else if (block->kind != BLOCK_SECTION)
         add_paragraph(page, block->value);
 }
 
-static void add_inner_block(Page *page, const Block *block) {
+static void add_inner_block(Page *page, const Block *block, size_t most_rows) {
     if (!is_shown(block))
         return;
     if (block->title.len)
         add_element(page, "h4", block->title);
-    add_content(page, block, page->limits.rows);
+    add_content(page, block, most_rows);
 }
 
 // Sections nest two deep, and only the outer ones fold.
 static void add_section(Page *page, const Block *block) {
-    text_printf(&page->out, "<details data-block=\"%s\"%s><summary>", block->name,
-                block->is_folded ? "" : " open");
+    size_t most_rows = block->is_folded ? page->limits.rows : page->limits.outer_rows;
+    text_printf(&page->out, "<details data-block=\"%s\"", block->name);
+    page_add_id(page, block);
+    page_add(page, block->is_folded ? "><summary>" : " open><summary>");
     add_element(page, "h3", block->title);
     add_element(page, "span", block->value.text);
     page_add(page, "</summary>\n");
     EACH (const Block, inner, block->section->blocks) {
-        add_inner_block(page, inner);
+        add_inner_block(page, inner, most_rows);
         if (inner->kind == BLOCK_SECTION)
             EACH (const Block, innermost, inner->section->blocks)
-                add_inner_block(page, innermost);
+                add_inner_block(page, innermost, most_rows);
     }
     page_add(page, "</details>\n");
 }

@@ -103,6 +103,7 @@ Str page_add_flame(Page *page, const Chart *chart) {
     add_flag(page, "hasStacks", flame->has_stacks);
     add_flag(page, "hasTotals", flame->has_totals);
     add_flag(page, "hasCalls", flame->has_calls);
+    add_flag(page, "isAside", flame->is_aside);
     add_flag(page, "lacksFrames", frames_pct > 0);
     add_flag(page, "lacksFunctions", costs_pct > 0);
     page_add(page, "}</script>\n<noscript><p>Flame graphs need JavaScript.</p></noscript>\n");

@@ -47,15 +47,28 @@ static Str typeset(Arena *arena, Str plain) {
     return text_str(&text);
 }
 
+static uint32_t subject_number(Page *page, const void *subject) {
+    return map_number(page->out.arena, &page->subjects, (uintptr_t)subject);
+}
+
+void page_add_id(Page *page, const Block *block) {
+    if (block->subject)
+        text_printf(&page->out, " id=\"about-%u\"", subject_number(page, block->subject));
+}
+
+// templates/links.js gives a link within the page its address, if the page had room for the block.
 static void add_linked_name(Page *page, const NameLink *links, Str name) {
     Str url = link_url(links, name);
+    const void *subject = link_subject(links, name);
     if (url.len) {
         page_add(page, "<a rel=\"noreferrer\" href=\"");
         page_add_text(page, url);
         page_add(page, "\">");
+    } else if (subject && name.len) {
+        text_printf(&page->out, "<a data-to=\"about-%u\">", subject_number(page, subject));
     }
     page_add_name(page, name);
-    if (url.len)
+    if (url.len || (subject && name.len))
         page_add(page, "</a>");
 }
 

@@ -50,8 +50,8 @@ void page_add_table(Page *page, const Block *block, size_t most_rows) {
             PUSH(page->out.arena, &columns, (ShownColumn){i, column_class(table, i)});
     // The keyboard can scroll only what it can focus.
     text_printf(&page->out,
-                "<div class=\"table\" tabindex=\"0\" data-block=\"%s\"><table><thead><tr>",
-                block->name);
+                "<div class=\"table\" tabindex=\"0\" data-block=\"%s\"><table%s><thead><tr>",
+                block->name, table->ranks.len ? " class=\"sortable\"" : "");
     EACH (const ShownColumn, column, columns) {
         Str heading = table->headings.items[column->index];
         text_printf(&page->out, "<%s class=\"%s\">", heading.len ? "th" : "td", column->class_name);
@@ -62,10 +62,15 @@ void page_add_table(Page *page, const Block *block, size_t most_rows) {
     for (size_t row = 0; row < shown; row++) {
         page_add(page, "<tr>");
         EACH (const ShownColumn, column, columns) {
-            text_printf(&page->out, "<td class=\"%s\">", column->class_name);
-            add_content(page, &table->cells.items[row * table->headings.len + column->index]);
+            size_t cell = row * table->headings.len + column->index;
+            text_printf(&page->out, "<td class=\"%s\"", column->class_name);
+            if (cell < table->ranks.len && isfinite(table->ranks.items[cell]))
+                text_printf(&page->out, " data-rank=\"%g\"", table->ranks.items[cell]);
+            page_add(page, ">");
+            add_content(page, &table->cells.items[cell]);
         }
-        page_add(page, "\n");
+        // Left open, the last cell would hold the line's end, and never be empty to the style.
+        page_add(page, "</tr>\n");
     }
     page_add(page, "</table></div>\n");
     page_add_left_out(page, rows - shown + table->omitted_rows, "row", shown < rows);

@@ -36,8 +36,11 @@ static const NameLink *add_link(Arena *arena, const NameLink *links, const Cause
 
 const NameLink *finding_links(Arena *arena, const Finding *finding) {
     const NameLink *links = NULL;
-    for (size_t i = 0; finding && i < finding->causes.len; i++)
-        links = add_link(arena, links, &finding->causes.items[i]);
+    for (size_t i = 0; finding && i < finding->causes.len; i++) {
+        const Cause *cause = &finding->causes.items[i];
+        Str marked = short_name(arena, cause->name), shown = take_span(&marked, &(bool){false});
+        links = link_to_subject(arena, shown, finding, add_link(arena, links, cause));
+    }
     return links;
 }
 
@@ -148,15 +151,15 @@ void report_findings(Document *section, const Comparison *comparison) {
         for (size_t i = 0;
              finding == finding_on(comparison, finding->cost) && i < finding->causes.len; i++) {
             const Cause *cause = &finding->causes.items[i];
-            table_add(table, name_cell(cause->name));
+            table_add(table, linked_cell(arena, name_cell(cause->name), finding));
             Cell place = name_cell(place_of(arena, cause));
             place.links = add_link(arena, NULL, cause);
             table_add(table, place);
             table_add(table, text_cell(str(DIFF_MATCHES[cause->source.match].key)));
             table_add(table, text_cell(format(arena, "%s%.*s", cause->change > 0 ? "+" : "",
                                               ARG(amount(arena, finding, cause->change)))));
-            table_add(table, name_cell(cause->spent_in));
-            table_add(table, text_cell(callers_of(arena, cause)));
+            table_add(table, linked_cell(arena, name_cell(cause->spent_in), finding));
+            table_add(table, linked_cell(arena, text_cell(callers_of(arena, cause)), finding));
         }
 }
 

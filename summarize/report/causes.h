@@ -8,7 +8,7 @@
 // Says so too if the change is spread thin or only shifted. Empty for NULL, or if nothing rose.
 Str finding_sentence(Arena *arena, const Finding *finding);
 
-// The links for the places in that sentence. `finding` may be NULL.
+// The links for the causes and places in that sentence. `finding` may be NULL.
 const NameLink *finding_links(Arena *arena, const Finding *finding);
 // Adds the table "causes".
 void report_findings(Document *section, const Comparison *comparison);

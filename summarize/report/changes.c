@@ -126,12 +126,15 @@ void report_comparison(Document *section, const Comparison *comparison) {
     document_add(
         section, BLOCK_VALUE, "change",
         change_cell(comparison->cost ? comparison->cost->relative.interval.value : NAN, 1, "%"));
-    Str explained = finding_sentence(arena, split_finding(comparison));
+    const Finding *told = split_finding(comparison);
     EACH (const Finding, finding, comparison->findings)
-        if (!explained.len && only_explains(finding->cost->resource) && finding->causes.len)
-            explained = finding_sentence(arena, finding);
-    document_add(section, BLOCK_PARAGRAPH, "attribution",
-                 text_cell(explained.len ? explained : cause_sentence(arena, comparison)));
+        if (!finding_sentence(arena, told).len && only_explains(finding->cost->resource) &&
+            finding->causes.len)
+            told = finding;
+    Str explained = finding_sentence(arena, told);
+    Cell attribution = text_cell(explained.len ? explained : cause_sentence(arena, comparison));
+    attribution.links = finding_links(arena, told);
+    document_add(section, BLOCK_PARAGRAPH, "attribution", attribution);
     document_add(section, BLOCK_PARAGRAPH, "drift", text_cell(drift_sentence(arena, comparison)));
     add_figures(section, comparison);
     report_findings(section, comparison);

@@ -58,6 +58,11 @@ static void add_stacks(Painter *painter) {
         uint32_t parent = is_root[node->function] && node->is_outermost ? 0 : frames[node->parent];
         frames[i] =
             add_frame(painter, parent, node->function, node->bucket, painter->costs.node_self[i]);
+        if (node->parent == 0)
+            PUSH(&painter->scratch, &painter->all[FLAME_CALL],
+                 (FlameCost){.name = S(""),
+                             .callee = painter->labels.items[node->function],
+                             .total = painter->costs.node_total[i]});
     }
 }
 

@@ -7,7 +7,7 @@
 #define COLOUR "; colour is its change, with that of all callees."
 
 // The table has no calls yet, and the caption says what the width is.
-static Chart *add_flame(Document *document, Arena *scratch, CostTable table, const Rules *rules,
+static Block *add_flame(Document *document, Arena *scratch, CostTable table, const Rules *rules,
                         size_t most, Str caption, Cell style, Str title) {
     Arena *arena = document->arena;
     EACH (Column, column, table.columns)
@@ -22,14 +22,12 @@ static Chart *add_flame(Document *document, Arena *scratch, CostTable table, con
     return document_leading_chart(document, title, chart);
 }
 
-static size_t most_frames(const Analysis *analysis) {
-    size_t graphs = analysis->arms.len + analysis->comparisons.len +
-                    min_size(analysis->scenarios.len, MOST_OTHER_SCENARIOS);
-    return min_size(MOST_FRAMES_IN_GRAPH, MOST_FRAMES_IN_PAGE / graphs + 1);
+size_t most_frames_each(size_t graphs) {
+    return min_size(MOST_FRAMES_IN_GRAPH, MOST_FRAMES_IN_PAGE / 2 / max_size(graphs, 1) + 1);
 }
 
 void report_arm_flame(Document *section, const Analysis *analysis, const Arm *arm,
-                      const Legend *legend) {
+                      const Legend *legend, size_t most_frames) {
     if (!arm->split)
         return;
     Arena scratch = {0};
@@ -37,9 +35,9 @@ void report_arm_flame(Document *section, const Analysis *analysis, const Arm *ar
                          ARG(quantity_phrase(section->arena, arm->cost_of, arm->is_program)),
                          arm->profiled.len > 1 ? ", as a mean over the runs" : "");
     add_flame(section, &scratch, align_arms(&scratch, arm->split, arm, NULL),
-              analysis->settings->rules, most_frames(analysis), caption,
+              analysis->settings->rules, most_frames, caption,
               part_cell(arm->cost_of, 0, arm->cost), S(""))
-        ->legend = legend;
+        ->chart->legend = legend;
 }
 
 static const struct {
@@ -52,50 +50,64 @@ static const struct {
 
 typedef struct {
     const Breakdown *cost;
+    const Finding *finding; // may be NULL
     Str title, width;
     Cell style;
+    bool is_aside;
 } ChangeFlame;
 
-static ChangeFlame explaining_flame(const Finding *finding) {
+static ChangeFlame aside_flame(Arena *arena, const Finding *finding) {
     Resource resource = finding->cost->resource;
-    return (ChangeFlame){finding->cost, str(EXPLANATIONS[resource].title),
-                         str(EXPLANATIONS[resource].width),
-                         part_cell(finding->of, 0, finding->before + fmax(finding->change, 0))};
+    Str metric = format(arena, NAME, ARG(finding->cost->metric));
+    return (ChangeFlame){
+        .cost = finding->cost,
+        .finding = finding,
+        .title = only_explains(resource) ? str(EXPLANATIONS[resource].title) : metric,
+        .width = only_explains(resource) ? str(EXPLANATIONS[resource].width) : metric,
+        .style = part_cell(finding->of, 0, finding->before + fmax(finding->change, 0)),
+        .is_aside = true};
 }
 
 static void add_change_flame(Document *section, const Analysis *analysis,
-                             const Comparison *comparison, ChangeFlame flame) {
+                             const Comparison *comparison, ChangeFlame flame, size_t most_frames) {
     Arena scratch = {0};
     const Arm *arm = comparison->arm, *reference = comparison->reference;
     Str caption = format(section->arena, "Width is %.*s" COLOUR "%s", ARG(flame.width),
                          flame.cost->traits & METRIC_EXACT ? "" : " The colour includes noise.");
-    Chart *chart = add_flame(section, &scratch, align_arms(&scratch, flame.cost, arm, reference),
-                             analysis->settings->rules, most_frames(analysis), caption, flame.style,
-                             flame.title);
-    chart->flame.before = reference->name;
-    chart->flame.after = arm->name;
+    Block *block =
+        add_flame(section, &scratch, align_arms(&scratch, flame.cost, arm, reference),
+                  analysis->settings->rules, most_frames, caption, flame.style, flame.title);
+    block->subject = flame.finding;
+    block->chart->flame.before = reference->name;
+    block->chart->flame.after = arm->name;
+    block->chart->flame.is_aside = flame.is_aside;
 }
 
-// A cause's link leads to the first graph, so that of the split leads only if it has the cause.
+// The graph of the split comes first only if it has a cause.
 void report_comparison_flames(Document *section, const Analysis *analysis,
-                              const Comparison *comparison) {
+                              const Comparison *comparison, size_t most_frames) {
     SCRATCH(scratch);
-    VEC(ChangeFlame) flames = {0};
-    EACH (const Finding, finding, comparison->findings)
-        if (only_explains(finding->cost->resource))
-            PUSH(&scratch, &flames, explaining_flame(finding));
-    const Finding *own = split_finding(comparison);
-    bool leads = own && own->causes.len && !only_explains(own->cost->resource);
+    VEC(ChangeFlame) asides = {0};
+    const Finding *own = NULL;
+    EACH (const Finding, finding, comparison->findings) {
+        if (comparison->has_rows && breakdowns_are_alike(finding->cost, comparison->arm->split))
+            own = finding;
+        else if (only_explains(finding->cost->resource) || finding->causes.len)
+            PUSH(&scratch, &asides, aside_flame(section->arena, finding));
+    }
+    bool leads = own && own == split_finding(comparison) && own->causes.len;
     ChangeFlame split = {
-        comparison->arm->split, flames.len ? quantity_noun(comparison->rows_of) : S(""),
-        quantity_phrase(section->arena, comparison->rows_of, comparison->arm->is_program),
-        part_cell(comparison->rows_of, 0, whole_scale(comparison))};
-    if (comparison->has_rows && leads)
-        add_change_flame(section, analysis, comparison, split);
-    EACH (const ChangeFlame, flame, flames)
-        add_change_flame(section, analysis, comparison, *flame);
+        .cost = comparison->arm->split,
+        .finding = own,
+        .title = asides.len ? quantity_noun(comparison->rows_of) : S(""),
+        .width = quantity_phrase(section->arena, comparison->rows_of, comparison->arm->is_program),
+        .style = part_cell(comparison->rows_of, 0, whole_scale(comparison))};
+    if (leads)
+        add_change_flame(section, analysis, comparison, split, most_frames);
+    EACH (const ChangeFlame, flame, asides)
+        add_change_flame(section, analysis, comparison, *flame, most_frames);
     if (comparison->has_rows && !leads)
-        add_change_flame(section, analysis, comparison, split);
+        add_change_flame(section, analysis, comparison, split, most_frames);
 }
 
 // The view gives names and costs, and `sorted` the buckets. Threads that are left out take no room.
@@ -129,7 +141,8 @@ void report_profile_flame(Document *document, const OpenProfile *opened, const R
     Chart *chart = add_flame(document, &scratch, table, rules, MOST_FRAMES_IN_GRAPH,
                              format(arena, "Width is " NAME "%s%s", ARG(metric->name),
                                     cost_basis(metric), count > 1 ? COLOUR : "."),
-                             cost_style(pair_view(opened, &opened[count - 1])), S(""));
+                             cost_style(pair_view(opened, &opened[count - 1])), S(""))
+                       ->chart;
     if (count > 1) {
         chart->flame.before = S("before");
         chart->flame.after = S("after");

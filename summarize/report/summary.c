@@ -88,26 +88,42 @@ static bool fails_a_gate(const Analysis *analysis, const Comparison *comparison)
     return false;
 }
 
-static void add_comparison(Document *document, const Analysis *analysis,
-                           const Comparison *comparison, Str scenario, bool is_open) {
+// What the sections of one scenario share.
+typedef struct {
+    const Analysis *analysis;
+    bool is_other;        // it is not the worst, so its sections bear its name
+    const Legend *legend; // NULL for no charts
+    size_t most_frames;
+} SectionContext;
+
+static Block *add_section(Document *document, const SectionContext *context, const char *name,
+                          Str title) {
+    if (context->is_other)
+        title =
+            format(document->arena, NAME ": %.*s", ARG(context->analysis->scenario), ARG(title));
+    document_section(document, context->is_other ? "other_scenario" : name, title);
+    return LAST(document->blocks);
+}
+
+static void add_comparison(Document *document, const SectionContext *context,
+                           const Comparison *comparison, bool is_open) {
     Arena *arena = document->arena;
     double percent = comparison->cost ? comparison->cost->relative.interval.value : NAN;
-    Str title = format(arena, NAME " against " NAME, ARG(comparison->arm->name),
-                       ARG(comparison->reference->name));
-    Document *section =
-        scenario.len ? document_section(document, "other_scenario",
-                                        format(arena, NAME ": %.*s", ARG(scenario), ARG(title)))
-                     : document_section(document, "comparison", title);
-    LAST(document->blocks)->is_folded = !is_open;
-    LAST(document->blocks)->value =
-        text_cell(isfinite(percent) ? percent_change_text(arena, percent) : S(""));
-    report_comparison(section, comparison);
-    if (document->wants_charts)
-        report_comparison_flames(section, analysis, comparison);
+    Block *block = add_section(document, context, "comparison",
+                               format(arena, NAME " against " NAME, ARG(comparison->arm->name),
+                                      ARG(comparison->reference->name)));
+    block->subject = comparison;
+    block->is_folded = !is_open;
+    block->value = text_cell(isfinite(percent) ? percent_change_text(arena, percent) : S(""));
+    report_comparison(block->section, comparison);
+    if (context->legend)
+        report_comparison_flames(block->section, context->analysis, comparison,
+                                 context->most_frames);
 }
 
 // Of many comparisons, only the first few that fail a gate are open.
-static void add_comparisons(Document *document, const Analysis *analysis) {
+static void add_comparisons(Document *document, const SectionContext *context) {
+    const Analysis *analysis = context->analysis;
     size_t count = analysis->comparisons.len, opened = 0;
     introduce_sections(document, S("What changed"), count ? S("Plus means more.") : S(""));
     for (size_t i = 0; i < count; i++) {
@@ -115,7 +131,7 @@ static void add_comparisons(Document *document, const Analysis *analysis) {
         bool is_open = count <= MOST_OPEN_SECTIONS ||
                        (opened < MOST_OPEN_SECTIONS && fails_a_gate(analysis, comparison));
         opened += is_open;
-        add_comparison(document, analysis, comparison, S(""), is_open);
+        add_comparison(document, context, comparison, is_open);
     }
 }
 
@@ -126,34 +142,56 @@ static Cell cost_in_brief(Arena *arena, const Analysis *analysis, const Arm *arm
     return text_cell(isnan(cost) ? S("") : number_text(arena, figure));
 }
 
-// `legend` is NULL for no charts.
-static void add_each_arm(Document *document, const Analysis *analysis, const Legend *legend) {
+static void add_arm(Document *document, const SectionContext *context, const Arm *arm,
+                    bool is_open) {
+    Block *block =
+        add_section(document, context, "arm", format(document->arena, NAME, ARG(arm->name)));
+    block->subject = arm;
+    block->is_folded = !is_open;
+    block->value = cost_in_brief(document->arena, context->analysis, arm);
+    report_arm(block->section, context->analysis, arm);
+    if (context->legend)
+        report_arm_flame(block->section, context->analysis, arm, context->legend,
+                         context->most_frames);
+}
+
+static void add_each_arm(Document *document, const SectionContext *context) {
     introduce_sections(document, S("Each arm"), S("Its runs, and where its cost lies."));
-    EACH (const Arm, arm, analysis->arms) {
-        Document *section =
-            document_section(document, "arm", format(document->arena, NAME, ARG(arm->name)));
-        LAST(document->blocks)->is_folded = analysis->arms.len > MOST_OPEN_SECTIONS;
-        LAST(document->blocks)->value = cost_in_brief(document->arena, analysis, arm);
-        report_arm(section, analysis, arm);
-        if (legend)
-            report_arm_flame(section, analysis, arm, legend);
+    EACH (const Arm, arm, context->analysis->arms)
+        add_arm(document, context, arm, context->analysis->arms.len <= MOST_OPEN_SECTIONS);
+}
+
+// Each has a section for each comparison or, without any, for each arm.
+static void add_other_scenarios(Document *document, const Analysis *suite, const Legend *legend) {
+    Analyses scenarios = scenarios_of(&suite);
+    VEC(const Analysis *) others = {0};
+    size_t sections = 0;
+    for (size_t i = 0; i < scenarios.len; i++) {
+        const Analysis *scenario = scenarios.items[i];
+        if (str_equal(scenario->scenario, suite->scenario))
+            continue;
+        PUSH(document->arena, &others, scenario);
+        sections += scenario->comparisons.len ? scenario->comparisons.len : scenario->arms.len;
+    }
+    if (sections)
+        introduce_sections(document, S("Other scenarios"), S("Worst first."));
+    for (size_t i = 0; i < others.len; i++) {
+        const Analysis *scenario = others.items[i];
+        SectionContext context = {.analysis = scenario,
+                                  .is_other = true,
+                                  .legend = legend,
+                                  .most_frames = most_frames_each(sections)};
+        for (size_t k = 0; k < scenario->comparisons.len; k++)
+            add_comparison(document, &context, scenario->comparisons.items[k], false);
+        for (size_t k = 0; !scenario->comparisons.len && k < scenario->arms.len; k++)
+            add_arm(document, &context, &scenario->arms.items[k], false);
     }
 }
 
-// Only the page has room for these.
-static void add_other_scenarios(Document *document, const Analysis *suite, Analyses changed) {
-    for (size_t i = 0, shown = 0;
-         document->wants_charts && i < changed.len && shown < MOST_OTHER_SCENARIOS; i++) {
-        const Analysis *scenario = changed.items[i];
-        for (size_t k = 0;
-             !str_equal(scenario->scenario, suite->scenario) && k < scenario->comparisons.len;
-             k++) {
-            if (shown++ == 0)
-                introduce_sections(document, S("Other scenarios that changed"), S("Worst first."));
-            add_comparison(document, suite, scenario->comparisons.items[k], scenario->scenario,
-                           false);
-        }
-    }
+// For the tables that the page's overview stands for.
+static void leave_to_templates(Document *document, const char *name) {
+    EACH (Block, block, document->blocks)
+        block->is_extract |= str_is(str(block->name), name);
 }
 
 void report_summary(Document *document, const Analysis *analysis, bool is_strict) {
@@ -165,19 +203,28 @@ void report_summary(Document *document, const Analysis *analysis, bool is_strict
                   unmarked(arena, document_find(document, S("headline"))->value.text));
     if (document->json)
         summary_json(arena, document->json, analysis);
+    if (document->wants_charts && analysis->scenarios.len > 1)
+        report_overview(document, analysis);
+    ScenarioTable scenarios = report_scenarios(document, analysis);
     const GateResult *deciding = analysis->deciding;
     report_analysis_doubts(document, analysis, deciding ? deciding->blocker : NULL);
-    ScenarioTable scenarios = report_scenarios(document, analysis);
     report_highlights(document, analysis, &tables, scenarios.table);
-    if (analysis->scenarios.len > 1)
+    if (analysis->scenarios.len > 1) {
+        leave_to_templates(document, "gates");
+        leave_to_templates(document, "scenarios");
         introduce_sections(document, format(arena, "Scenario " NAME, ARG(analysis->scenario)),
                            S("The charts and tables below are of this scenario, the worst."));
-    const Legend *legend = document->wants_charts ? report_legend(arena, analysis) : NULL;
-    if (legend)
-        report_charts(document, analysis, legend);
-    add_comparisons(document, analysis);
+    }
+    SectionContext worst = {
+        .analysis = analysis,
+        .legend = document->wants_charts ? report_legend(arena, analysis) : NULL,
+        .most_frames = most_frames_each(analysis->arms.len + analysis->comparisons.len)};
+    if (worst.legend)
+        report_charts(document, analysis, worst.legend);
+    add_comparisons(document, &worst);
     report_arms(document, analysis);
-    add_each_arm(document, analysis, legend);
-    add_other_scenarios(document, analysis, scenarios.listed);
+    add_each_arm(document, &worst);
+    if (worst.legend)
+        add_other_scenarios(document, analysis, worst.legend);
     report_method(document, analysis);
 }

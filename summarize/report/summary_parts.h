@@ -16,6 +16,11 @@ typedef struct {
 
 // The verdict, its cause, what to do, and the gates.
 VerdictTables report_verdict(Document *document, const Analysis *analysis, bool is_strict);
+// "FAIL", or "WARN (fail)" for a gate that only warns.
+Cell gate_verdict_cell(Arena *arena, const GateResult *result);
+// The page's table of a suite: every gate on every scenario, and the changes that no gate judges.
+// A row leads to the section about its Comparison or, in a scenario without any, about its Arm.
+void report_overview(Document *document, const Analysis *suite);
 // The one short table that best backs the headline, and what it leaves of the gates and scenarios.
 // `scenarios` may be NULL.
 void report_highlights(Document *document, const Analysis *analysis, const VerdictTables *tables,

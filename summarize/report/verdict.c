@@ -40,12 +40,16 @@ static Str tally(Arena *arena, const Analysis *analysis) {
     return text_str(&text);
 }
 
+Cell gate_verdict_cell(Arena *arena, const GateResult *result) {
+    if (result->gate->only_warns && result->verdict != VERDICT_PASS)
+        return toned_cell(format(arena, "WARN (%s)", VERDICT_NAMES[result->verdict]),
+                          TONE_DOUBTFUL);
+    return verdict_cell(result->verdict);
+}
+
 static void add_gate(Table *table, const GateResult *result) {
     Arena *arena = table->arena;
-    bool warns = result->gate->only_warns && result->verdict != VERDICT_PASS;
-    table_add(table, warns ? toned_cell(format(arena, "WARN (%s)", VERDICT_NAMES[result->verdict]),
-                                        TONE_DOUBTFUL)
-                           : verdict_cell(result->verdict));
+    table_add(table, gate_verdict_cell(arena, result));
     table_add(table, name_cell(result->scenario));
     table_add(table, name_cell(result->arm_name));
     table_add(table, name_cell(result->gate->text));

@@ -75,19 +75,32 @@ test("code without a name is told apart by its module", () => {
     });
 });
 
-test("a recursion counts each stack once", () =>
-    withPage(["top", write("walk.folded", "main;a;b;a;b 60\nmain;a 40\n")], async (page) => {
-        await page.locator(".table").getByRole("link", { name: "b", exact: true }).click();
-        assert.match(await page.locator(".function").innerText(), /Total 60 /);
-        assert.deepEqual(await rowsOf(page.locator(".function .caller")), ["a 60 60.0%"]);
-    }));
+test("a recursion counts each stack once, and calls that do not add up say why", () =>
+    withPage(
+        ["top", write("walk.folded", "main;a;b;a;b 60\nmain;a 30\na;copy 10\n")],
+        async (page) => {
+            await page.locator(".table").getByRole("link", { name: "b", exact: true }).click();
+            assert.match(await page.locator(".function").innerText(), /Total 60 /);
+            assert.deepEqual(await rowsOf(page.locator(".function .caller")), ["a 60 60.0%"]);
+            assert.equal(await page.locator(".caller .aside").count(), 0);
+            await page.locator(".caller a").click();
+            assert.match(
+                await page.locator(".caller").innerText(),
+                /begin with it\s+10\s.*add up to 160\. That is more .* recursive/s,
+            );
+            assert.match(await page.locator(".callee").innerText(), /own code\s+30\s+30.0%\s*$/);
+        },
+    ));
 
 test("a call graph gives callers without stacks", () => {
-    const text =
-        "events: Ir\nfn=main\n1 0\ncfn=work\ncalls=2 1\n1 90\nfn=work\n1 90\nfn=idle\n1 10\n";
-    return withPage(["top", write("callgrind.out", `version: 1\n${text}`)], async (page) => {
+    const calls = "fn=main\n1 0\ncfn=work\ncalls=2 1\n1 60\nfn=work\n1 90\nfn=idle\n1 10\n";
+    const more = "fn=worry\n1 0\ncfn=idle\ncalls=1 1\n1 10\n";
+    const profile = write("callgrind.out", `version: 1\nevents: Ir\n${calls}${more}`);
+    return withPage(["top", profile], async (page) => {
         await page.locator(".table").getByRole("link", { name: "work" }).click();
-        assert.deepEqual(await rowsOf(page.locator(".function")), ["main 90 90.0%"]);
+        assert.deepEqual(await rowsOf(page.locator(".function")), ["main 60 60.0%"]);
+        assert.match(await page.locator(".caller .aside").innerText(), /to 60\..* does not list/);
+        assert.match(await search(page, "wor"), /total at least 90, self 90 .* Without stacks/);
     });
 });
 
@@ -100,7 +113,10 @@ test("a removed function can be reached, with the change of its calls", () =>
             "parse 30 0 -30",
         ]);
         await page.keyboard.press("Escape");
-        assert.match(await search(page, "send"), /1 frame only in before/);
+        assert.match(
+            await search(page, "send"),
+            /1 frame of send on a call path that only before has/,
+        );
         await page.keyboard.press("Enter");
         assert.equal(await widthPct(frame(page.locator(".flame"), "send")), 100);
     }));

@@ -11,7 +11,6 @@ import {
     rowsOf,
     scratch,
     small,
-    suite,
     widthPct,
     withPage,
     write,
@@ -64,10 +63,14 @@ test("the colours follow the reader's scheme", async () => {
     assert.equal(backgrounds.size, 2);
 });
 
-test("on a phone, no table or page needs sideways scrolling", async () => {
+test("on a phone, nothing needs sideways scrolling, and no empty cell has a label", async () => {
     const overflowing = (all) => all.filter((each) => each.scrollWidth > each.clientWidth).length;
-    const check = async (page) =>
+    const bareLabels = (cells) =>
+        cells.filter((cell) => cell.checkVisibility() && !cell.textContent.trim()).length;
+    const check = async (page) => {
         assert.equal(await page.locator("html, .table").evaluateAll(overflowing), 0);
+        assert.equal(await page.locator(".cards td").evaluateAll(bareLabels), 0);
+    };
     for (const args of [comparison, ["top", small()]]) {
         await withPage(args, check, { viewport: { width: 390, height: 800 } });
     }
@@ -80,17 +83,6 @@ test("the cause in the opening lines leads to its function", () =>
         assert.match((await rowsOf(panel))[0], /^handle_request .* \+\d/);
         const { y, height } = await panel.boundingBox();
         assert.ok(y >= 0 && y + height <= 800);
-    }));
-
-test("a suite shows its doubts, and leads to each scenario and its cause", () =>
-    withPage(suite(), async (page) => {
-        assert.ok(await page.locator("li", { hasText: "run-6" }).first().isVisible());
-        const table = page.locator("[data-block=scenarios]");
-        const section = page.locator("[data-block=other_scenario]");
-        await table.getByRole("link", { name: "slow", exact: true }).click();
-        await frame(section, "check_slow").waitFor();
-        await table.getByRole("link", { name: "check_slow", exact: true }).click();
-        assert.equal(await section.locator(".function .title").textContent(), "check_slow");
     }));
 
 test("a thousand arms stay under 5 MB, and the page says what it left out", () => {

@@ -75,23 +75,33 @@ export async function search(page, query) {
     return page.locator(".found", { hasNotText: "Searching" }).textContent();
 }
 
+/** Five runs of an arm, in which the function `name` has grown by `grown` in 10,000. */
+export function writeRuns(folder, name, grown) {
+    for (let run = 1; run <= 5; run++) {
+        const seconds = (10000 + grown + 3 * run + ((folder.length * run) % 5)) / 1000;
+        write(`${folder}/run-${run}/capture.txt`, `requests=100000 cpu_s=${seconds}\n`);
+        const stacks = `main;parse 4000\nmain;send 5000\nmain;${name} ${1000 + grown + run}\n`;
+        write(`${folder}/run-${run}/cpu.folded`, stacks);
+    }
+}
+
+export const gate = ["--gate", "cpu_us_per_req <= +5% vs baseline"];
+
 /** Three scenarios: `slow` and `slower` regress through a function each, and one run is empty. */
 export function suite() {
-    const added = { same: 0, slow: 2000, slower: 4000 };
-    for (const [scenario, extra] of Object.entries(added)) {
-        for (let run = 1; run <= 5; run++) {
-            for (const [arm, grown] of [
-                ["baseline", 0],
-                ["candidate", extra],
-            ]) {
-                const folder = `suite/${scenario}/${arm}/run-${run}`;
-                const seconds = (10000 + grown + 3 * run + ((arm.length * run) % 5)) / 1000;
-                write(`${folder}/capture.txt`, `requests=100000 cpu_s=${seconds}\n`);
-                const stacks = `main;parse 4000\nmain;send 5000\nmain;check_${scenario} ${1000 + grown + run}\n`;
-                write(`${folder}/cpu.folded`, stacks);
-            }
-        }
+    for (const [scenario, grown] of Object.entries({ same: 0, slow: 2000, slower: 4000 })) {
+        writeRuns(`suite/${scenario}/baseline`, `check_${scenario}`, 0);
+        writeRuns(`suite/${scenario}/candidate`, `check_${scenario}`, grown);
     }
     mkdirSync(join(scratch, "suite/same/baseline/run-6"), { recursive: true });
-    return [join(scratch, "suite"), "--gate", "cpu_us_per_req <= +5% vs baseline"];
+    return [join(scratch, "suite"), ...gate];
+}
+
+/** Whether all of it lies within the window, and none of it under the contents bar. */
+export function isInSight(place) {
+    return place.evaluate((element) => {
+        const { top, bottom } = element.getBoundingClientRect();
+        const covered = document.querySelector("nav")?.offsetHeight ?? 0;
+        return top >= covered && bottom <= innerHeight;
+    });
 }

@@ -18,12 +18,13 @@ runs() {
     done
 }
 
-# The words of a page, a block to a line.
+# The words of a page, a block to a line. Of a suite's other scenarios, all but six give only a title.
 page_text() {
     tr '\n' ' ' | sed 's/<\(script\|style\|svg\)/\n&/g; s/<\/\(script\|style\|svg\)>/&\n/g' |
         grep -v '^<\(script\|style\|svg\)' |
         sed 's/<t[dh][ >]/ | &/g; s/<\(h[1-6]\|p\|tr\|li\|summary\|nav\|div\|figcaption\)[ >]/\n&/g; s/<[^>]*>/ /g' |
-        sed 's/  */ /g; s/^ //; s/ $//' | grep .
+        sed 's/  */ /g; s/^ //; s/ $//' | grep . |
+        awk '/^Method$/ { others = 0 } /^[^ ]* : .* against / { others++; print; next } others <= 6'
 }
 
 # golden NAME STATUS LINES ARGUMENT...: LINES is the most that the comment may have above its fold.
