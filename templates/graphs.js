@@ -20,7 +20,10 @@ class Graphs {
         });
         document.addEventListener("click", (event) => this.followLink(event));
         document.addEventListener("keydown", (event) => this.press(event));
+        // A history's page has no graphs, and its address is for its charts.
+        if (document.querySelector(".timeline")) return;
         addEventListener("popstate", () => this.followAddress());
+        this.followAddress();
     }
 
     /** @param {number} index */

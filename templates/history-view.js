@@ -2,11 +2,33 @@
 /* global element */
 /* exported TimelineView */
 
+/**
+ * The names that the address knows points by. A commit's second snapshot is "1a2b3c (2)".
+ * @param {HTMLElement[]} points
+ */
+function commitsOf(points) {
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    return points.map(({ title }) => {
+        const [name] = title.split(": ");
+        const count = (counts.get(name) ?? 0) + 1;
+        counts.set(name, count);
+        return count > 1 ? `${name} (${count})` : name;
+    });
+}
+
 class TimelineView {
-    /** @param {HTMLElement} plot */
-    constructor(plot) {
+    /**
+     * @param {HTMLElement} plot
+     * @param {(view: TimelineView, commit: string, isCorrection: boolean) => void} go
+     */
+    constructor(plot, go) {
         this.plot = plot;
+        this.go = go;
         this.points = [...plot.querySelectorAll("i")];
+        this.commits = commitsOf(this.points);
+        /** @type {string | undefined} */
+        this.firstPick = this.commits[this.points.findIndex((each) => "firstPick" in each.dataset)];
         this.spans = [...plot.querySelectorAll("b")].map((band) => ({
             first: Number(band.dataset.first),
             last: Number(band.dataset.last),
@@ -16,38 +38,59 @@ class TimelineView {
         this.readout = element("p", "readout");
         this.picked = 0;
         plot.append(this.cursor);
-        plot.nextElementSibling?.after(this.readout);
+        plot.parentElement?.append(this.readout);
         plot.tabIndex = 0;
         plot.role = "slider";
         plot.ariaLabel = "Commit. The arrow keys move by one, and Page Up and Page Down by change";
         plot.ariaValueMin = "1";
         plot.ariaValueMax = String(this.points.length);
+        plot.ariaValueNow = "1";
         plot.addEventListener("pointerdown", (event) => this.point(event));
         plot.addEventListener("pointermove", (event) => event.buttons && this.point(event));
         plot.addEventListener("keydown", (event) => this.press(event));
-        this.pick(this.spans.at(-1)?.first ?? this.points.length - 1);
     }
 
-    /** @param {number} index */
-    pick(index) {
+    /** @param {string} commit */
+    show(commit) {
+        const index = this.commits.indexOf(commit);
         this.points[this.picked].classList.remove("picked");
-        this.picked = Math.max(0, Math.min(index, this.points.length - 1));
-        const point = this.points[this.picked];
+        this.cursor.hidden = index < 0;
+        if (index < 0) {
+            this.tell([element("span", "", `This series has no commit ${commit}.`)]);
+            return;
+        }
+        this.picked = index;
+        const point = this.points[index];
         point.classList.add("picked");
         this.cursor.style.left = point.style.left;
         const changes = this.spans
-            .filter((span) => span.first <= this.picked && this.picked <= span.last)
-            .map((span) => `Part of ${span.text}`);
-        const lines = [point.title, ...changes];
-        this.readout.replaceChildren(...lines.map((line) => element("span", "", line)));
-        this.plot.ariaValueNow = String(this.picked + 1);
-        this.plot.ariaValueText = lines.join(". ");
+            .filter((span) => span.first <= index && index <= span.last)
+            .map((span) => element("span", "", `Part of ${span.text}`));
+        const notes = [...point.children].map((note) => note.cloneNode(true));
+        this.tell([element("span", "", point.title), ...changes, ...notes]);
+        this.plot.ariaValueNow = String(index + 1);
+    }
+
+    /** @param {Node[]} lines */
+    tell(lines) {
+        this.readout.replaceChildren(...lines);
+        this.plot.ariaValueText = lines.map((line) => line.textContent).join("; ");
+    }
+
+    /**
+     * @param {number} index
+     * @param {boolean} isCorrection
+     */
+    pick(index, isCorrection) {
+        const commit = this.commits[Math.max(0, Math.min(index, this.points.length - 1))];
+        this.go(this, commit, isCorrection);
     }
 
     /** @param {PointerEvent} event */
-    point(event) {
+    point({ clientX, type }) {
         const box = this.plot.getBoundingClientRect();
-        this.pick(Math.floor(((event.clientX - box.left) / box.width) * this.points.length));
+        const index = Math.floor(((clientX - box.left) / box.width) * this.points.length);
+        this.pick(index, type === "pointermove");
     }
 
     /** @param {KeyboardEvent} event */
@@ -67,6 +110,6 @@ class TimelineView {
         };
         if (!(event.key in targets) || event.altKey || event.ctrlKey || event.metaKey) return;
         event.preventDefault();
-        this.pick(targets[event.key]);
+        this.pick(targets[event.key], event.repeat);
     }
 }

@@ -1,5 +1,5 @@
 // Brings the page to life. Everything but the flame graphs can be read without it.
-/* global Graphs, TimelineView, LongTable, labelCells, linkSubjects */
+/* global Graphs, LongTable, Timelines, labelCells, linkSubjects */
 
 /**
  * Choosing a bucket in the legend leaves only that one in the bars, lined up to be compared.
@@ -24,9 +24,6 @@ for (const table of document.querySelectorAll("table")) {
     new LongTable(table);
 }
 document.querySelectorAll("figure.bars").forEach(connectLegend);
-for (const plot of document.querySelectorAll(".timeline .plot")) {
-    if (plot instanceof HTMLElement) new TimelineView(plot);
-}
+new Timelines();
 const graphs = new Graphs();
 linkSubjects(graphs.figures);
-graphs.followAddress();

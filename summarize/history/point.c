@@ -163,6 +163,8 @@ static void add_provenance(Arena *arena, HistoryPoint *point, const RunSummary *
         point->commit = str_copy(arena, run->facts[FACT_COMMIT]);
     if (!point->host.len)
         point->host = str_copy(arena, run->facts[FACT_HOST]);
+    if (!point->arm_path.len)
+        point->arm_path = str_copy(arena, run->arm_path);
     point->time = fmax(point->time, run->time);
 }
 

@@ -18,7 +18,8 @@ typedef struct {
 // The means of one snapshot's runs. What is not known is empty or NaN.
 typedef struct {
     Str path, commit, host;
-    double time; // seconds since 1970
+    Str arm_path; // as in RunSource
+    double time;  // seconds since 1970
     Position position;
     double cost;
     VEC(PointShare) shares; // none unless a profile divides this cost; the smallest are not listed

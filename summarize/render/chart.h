@@ -61,7 +61,9 @@ typedef struct {
 typedef struct {
     Str name, detail;
     double value;
-    double level; // the value without its noise; missing at all points, or at none
+    double level;  // the value without its noise; missing at all points, or at none
+    bool is_spike; // it may lie beyond the scale
+    Strs notes;    // marked text, shown when it is picked
 } TimePoint;
 
 typedef struct {
@@ -82,6 +84,7 @@ struct Chart {
     FlameGraph flame;
     VEC(TimePoint) points; // oldest first; at least one
     VEC(TimeSpan) spans;
+    const TimePoint *first_pick; // in one chart of a page; all its timelines follow the pick
 };
 
 // Adds a chart to the end of the document, and returns it to be filled.

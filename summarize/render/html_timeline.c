@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+// A value at the very end of the scale may seem to lie this far beyond it.
+#define ROUNDING_PCT 1e-6
+
 static double left_pct(const Chart *chart, double index) {
     return 100 * (index + 0.5) / (double)chart->points.len;
 }
@@ -41,13 +44,39 @@ static void add_line(Page *page, const Chart *chart, Scale scale) {
     page_add(page, "\"/></svg>\n");
 }
 
+// A spike beyond the scale is drawn at its edge.
+static void add_place(Page *page, double value, Scale scale) {
+    double bottom_pct = scale_position_pct(scale, value);
+    if (!isfinite(value)) {
+        page_add(page, "\" class=\"gap\"");
+        return;
+    }
+    text_printf(&page->out, "bottom:%.2f%%\"", fmin(fmax(bottom_pct, 0), 100));
+    if (fabs(bottom_pct - 50) > 50 + ROUNDING_PCT)
+        page_add(page, bottom_pct > 0 ? " class=\"above\"" : " class=\"below\"");
+}
+
+// Where the page is short of room, the newest points keep their notes, and so does the first pick.
+static void add_notes(Page *page, const Chart *chart, const TimePoint *point) {
+    bool has_room = (size_t)(LAST(chart->points) - point) < page->limits.outer_rows ||
+                    point == chart->first_pick;
+    if (point->notes.len && !has_room) {
+        page_add(page, "<span>The rest is left out to keep the page small.</span>");
+        return;
+    }
+    EACH (const Str, note, point->notes) {
+        page_add(page, "<span>");
+        page_add_marked(page, *note);
+        page_add(page, "</span>");
+    }
+}
+
 static void add_points(Page *page, const Chart *chart, Scale scale) {
     for (size_t i = 0; i < chart->points.len; i++) {
         const TimePoint *point = &chart->points.items[i];
         text_printf(&page->out, "<i style=\"left:%.3f%%;", left_pct(chart, (double)i));
-        if (isfinite(point->value))
-            text_printf(&page->out, "bottom:%.2f%%", scale_position_pct(scale, point->value));
-        page_add(page, isfinite(point->value) ? "\" title=\"" : "\" class=\"gap\" title=\"");
+        add_place(page, point->value, scale);
+        page_add(page, point == chart->first_pick ? " data-first-pick title=\"" : " title=\"");
         page_add_text(page, point->name);
         page_add(page, ": ");
         if (isfinite(point->value))
@@ -56,14 +85,16 @@ static void add_points(Page *page, const Chart *chart, Scale scale) {
             page_add(page, "no figure");
         page_add(page, ", ");
         page_add_text(page, point->detail);
-        page_add(page, "\"></i>\n");
+        page_add(page, "\">");
+        add_notes(page, chart, point);
+        page_add(page, "</i>\n");
     }
 }
 
 void page_add_timeline(Page *page, const Chart *chart) {
     Range range = EMPTY_RANGE;
     EACH (const TimePoint, point, chart->points) {
-        range_widen(&range, point->value);
+        range_widen(&range, point->is_spike ? NAN : point->value);
         range_widen(&range, point->level);
     }
     Scale scale = scale_over(range, chart->style.decimals);

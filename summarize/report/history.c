@@ -6,12 +6,6 @@
 
 enum { SPARKLINE_WIDTH = 32, MOST_DOUBTS = 10 };
 
-// A change, and the timeline that it is in.
-typedef struct {
-    const Timeline *timeline;
-    const HistoryChange *change;
-} Found;
-
 // A turn for the worse outranks one for the better, and that a change of machine. One commit often
 // moves several costs of a workload, and then the cost with a cause speaks for them.
 static bool outranks(Found a, Found b) {
@@ -51,7 +45,8 @@ static bool can_be_searched(const Timeline *timeline) {
     return usable / 2 >= SHORTEST_LEVEL;
 }
 
-static void add_headline(Document *document, const History *history, double least_pct) {
+// Returns the change that it tells of; zeroed if there is none.
+static Found add_headline(Document *document, const History *history, double least_pct) {
     Arena *arena = document->arena;
     Found worst = {0}, freshest = {0};
     size_t count = 0, commits = history->paths.len;
@@ -82,6 +77,7 @@ static void add_headline(Document *document, const History *history, double leas
                     2 * SHORTEST_LEVEL);
     }
     document_add(document, BLOCK_HEADLINE, "headline", text_cell(text_str(&text)));
+    return worst.change ? worst : freshest;
 }
 
 static void add_changes(Document *document, const History *history) {
@@ -198,13 +194,13 @@ static void add_warnings(Document *document, const History *history) {
 }
 
 void report_history(Document *document, const History *history, double least_pct) {
-    add_headline(document, history, least_pct);
+    Found told = add_headline(document, history, least_pct);
     add_changes(document, history);
     add_bisect_commands(document, history);
     add_warnings(document, history);
     add_timelines(document, history);
     if (document->wants_charts)
-        add_history_charts(document, history);
+        add_history_charts(document, history, told);
     if (document->json)
         add_history_json(document, history);
 }

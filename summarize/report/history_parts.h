@@ -4,8 +4,20 @@
 #include "summarize/history/history.h"
 #include "summarize/render/document.h"
 
-void add_history_charts(Document *document, const History *history);
+// A change, and the timeline that it is in.
+typedef struct {
+    const Timeline *timeline;
+    const HistoryChange *change;
+} Found;
+
+// `told` is the headline's change; zeroed if there is none.
+void add_history_charts(Document *document, const History *history, Found told);
 void add_history_json(Document *document, const History *history);
+
+// How a point differs from the last one with a measurement, and the command that shows more.
+Strs history_point_notes(Arena *arena, const Timeline *timeline, size_t index);
+// Says that only the profiles show a change; empty if the totals show it too.
+Str history_unseen_sentence(Arena *arena, const Timeline *timeline, const HistoryChange *change);
 
 // Its shortened commit, or else its file.
 Str history_point_name(Arena *arena, const HistoryPoint *point);

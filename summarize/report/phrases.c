@@ -1,12 +1,17 @@
 #include "summarize/report/phrases.h"
 
 #include "base/number.h"
+#include "base/process.h"
 
 enum { MOVED_NAMED = 3 };
 
 static const double RARE_PER_REQUEST = 0.05;
 // A second figure for a change is given only if it is this many points from the first.
 static const double NOTABLE_CORRECTION = 0.5;
+
+Str path_argument(Arena *arena, Str path) {
+    return shell_quoted(arena, str_first(path) == '-' ? format(arena, "./%.*s", ARG(path)) : path);
+}
 
 Cell verdict_cell(Verdict verdict) {
     static const struct {

@@ -16,6 +16,9 @@ bool is_trivial(const Quantity *quantity, double largest);
 // A long id is cut short, as git shows it. What follows it, such as "-dirty", stays.
 Str short_commit(Arena *arena, Str commit);
 
+// A path as it must be typed in a command.
+Str path_argument(Arena *arena, Str path);
+
 // "." unless the sentence is a question.
 const char *full_stop(Str sentence);
 

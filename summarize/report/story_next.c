@@ -44,10 +44,6 @@ static Str commits_phrase(Arena *arena, const Comparison *comparison) {
     return format(arena, NAME " at " NAME, ARG(arm->name), ARG(commit_of(arena, arm)));
 }
 
-static Str path_argument(Arena *arena, Str path) {
-    return shell_quoted(arena, str_first(path) == '-' ? format(arena, "./%.*s", ARG(path)) : path);
-}
-
 static Str look_closer(const Story *story) {
     Arena *arena = story->arena;
     const Comparison *leading = story->leading;

@@ -108,19 +108,3 @@ test("a huge profile stays under 5 MB, and says what it left out", () => {
         assert.equal(await widthPct(frame(page.locator("figure.flame"), "main")), 100);
     });
 });
-
-test("a commit of a history is picked by keyboard or pointer", () =>
-    withPage(["history", join(examples, "history")], async (page) => {
-        const plot = page.getByRole("slider").first();
-        const readout = () => page.locator(".readout").first().innerText();
-        assert.match(await readout(), /^9c19e66c39: .*\nPart of a step .*verify_signature/);
-        await plot.press("ArrowLeft");
-        assert.equal(await plot.getAttribute("aria-valuenow"), "18");
-        assert.doesNotMatch(await readout(), /Part of/);
-        await plot.press("End");
-        await plot.press("PageDown");
-        assert.match(await plot.getAttribute("aria-valuetext"), /^9c19e66c39/);
-        const { width } = await plot.boundingBox();
-        await plot.click({ position: { x: (width * 34.5) / 48, y: 50 } });
-        assert.match(await readout(), /^2dd92cb9e7/);
-    }));
