@@ -10,7 +10,7 @@ set -eu
 # Folders joined by commas are of one rank, and may not use each other.
 ORDER='base classify input stats model symbols formats
     formats/profile,formats/load,formats/system,formats/harness formats/detect
-    snapshot capture source measure align explain compare judge history experiment record render report cli fetch mcp commands main'
+    snapshot capture source measure align explain compare judge history experiment record bisect render report cli fetch mcp commands main'
 LIBRARIES='pcre2=classify zlib=input zstd=input csv=input cjson=input,render libiberty=symbols
     elfutils=symbols gelf=symbols dwarf=symbols isa-l=input'
 

@@ -1,11 +1,8 @@
 #include "summarize/cli/recording.h"
 
-#include "base/progress.h"
+#include "base/git.h"
+#include "summarize/cli/console.h"
 #include "summarize/cli/project.h"
-#include "summarize/record/record.h"
-#include "summarize/report/story.h"
-
-#include <unistd.h>
 
 #define AT(member) offsetof(PlanFlags, member)
 
@@ -55,63 +52,14 @@ const Flag RECORDING_FLAGS[] = {
     {0},
 };
 
-// On a terminal one line is rewritten; anywhere else each is a line of its own.
-typedef struct {
-    Arena *arena;
-    bool is_terminal;
-} Console;
-
-static void show(const Console *console, Str text) {
-    write_all(STDERR_FILENO,
-              format(console->arena, "%s%.*s", console->is_terminal ? "\r\033[K" : "", ARG(text)));
-}
-
-static void show_remark(void *context, Str lines) {
-    const Console *console = context;
-    show(console, format(console->arena, "profsum: %.*s", ARG(lines)));
-}
-
-static void show_round(void *context, const Progress *progress) {
-    enum { FEWEST_ROUNDS_FOR_INTERVAL = 3 }; // that of two is too wide to tell anything
-    static const char *const purposes[RESOURCE_COUNT] = {
-        [RESOURCE_CPU_TIME] = "for its profiles",
-        [RESOURCE_SCRIPT_CPU_TIME] = "for its runtime's profiles",
-        [RESOURCE_THREAD_WAITS] = "to see where it waits",
-        [RESOURCE_TOUCHED_MEMORY] = "to see what takes its memory"};
-    const Console *console = context;
-    const Comparison *comparison = story_of(console->arena, progress->analysis).leading;
-    Text line = {.arena = console->arena};
-    if (progress->profiled_round)
-        text_printf(&line, "profsum: round %zu again, %s", progress->profiled_round,
-                    purposes[progress->resource]);
-    else
-        text_printf(&line, "profsum: round %zu", progress->rounds);
-    if (comparison && comparison->cost && !progress->profiled_round) {
-        Interval change = comparison->cost->relative.interval;
-        Str label = run_key_label(line.arena, arm_key(comparison->arm));
-        text_printf(&line, ": %.*s %+.1f%%", ARG(printable(line.arena, label)), change.value);
-        if (progress->rounds >= FEWEST_ROUNDS_FOR_INTERVAL)
-            text_printf(&line, " [%+.1f%%, %+.1f%%]", change.low, change.high);
-    }
-    if (progress->rounds < progress->rounds_planned)
-        text_printf(&line, "; %.0f s to round %zu", ceil(progress->left_s),
-                    progress->rounds_planned);
-    if (!console->is_terminal)
-        text_add_char(&line, '\n');
-    show(console, text_str(&line));
-}
-
-// Unlike other errors, a recording's is followed by a log, and its status may be a signal's.
-static void report_failure(Invocation *invocation, const Plan *plan, const RecordResult *result) {
+void recording_fail(Invocation *invocation, const RecordResult *result, Str saved) {
     enum { STATUS_OF_SIGNAL = 128 };
     Arena *arena = &invocation->arena;
     Text remarks = {.arena = arena};
     text_add(&remarks, error_line(arena, &invocation->error));
     text_add(&remarks, result->log_tail);
     text_add(&remarks, result->advice);
-    if (result->rounds)
-        text_printf(&remarks, "profsum: %zu finished round%s in %.*s\n", result->rounds,
-                    result->rounds == 1 ? " is" : "s are", ARG(printable(arena, str(plan->out))));
+    text_add(&remarks, saved);
     invocation->outcome.remarks = text_str(&remarks);
     invocation->outcome.status =
         result->interruption ? STATUS_OF_SIGNAL + result->interruption : STATUS_ERROR;
@@ -126,21 +74,44 @@ bool recording_open(Invocation *invocation, RecordingOptions *options, Str proje
            apply_statements(invocation, RECORDING_FLAGS, chosen, &options->record);
 }
 
+bool checking_open(Invocation *invocation, RecordingOptions *options, Strs chosen,
+                   Publisher *publisher, Str *own_folder) {
+    Arena *arena = &invocation->arena;
+    const PlanFlags *flags = &options->record;
+    // A command that is typed here runs here, so the file of a directory above is not for it.
+    Str git_dir, project_file = find_project_file(arena, !flags->run && !flags->arms.len);
+    PUSH(arena, &options->summary.experiment.rules, S(DEFAULT_GATES_PACK));
+    if (!recording_open(invocation, options, project_file, chosen, publisher))
+        return false;
+    if (!flags->run && !flags->arms.len && !flags->declared.len)
+        return FAIL(&invocation->error,
+                    "nothing says what to run; give --run COMMAND and, if it must be built, "
+                    "--build COMMAND, or write them in " PROJECT_FILE);
+    if (!git_require(arena, GIT("rev-parse", "--git-common-dir"),
+                     S("this command needs a git repository"), &git_dir, &invocation->error))
+        return false;
+    *own_folder = invocation->is_given[offsetof(RecordingOptions, record.plan.out)]
+                      ? S("")
+                      : path_join(arena, git_dir, S("profsum"));
+    return true;
+}
+
 bool recording_run(Invocation *invocation, const RecordingOptions *options,
                    const Publisher *publisher) {
     Plan plan;
     if (!plan_from_flags(&invocation->arena, &options->record, &plan, &invocation->error))
         return false;
-    progress_stop();
-    Console console = {.arena = &invocation->arena, .is_terminal = isatty(STDERR_FILENO)};
-    RecordListener listener = {
-        .context = &console, .on_remark = show_remark, .on_round = show_round};
+    Arena *arena = &invocation->arena;
+    Console console;
+    RecordListener listener = console_open(&console, arena, false);
     RecordResult result =
-        record(&invocation->arena, &plan, &invocation->experiment, &listener, &invocation->error);
-    show(&console, S(""));
+        record(arena, &plan, &invocation->experiment, &listener, &invocation->error);
+    console_close(&console);
     if (result.analysis)
         return summary_publish(invocation, &options->summary, publisher);
-    report_failure(invocation, &plan, &result);
+    Str saved = format(arena, "profsum: %zu finished round%s in %.*s\n", result.rounds,
+                       result.rounds == 1 ? " is" : "s are", ARG(printable(arena, str(plan.out))));
+    recording_fail(invocation, &result, result.rounds ? saved : S(""));
     return true;
 }
 

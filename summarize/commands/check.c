@@ -1,6 +1,5 @@
 // profsum check: a recording with the defaults that a pull request wants.
 #include "base/git.h"
-#include "summarize/cli/project.h"
 #include "summarize/cli/recording.h"
 #include "summarize/record/janitor.h"
 
@@ -36,42 +35,27 @@ static void tidy(Arena *arena, Str parent) {
     }
 }
 
-static const char *new_folder(Arena *arena, Str git_dir) {
+static const char *new_folder(Arena *arena, Str own_folder) {
     char now[sizeof "20001231-235959"];
     struct tm fields;
     (void)strftime(now, sizeof now, "%Y%m%d-%H%M%S", gmtime_r(&(time_t){time(NULL)}, &fields));
-    Str parent = path_join(arena, git_dir, S("profsum/captures"));
+    Str parent = path_join(arena, own_folder, S("captures"));
     tidy(arena, parent);
     return format(arena, "%s/%s-%d", parent.data, now, getpid()).data;
 }
 
-static bool add_defaults(Invocation *invocation, PlanFlags *flags) {
-    Arena *arena = &invocation->arena;
-    Str git_dir;
-    if (!flags->run && !flags->arms.len && !flags->declared.len)
-        return FAIL(&invocation->error,
-                    "nothing says what to run; give --run COMMAND and, if it must be built, "
-                    "--build COMMAND, or write them in " PROJECT_FILE);
-    if (!git_require(arena, GIT("rev-parse", "--git-common-dir"), S("check needs a git repository"),
-                     &git_dir, &invocation->error) ||
-        (!flags->plan.against && !flags->arms.len &&
-         !find_default_branch(arena, &flags->plan.against, &invocation->error)))
-        return false;
-    if (!invocation->is_given[offsetof(RecordingOptions, record.plan.out)])
-        flags->plan.out = new_folder(arena, git_dir);
-    return true;
-}
-
 static bool run(Invocation *invocation, const void *given, Strs operands) {
     RecordingOptions options = *(const RecordingOptions *)given;
-    // A command that is typed here runs here, so the file of a directory above is not for it.
-    Str project_file =
-        find_project_file(&invocation->arena, !options.record.run && !options.record.arms.len);
-    PUSH(&invocation->arena, &options.summary.experiment.rules, S(DEFAULT_GATES_PACK));
+    Plan *plan = &options.record.plan;
     Publisher publisher = {0};
-    return recording_open(invocation, &options, project_file, operands, &publisher) &&
-           add_defaults(invocation, &options.record) &&
-           recording_run(invocation, &options, &publisher);
+    Str own_folder;
+    if (!checking_open(invocation, &options, operands, &publisher, &own_folder) ||
+        (!plan->against && !options.record.arms.len &&
+         !find_default_branch(&invocation->arena, &plan->against, &invocation->error)))
+        return false;
+    if (own_folder.len)
+        plan->out = new_folder(&invocation->arena, own_folder);
+    return recording_run(invocation, &options, &publisher);
 }
 
 const Command CHECK_COMMAND = {

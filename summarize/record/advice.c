@@ -52,8 +52,8 @@ Str advise_on_failure(Session *session) {
     if (session->supervisor.interruption || session->rounds ||
         (!log.len && !session->failed_arm.len))
         return S("");
-    if (session->failed_arm.len && !session->errand.is_solo && session->arms.len > 1 &&
-        mentions(log, clashes))
+    if (session->failed_arm.len && session->round && !session->errand.is_solo &&
+        session->arms.len > 1 && mentions(log, clashes))
         return S("profsum: the arms run at the same time, and may both want one port or file; give "
                  "each its own, with "
                  "$PROFSUM_PORT for a server or a file in $PROFSUM_RUN, or use --schedule turns\n");

@@ -22,7 +22,10 @@ static bool run_build(Session *session, const Checkout *arm) {
     if (!session->plan->against)
         return session_run(session, spec, S("the build"));
     PUSH(arena, &spec.environment, format(arena, "PROFSUM_ARM=%s", arm->name.data));
-    return session_run(session, spec, format(arena, "the build of " NAME, ARG(arm->name)));
+    if (session_run(session, spec, format(arena, "the build of " NAME, ARG(arm->name))))
+        return true;
+    session->failed_arm = arm->name;
+    return false;
 }
 
 // What a build depends on, besides its files. Any variable may, such as CFLAGS, but for a shell's.

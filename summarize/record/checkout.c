@@ -34,7 +34,8 @@ static bool find_repository(Session *session) {
     trees->index = index.len && str_first(index) != '/' ? path_join(arena, top, index) : index;
     trees->prefix = S("");
     path_within(path_real(arena, str(session->plan->directory)), top, &trees->prefix);
-    return git_require(arena, GIT("--git-dir", git_dir.data, "rev-parse", "--verify", "HEAD"),
+    const char *candidate = session->plan->candidate ? session->plan->candidate : "HEAD";
+    return git_require(arena, GIT("--git-dir", git_dir.data, "rev-parse", "--verify", candidate),
                        outside, &session->arms.items[1].commit, session->error);
 }
 
@@ -151,14 +152,16 @@ static bool read_arm(Session *session, size_t slot) {
     ArmTree *arm = &trees->arms[slot];
     Str name = path_base(session->top);
     arm->name = checkout->name;
-    arm->top = format(arena, "%s/%zu/%.*s", trees->store.trees.data, slot, ARG(name));
+    arm->top = format(arena, "%s/%zu/%.*s", trees->store.trees.data,
+                      session->plan->swaps_trees ? 1 - slot : slot, ARG(name));
     checkout->directory = trees->prefix.len ? path_join(arena, arm->top, trees->prefix) : arm->top;
     Copier copier = copier_of(session);
     GitPart top = {.prefix = S(""),
                    .git_dir = trees->git_dir,
                    .work_tree = session->top,
                    .head = checkout->commit};
-    if (!(slot ? read_working_tree : read_commit)(&copier, top, &arm->contents))
+    if (!(slot && !session->plan->candidate ? read_working_tree : read_commit)(&copier, top,
+                                                                               &arm->contents))
         return false;
     if (arm->contents.is_dirty)
         checkout->commit = format(arena, "%s-dirty", checkout->commit.data);

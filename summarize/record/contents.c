@@ -77,8 +77,7 @@ bool read_commit(const Copier *copier, GitPart top, Contents *contents) {
         contents->parts.items[i].tree_id = contents->parts.items[i].head;
         GitPart part = contents->parts.items[i];
         Str unused,
-            advice = format(arena,
-                            NAME " lacks the baseline's commit %s; run " CODE("git fetch") " there",
+            advice = format(arena, NAME " lacks the commit %s; run " CODE("git fetch") " there",
                             ARG(part.work_tree), part.head.data);
         if (!git_require(arena,
                          GIT("--git-dir", part.git_dir.data, "cat-file", "-e", part.head.data),

@@ -24,6 +24,8 @@ typedef struct {
     VEC(ArmPlan) arms; // with `against`, the baseline and then the candidate
     VEC(BenchmarkPlan) benchmarks;
     const char *against, *build;
+    const char *candidate; // with `against`: a commit's full id, in place of the working tree
+    bool swaps_trees;      // each arm gets the kept tree that the other usually has
     const char *directory; // in which commands run; with `against`, its like in each tree
     bool is_exact;         // the baseline is `against` itself, and not its merge base with HEAD
     bool skips_watch;      // on the files that the arms open

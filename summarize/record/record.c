@@ -40,6 +40,7 @@ RecordResult record(Arena *arena, const Plan *plan, Experiment *experiment,
     RecordResult result = {.analysis = ok ? experiment->analysis : NULL,
                            .rounds = session.rounds,
                            .interruption = session.supervisor.interruption,
+                           .failed_arm = str_copy(arena, session.failed_arm),
                            .log_tail = str_copy(arena, session.log_tail),
                            .advice = str_copy(arena, advice)};
     supervisor_close(&session.supervisor);

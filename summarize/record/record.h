@@ -9,6 +9,7 @@ typedef struct {
     const Analysis *analysis; // with the verdict; the experiment owns it. NULL on failure
     size_t rounds;            // that are saved, as ordinary captures
     int interruption;         // the signal that ended it, or 0
+    Str failed_arm;           // whose build or run failed; else empty
     Str log_tail;             // of a command that failed: whole lines, safe to print; in `arena`
     Str advice;               // on that failure, likewise
 } RecordResult;

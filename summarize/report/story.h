@@ -36,6 +36,9 @@ Str checked_sentence(const Story *story);
 // The costs that clearly rose beyond the default limits, with no gate on their change.
 Str ungated_sentences(const Story *story);
 
+// "To look closer: profsum diff ...". The finding may be NULL.
+Str diff_advice(Arena *arena, const Comparison *comparison, const Finding *finding);
+
 Str headline_sentence(const Story *story);
 Str cause_sentences(const Story *story);
 // What was measured, and what to do about the verdict.

@@ -44,13 +44,10 @@ static Str commits_phrase(Arena *arena, const Comparison *comparison) {
     return format(arena, NAME " at " NAME, ARG(arm->name), ARG(commit_of(arena, arm)));
 }
 
-static Str look_closer(const Story *story) {
-    Arena *arena = story->arena;
-    const Comparison *leading = story->leading;
-    const Finding *finding = story_finding(story);
-    if (!finding && (!leading->has_rows || !tells_of_split(story)))
+Str diff_advice(Arena *arena, const Comparison *comparison, const Finding *finding) {
+    if (!finding && !comparison->has_rows)
         return S("");
-    Str before = leading->reference->path, after = leading->arm->path;
+    Str before = comparison->reference->path, after = comparison->arm->path;
     if (!before.len || !after.len || str_equal(before, after))
         return S("");
     Text command = {.arena = arena};
@@ -60,6 +57,12 @@ static Str look_closer(const Story *story) {
         ((finding->of && finding->of->metric.len) || only_explains(finding->cost->resource)))
         text_printf(&command, " --metric %.*s", ARG(shell_quoted(arena, finding->cost->metric)));
     return format(arena, "To look closer: " NAME, ARG(text_str(&command)));
+}
+
+static Str look_closer(const Story *story) {
+    const Finding *finding = story_finding(story);
+    return finding || tells_of_split(story) ? diff_advice(story->arena, story->leading, finding)
+                                            : S("");
 }
 
 // "A limit of +3% would pass." Empty unless the interval's worse end tells that.
