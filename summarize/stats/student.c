@@ -53,10 +53,9 @@ static double student_density(double t, double degrees_of_freedom) {
     return peak * pow(1 + t * t / degrees_of_freedom, -(degrees_of_freedom + 1) / 2);
 }
 
-// The tail is convex, so Newton's steps from zero approach the root from below and never pass it.
-double student_critical(double two_sided_p, double degrees_of_freedom) {
+// The tail is convex, so Newton's steps from below approach the root and never pass it.
+static double climb_to_critical(double t, double two_sided_p, double degrees_of_freedom) {
     enum { MOST_STEPS = 200 };
-    double t = 0;
     for (int i = 0; i < MOST_STEPS; i++) {
         double step = (student_two_sided_p(t, degrees_of_freedom) - two_sided_p) /
                       (2 * student_density(t, degrees_of_freedom));
@@ -65,4 +64,12 @@ double student_critical(double two_sided_p, double degrees_of_freedom) {
             break;
     }
     return t;
+}
+
+// The normal distribution's is cheap, and with the first term of Fisher's expansion (Abramowitz and
+// Stegun 26.7.5) it saves half of the steps.
+double student_critical(double two_sided_p, double degrees_of_freedom) {
+    double z = climb_to_critical(0, two_sided_p, INFINITY);
+    return climb_to_critical(z + (z * z * z + z) / (4 * fmax(degrees_of_freedom, 1)), two_sided_p,
+                             degrees_of_freedom);
 }
