@@ -61,6 +61,17 @@ static void average_measurements(Arena *arena, Arm *arm) {
     }
 }
 
+bool ran_on_other_hosts(const Arm *arm, const Arm *reference) {
+    size_t differing = 0;
+    for (size_t i = 0; i < arm->runs.len; i++)
+        for (size_t k = 0; k < reference->runs.len; k++) {
+            Str own = arm->runs.items[i]->facts[FACT_HOST],
+                other = reference->runs.items[k]->facts[FACT_HOST];
+            differing += own.len && other.len && !facts_agree(FACT_HOST, own, other);
+        }
+    return 2 * differing > arm->runs.len * reference->runs.len;
+}
+
 RunSummaries runs_with(Arena *arena, const Arm *arm, const Breakdown *cost) {
     RunSummaries runs = {0};
     for (size_t i = 0; cost && i < arm->runs.len; i++)

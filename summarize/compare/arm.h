@@ -61,6 +61,9 @@ bool are_runs_of_program(RunSummaries runs);
 // Whether any of its runs shared a CPU with other arms.
 bool arm_shared_cpu(const Arm *arm);
 
+// Whether most pairs of their runs name different hosts. Arms that used the same several do not.
+bool ran_on_other_hosts(const Arm *arm, const Arm *reference);
+
 // Whether its split is from executions that a recording made only to explain the measured ones.
 static inline bool is_explained_apart(const Arm *arm) {
     return arm->split && is_profiled_apart(arm->profiled.items[0], arm->split->path);

@@ -2,16 +2,19 @@
 
 #include "summarize/stats/student.h"
 
-static void widen_bounds(Correction *correction, Estimate estimate, Str function) {
-    Change change =
+static void widen_bounds(Correction *correction, Estimate estimate, CorrectionBound bound) {
+    bound.change =
         change_from_logs(estimate, correction->change.runs, correction->change.confidence);
-    if (change.interval.low < correction->lowest.change_pct)
-        correction->lowest = (CorrectionBound){change.interval.low, function, change};
-    if (change.interval.high > correction->highest.change_pct)
-        correction->highest = (CorrectionBound){change.interval.high, function, change};
+    bound.change_pct = bound.change.interval.low;
+    if (bound.change_pct < correction->lowest.change_pct)
+        correction->lowest = bound;
+    bound.change_pct = bound.change.interval.high;
+    if (bound.change_pct > correction->highest.change_pct)
+        correction->highest = bound;
 }
 
-// A function that was not shown to move may still have, so each in turn is counted as moved.
+// A function that was not shown to move may still have, so each in turn is counted as moved. Many
+// may have moved a little each, which shows only in how they scatter.
 static void find_bounds(Arena *arena, const Movers *movers, Correction *correction) {
     const Groups *groups = &movers->groups;
     const CostTable *table = groups->table;
@@ -21,21 +24,25 @@ static void find_bounds(Arena *arena, const Movers *movers, Correction *correcti
     correction->highest = (CorrectionBound){shown.interval.high, first, shown};
     // Working out an interval is costly, and none is wider than this many errors.
     double widest = student_critical(1 - shown.confidence, (double)shown.runs - 1);
-    double *untested = arena_copy(arena, groups->unmoved, table->columns.len, sizeof(double));
     EACH (const uint32_t, leader, groups->steady) {
         const double *shares = group_shares(groups, *leader);
-        for (size_t i = 0; i < table->columns.len; i++)
-            untested[i] -= shares[i];
         Estimate change = change_against_unmoved(movers, shares);
         double reach = widest * fmax(change.standard_error, change.counting_error);
         if (100 * expm1(change.value - reach) < correction->lowest.change_pct ||
-            100 * expm1(change.value + reach) > correction->highest.change_pct)
-            widen_bounds(
-                correction, change,
-                function_label(arena,
-                               table->functions.items[chief_of_group(groups, *leader, 0)].name));
+            100 * expm1(change.value + reach) > correction->highest.change_pct) {
+            FrameName name = table->functions.items[chief_of_group(groups, *leader, 0)].name;
+            widen_bounds(correction, change,
+                         (CorrectionBound){.function = function_label(arena, name)});
+        }
     }
-    widen_bounds(correction, change_against_unmoved(movers, untested), S(""));
+    widen_bounds(correction, change_against_unmoved(movers, movers->untested),
+                 (CorrectionBound){.function = S("")});
+    double spread = spread_change(movers);
+    for (int sign = -1; spread > 0 && sign <= 1; sign += 2) {
+        Estimate change = shown.estimate;
+        change.value += sign * spread;
+        widen_bounds(correction, change, (CorrectionBound){.function = S(""), .is_spread = true});
+    }
 }
 
 Correction correct_drift(Arena *arena, const Movers *movers, double confidence) {
@@ -60,14 +67,21 @@ Correction correct_drift(Arena *arena, const Movers *movers, double confidence) 
         if (correction.highest.change_pct >= 0)
             correction.change.p = 1;
     }
+    size_t tried = movers->groups.steady.len + movers->moved.len;
+    correction.p_after_search = fmin(correction.change.p * (double)max_size(tried, 1), 1);
     return correction;
 }
 
 Str unseen_change_text(Arena *arena, const CorrectionBound *bound) {
+    Str change = format(arena, "%+.*f%%", fabs(bound->change_pct) < 1 ? 2 : 1, bound->change_pct);
+    if (bound->is_spread)
+        return format(arena,
+                      "small changes in many functions could add up to a total change of %.*s",
+                      ARG(change));
     Str where =
         bound->function.len ? short_name(arena, bound->function) : S("the smallest functions");
     return format(
         arena,
-        "noise in %.*s could hide a total change of %+.*f%%; deciding needs more samples or runs",
-        ARG(where), fabs(bound->change_pct) < 1 ? 2 : 1, bound->change_pct);
+        "noise in %.*s could hide a total change of %.*s; deciding needs more samples or runs",
+        ARG(where), ARG(change));
 }

@@ -4,17 +4,19 @@
 #include "summarize/compare/change.h"
 #include "summarize/explain/movers.h"
 
-// How far the change may go, allowing for a function that moved too little to show.
+// How far the change may go, allowing for functions that moved too little to show.
 typedef struct {
     double change_pct;
-    Str function;  // empty for those too small to test, taken together
-    Change change; // with that function counted as moved
+    Str function;   // empty for those too small to test, taken together
+    Change change;  // with that function counted as moved
+    bool is_spread; // over many functions, so that it names none
 } CorrectionBound;
 
 typedef struct {
-    bool is_possible;    // there are enough profiled runs with a cost
-    Yardstick yardstick; // unless it is sound, the correction is withheld
-    Change change;       // unless it is a rise, its interval runs between the bounds
+    bool is_possible;      // there are enough profiled runs with a cost
+    Yardstick yardstick;   // unless it is sound, the correction is withheld
+    Change change;         // unless it is a rise, its interval runs between the bounds
+    double p_after_search; // of the change, allowing for the functions that were tried
     CorrectionBound lowest, highest;
     VEC(FrameName) shifted; // they only traded cost with other functions
     VEC(FrameName) moved;

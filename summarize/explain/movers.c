@@ -64,9 +64,14 @@ Movers find_movers(Arena *arena, const CostTable *table) {
         }
         drop_settled_groups(groups);
     }
-    EACH (const uint32_t, leader, groups->steady)
+    double *untested = arena_copy(arena, groups->unmoved, table->columns.len, sizeof(double));
+    EACH (const uint32_t, leader, groups->steady) {
         if (groups->has_traded[*leader])
             PUSH(arena, &movers.shifted, *leader);
+        for (size_t i = 0; i < table->columns.len; i++)
+            untested[i] -= group_shares(groups, *leader)[i];
+    }
+    movers.untested = untested;
     if (movers.moved.len)
         movers.yardstick = judge_yardstick(arena, groups);
     return movers;
@@ -88,6 +93,63 @@ Estimate change_against_unmoved(const Movers *movers, const double *part) {
     change.counting_error = fraction_change(table, yardstick, whole).counting_error /
                             sample_mean((Sample){yardstick, table->columns.len});
     return change;
+}
+
+// A piece of the unmoved cost: its fraction of that, and the change in the fraction.
+typedef struct {
+    double fraction;
+    Estimate change;
+} Piece;
+
+typedef VEC(Piece) Pieces;
+
+static void add_piece(Arena *arena, Pieces *pieces, const Groups *groups, const double *shares) {
+    const CostTable *table = groups->table;
+    Piece piece = {both_sides(side_means(table, shares)) /
+                       both_sides(side_means(table, groups->unmoved)),
+                   fraction_change(table, shares, groups->unmoved)};
+    if (piece.fraction > LEAST_YARDSTICK && isfinite(piece.change.value))
+        PUSH(arena, pieces, piece);
+}
+
+static int compare_by_growth(const void *a, const void *b) {
+    const Piece *x = a, *y = b;
+    int order = ORDER(x->change.value / x->fraction, y->change.value / y->fraction);
+    return order ? order : ORDER(x->fraction, y->fraction);
+}
+
+// The relative change of the half of the cost that grew least. The other half's is its opposite.
+static double change_of_lower_half(Pieces pieces) {
+    SORT(pieces, compare_by_growth);
+    double left = 0.5, change = 0;
+    EACH (const Piece, piece, pieces) {
+        double taken = fmin(piece->fraction, left);
+        change += piece->change.value * taken / piece->fraction;
+        left -= taken;
+    }
+    return change / 0.5;
+}
+
+// The standard deviation of the pieces' relative changes, by cost, less what noise explains.
+static double scatter_beyond_noise(Pieces pieces) {
+    double variance = 0;
+    EACH (const Piece, piece, pieces) {
+        double noise = fmax(piece->change.standard_error, piece->change.counting_error);
+        variance += (pow(piece->change.value, 2) - pow(noise, 2)) / piece->fraction;
+    }
+    return sqrt(fmax(variance, 0));
+}
+
+// At worst, the half that grew least is the one that did not move. Noise alone sets the halves
+// apart too, but no half can really be further from the whole than one standard deviation.
+double spread_change(const Movers *movers) {
+    SCRATCH(scratch);
+    const Groups *groups = &movers->groups;
+    Pieces pieces = {0};
+    EACH (const uint32_t, leader, groups->steady)
+        add_piece(&scratch, &pieces, groups, group_shares(groups, *leader));
+    add_piece(&scratch, &pieces, groups, movers->untested);
+    return fmin(fabs(change_of_lower_half(pieces)), scatter_beyond_noise(pieces));
 }
 
 const char *yardstick_problem(Yardstick yardstick) {

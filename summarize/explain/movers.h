@@ -16,8 +16,9 @@ typedef enum {
 
 typedef struct {
     Groups groups;
-    Ids moved;   // a function for each group that moved, in the order found
-    Ids shifted; // one for each group that only traded cost
+    Ids moved;              // a function for each group that moved, in the order found
+    Ids shifted;            // one for each group that only traded cost
+    const double *untested; // by column: the share of the unmoved functions too small to test
     Yardstick yardstick;
 } Movers;
 
@@ -27,6 +28,10 @@ Movers find_movers(Arena *arena, const CostTable *table);
 // The change, in logs, of the whole cost against the unmoved cost, less `part` of that unless it is
 // NULL. `part` is by column.
 Estimate change_against_unmoved(const Movers *movers, const double *part);
+
+// How much, in logs and either way, the unmoved cost may itself have changed, if many of its
+// functions moved too little to show, and those with half of it did not move at all.
+double spread_change(const Movers *movers);
 
 // Why the yardstick cannot be used, as a clause.
 const char *yardstick_problem(Yardstick yardstick);

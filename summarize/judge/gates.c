@@ -292,6 +292,30 @@ static void hold_to_bound(Arena *arena, GateResult *result, const Correction *co
     result->reason = unseen_change_text(arena, bound);
 }
 
+// The correction takes whatever slows all functions alike for the machine's doing. Unless the arms
+// ran on different machines, the program may as well have done it, as only the raw cost shows.
+static void hold_to_raw_cost(Arena *arena, GateResult *result) {
+    const Comparison *comparison = result->comparison;
+    const QuantityChange *cost = change_in(comparison, &CPU_COST);
+    if (result->verdict == VERDICT_FAIL || !cost ||
+        decide(result->limit, cost->relative.interval) != VERDICT_FAIL ||
+        ran_on_other_hosts(comparison->arm, comparison->reference))
+        return;
+    Str reason = format(arena,
+                        "the raw CPU time changed by %+.1f%%, and nothing shows that the arms ran "
+                        "on different hosts",
+                        cost->relative.interval.value);
+    GateResult wholly_beyond = *result;
+    wholly_beyond.limit.is_guard = true;
+    conclude(&wholly_beyond, &cost->relative, &cost->relative);
+    if (wholly_beyond.verdict == VERDICT_FAIL) {
+        withhold_pass(result, reason);
+    } else if (result->verdict == VERDICT_PASS) {
+        result->verdict = VERDICT_INCONCLUSIVE;
+        result->reason = reason;
+    }
+}
+
 static void judge_correction(Arena *arena, GateResult *result, size_t index) {
     const Correction *correction = &result->comparison->correction;
     if (!correction->is_possible) {
@@ -305,6 +329,8 @@ static void judge_correction(Arena *arena, GateResult *result, size_t index) {
         result->verdict = VERDICT_INCONCLUSIVE;
         result->reason = format(arena, "withheld, as %s", yardstick_problem(correction->yardstick));
     }
+    if (correction->is_possible)
+        hold_to_raw_cost(arena, result);
     result->grounds.topics = CORRECTED_CPU_COST.topic;
     const Arm *arms[] = {result->arm, result->comparison->reference};
     for (size_t i = 0; correction->is_possible && i < COUNT_OF(arms); i++) {

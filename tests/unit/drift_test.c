@@ -77,6 +77,15 @@ DEFINE_TEST(the_bound_covers_what_is_too_small_to_test) {
     assert_near(correction.highest.change.interval.value, 0.5, 1e-7);
 }
 
+// Two functions add 2% each, and neither shows by itself.
+DEFINE_TEST(the_bound_covers_several_functions_that_did_not_clearly_move) {
+    const double before[] = {20, 20, 20, 20, 20}, after[] = {20, 20, 20, 22, 22};
+    Correction correction = correction_of(drifting(after, before, 5000));
+    assert_int_equal(correction.moved.len, 0);
+    assert_true(correction.highest.is_spread);
+    assert_near(correction.highest.change_pct, 4, 0.1);
+}
+
 DEFINE_TEST(cost_that_shifts_along_a_call_does_not_move) {
     for (uint32_t caller = 2; caller <= 3; caller++) {
         CostTable table = drifting((double[]){40, 30, 15, 15, 0}, USUAL_COSTS, 1e15);
@@ -112,6 +121,7 @@ int main(void) {
         TEST(drift_correction_is_withheld_without_a_yardstick),
         TEST(runs_that_agree_exactly_keep_their_counting_noise),
         TEST(the_bound_covers_what_is_too_small_to_test),
+        TEST(the_bound_covers_several_functions_that_did_not_clearly_move),
         TEST(cost_that_shifts_along_a_call_does_not_move),
         TEST(a_split_that_adds_cost_counts_what_it_adds),
         TEST(a_renamed_function_stays_in_the_yardstick),

@@ -147,14 +147,17 @@ static void run_trial(Simulated *benchmark, size_t verdicts[2][VERDICT_COUNT]) {
         Run run = record_run(&arena, benchmark, i);
         assert_true(measure_run(&benchmark->settings, &benchmark->matcher, &run, &summaries[i],
                                 &benchmark->error));
+        bool is_elsewhere = benchmark->scenario->is_on_other_host && i >= benchmark->scenario->runs;
+        summaries[i].facts[FACT_HOST] = is_elsewhere ? S("other") : S("usual");
         PUSH(&arena, &runs, &summaries[i]);
     }
     const Analysis *analysis =
         analyse(&arena, &benchmark->settings, runs, (RunSummaries){0}, &benchmark->error);
-    for (size_t gate = 0; gate < 2; gate++) {
-        assert_int_not_equal(analysis->gates.items[gate].verdict, VERDICT_NO_DATA);
-        verdicts[gate][analysis->gates.items[gate].verdict]++;
-    }
+    const GateResult *raw = &analysis->gates.items[0], *corrected = &analysis->gates.items[1];
+    assert_int_not_equal(raw->verdict, VERDICT_NO_DATA);
+    assert_true(corrected->verdict != VERDICT_NO_DATA || raw->verdict == VERDICT_FAIL);
+    verdicts[0][raw->verdict]++;
+    verdicts[1][corrected->verdict]++;
     for (size_t i = 0; i < count; i++)
         arena_free(&summaries[i].arena);
     arena_free(&arena);
@@ -162,7 +165,8 @@ static void run_trial(Simulated *benchmark, size_t verdicts[2][VERDICT_COUNT]) {
 
 static GateRates rates_from(const size_t verdicts[VERDICT_COUNT], size_t trials) {
     return (GateRates){.fail_pct = 100 * (double)verdicts[VERDICT_FAIL] / (double)trials,
-                       .pass_pct = 100 * (double)verdicts[VERDICT_PASS] / (double)trials};
+                       .pass_pct = 100 * (double)verdicts[VERDICT_PASS] / (double)trials,
+                       .no_data_pct = 100 * (double)verdicts[VERDICT_NO_DATA] / (double)trials};
 }
 
 Rates simulate(const Scenario *scenario, size_t trials, uint64_t seed) {

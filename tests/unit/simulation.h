@@ -19,6 +19,7 @@ typedef struct {
     bool has_heavy_tails;
     bool is_drift_unequal; // odd functions feel 1.5 times the drift, and even ones half of it
     double slower_pct;     // the candidate's machine, on average
+    bool is_on_other_host; // as the captures say
     // The candidate's functions from `first` to `last` cost `factor` times as much, and share
     // between them `added_pct` more of the baseline's total. None does if `first` is 0.
     size_t first, last;
@@ -27,9 +28,9 @@ typedef struct {
     double limit_pct; // of both gates
 } Scenario;
 
-// How often a gate gives each verdict; the remainder is inconclusive.
+// How often a gate gives each verdict; the remainder is inconclusive, or has no data.
 typedef struct {
-    double fail_pct, pass_pct;
+    double fail_pct, pass_pct, no_data_pct;
 } GateRates;
 
 typedef struct {

@@ -21,9 +21,9 @@ static Rates rates_of(Scenario scenario, size_t trials) {
 static Rates check_row(Str label, Scenario scenario, size_t trials) {
     Rates rates = rates_of(scenario, trials);
     Text row = {.arena = test_arena()};
-    text_printf(&row, "| %.*s | %.1f%% | %.1f%% | %.1f%% | %.1f%% |", ARG(label),
+    text_printf(&row, "| %.*s | %.1f%% | %.1f%% | %.1f%% | %.1f%% | %.1f%% |", ARG(label),
                 rates.raw.fail_pct, rates.raw.pass_pct, rates.corrected.fail_pct,
-                rates.corrected.pass_pct);
+                rates.corrected.pass_pct, rates.corrected.no_data_pct);
     assert_documented("docs/gates.md", text_str(&row));
     return rates;
 }
@@ -33,6 +33,7 @@ static void check_identical(size_t runs, const char *drift, Scenario scenario) {
     Rates rates = check_row(format(test_arena(), "%zu | %s", runs, drift), scenario,
                             TRIALS_OF_IDENTICAL_ARMS);
     assert_true(rates.raw.fail_pct <= 3.5 && rates.corrected.fail_pct <= 1.5);
+    assert_true(rates.corrected.no_data_pct <= 2.5);
 }
 
 DEFINE_TEST(identical_arms_seldom_fail) {
@@ -130,11 +131,21 @@ DEFINE_TEST(blind_spots_are_as_documented) {
     Scenario scenario = USUAL;
     scenario.is_drift_unequal = true;
     scenario.slower_pct = 20;
-    check_row(S("none, on a machine 20% slower; unequal drift"), scenario, TRIALS);
+    scenario.is_on_other_host = true;
+    check_row(S("none, on another host, 20% slower; unequal drift"), scenario, TRIALS);
+    scenario = USUAL;
+    scenario.slower_pct = 30;
+    scenario.is_on_other_host = true;
+    check_row(S("all +30%, on another host"), scenario, TRIALS);
+}
 
-    scale_functions("five middling ones", 5, 9, 1.25);
-    scale_functions("the smallest thirty", 11, FUNCTION_COUNT, 1.13);
-    scale_functions("all", 1, FUNCTION_COUNT, 1.3);
+DEFINE_TEST(a_regression_in_many_functions_seldom_passes) {
+    assert_true(scale_functions("five middling ones", 5, 9, 1.25).corrected.pass_pct <= 2.5);
+    assert_true(
+        scale_functions("the smallest thirty", 11, FUNCTION_COUNT, 1.13).corrected.pass_pct <= 2.5);
+    scale_functions("the second to the twelfth", 2, 12, 1.08);
+    GateRates all = scale_functions("all", 1, FUNCTION_COUNT, 1.3).corrected;
+    assert_true(all.pass_pct <= 7.5 && all.no_data_pct >= 85);
 }
 
 static Rates deal_real(size_t runs, double added_pct, double limit_pct) {
@@ -164,6 +175,7 @@ int main(void) {
         TEST(one_percent_is_caught_with_more_samples),
         TEST(speed_ups_fail_less_often_than_identical_arms_may),
         TEST(a_split_seldom_fails),
+        TEST(a_regression_in_many_functions_seldom_passes),
         TEST(blind_spots_are_as_documented),
         TEST(real_identical_runs_seldom_fail),
         TEST(a_regression_in_real_runs_seldom_passes),
