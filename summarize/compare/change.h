@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vec.h"
-#include "summarize/stats/estimate.h"
+#include "summarize/stats/moderation.h"
 
 // The commits of a reference that is a history; zeroed for any other. The oldest is number 1.
 typedef struct {
@@ -28,6 +28,8 @@ typedef struct {
     bool is_exact;
     bool is_from_past; // `runs` counts a history's commits, and more runs would not narrow it
     double confidence; // of the interval
+    // What the other scenarios of a suite tell of its noise. The interval and `p` owe them nothing.
+    Moderation moderation;
 } Change;
 
 // Samples may have NaN for runs that lack the quantity, but not for all.

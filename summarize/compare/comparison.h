@@ -51,6 +51,8 @@ typedef struct {
     VEC(Finding) findings; // for each cost that both arms' profiles break down
 } Comparison;
 
+typedef VEC(const Comparison *) Comparisons;
+
 // NULL unless both arms have the quantity, which may be NULL itself.
 const QuantityChange *change_in(const Comparison *comparison, const Quantity *quantity);
 

@@ -4,6 +4,7 @@
 #include "summarize/compare/comparison_doubts.h"
 #include "summarize/compare/contention.h"
 #include "summarize/compare/per_run.h"
+#include "summarize/compare/suite_noise.h"
 #include "summarize/judge/explained.h"
 #include "summarize/judge/moved_code.h"
 #include "summarize/judge/sharing.h"
@@ -31,7 +32,7 @@ typedef struct {
     Judge judge;
     Analysis *analysis;
     Searcher *searcher;
-    Arena scratch;
+    Arena *scratch;
     IdMap comparison_ids;
     bool has_absent_arms; // which a doubt speaks for
 } Analyst;
@@ -42,7 +43,7 @@ static const Comparison *comparison_of(Analyst *analyst, const Arm *arm, const A
     uint64_t key = id_pair((uint32_t)(arm - analysis->arms.items),
                            (uint32_t)(reference - analysis->arms.items));
     uint32_t count = (uint32_t)analysis->comparisons.len,
-             id = map_first(&analyst->scratch, &analyst->comparison_ids, key, count);
+             id = map_first(analyst->scratch, &analyst->comparison_ids, key, count);
     if (id == count) {
         PUSH(arena, &analysis->comparisons,
              compare_arms(arena, analysis->settings, arm, reference));
@@ -93,20 +94,29 @@ static void add_missing_arms(Analyst *analyst, const Gate *gate, size_t first) {
     }
 }
 
+// The arm that the gate holds all others against; NULL if each has its own, or there is none.
+static const Arm *common_reference(const Analysis *analysis, const Gate *gate) {
+    if (gate->reference.len)
+        return find_arm(analysis->arms, gate->reference, false);
+    if (gate->has_reference && analysis->arms.len && !analysis->arms.items[0].is_saved_baseline)
+        return find_baseline(analysis->arms, analysis->settings, false);
+    return NULL;
+}
+
+static bool is_gated(const Analyst *analyst, const Gate *gate, const Arm *arm,
+                     const Arm *reference) {
+    return !arm->is_saved_baseline && arm != reference &&
+           (!gate->arms || pattern_matches(gate->arms, analyst->searcher, arm->name));
+}
+
 static void apply_gate(Analyst *analyst, size_t index) {
     Arena *arena = analyst->judge.arena;
     Analysis *analysis = analyst->analysis;
     const Gate *gate = &analysis->settings->rules->gates.items[index];
-    const Arm *reference = NULL;
-    if (gate->reference.len)
-        reference = find_arm(analysis->arms, gate->reference, false);
-    else if (gate->has_reference && analysis->arms.len &&
-             !analysis->arms.items[0].is_saved_baseline)
-        reference = find_baseline(analysis->arms, analysis->settings, false);
+    const Arm *reference = common_reference(analysis, gate);
     size_t before = analysis->gates.len;
     EACH (const Arm, arm, analysis->arms) {
-        if (arm->is_saved_baseline || arm == reference ||
-            (gate->arms && !pattern_matches(gate->arms, analyst->searcher, arm->name)))
+        if (!is_gated(analyst, gate, arm, reference))
             continue;
         GateResult result = judge_arm(analyst, index, arm, reference);
         excuse_moved_code(&result);
@@ -234,8 +244,7 @@ static void doubt_scope(Arena *arena, Analysis *analysis, const Scope *scope) {
                   "the baseline lacks this scenario, so it is not compared");
 }
 
-Analysis *analyse_scenario(Arena *arena, const Settings *settings, const Scope *scope,
-                           Searcher *searcher) {
+static Analysis line_up_scenario(Arena *arena, const Settings *settings, const Scope *scope) {
     RunSummaries runs = scope->runs, saved = scope->saved;
     cost_per_run_if_uncounted(arena, &runs, &saved);
     Arms arms = line_up_arms(arena, settings, runs, saved);
@@ -245,37 +254,49 @@ Analysis *analyse_scenario(Arena *arena, const Settings *settings, const Scope *
             arm->baseline && !saved.len && find_contention(arm, arm->baseline) == CONTENTION_CLEAR;
     if (has_contention)
         arms = line_up_arms(arena, settings, solo_runs(arena, runs), saved);
-    Analysis *analysis = NEW(arena, Analysis);
-    *analysis = (Analysis){.settings = settings,
-                           .scenario = scope->scenario,
-                           .is_of_solo_runs = has_contention,
-                           .arms = arms};
-    doubt_scope(arena, analysis, scope);
-    Analyst analyst = {.judge = {.arena = arena,
-                                 .settings = settings,
-                                 .arms = arms,
-                                 .coverage = scope->coverage,
-                                 .error = searcher->error},
-                       .analysis = analysis,
-                       .searcher = searcher,
-                       .has_absent_arms = scope->absent_arms.len > 0};
-    EACH (Arm, arm, arms) {
+    Analysis analysis = {.settings = settings,
+                         .scenario = scope->scenario,
+                         .is_of_solo_runs = has_contention,
+                         .arms = arms};
+    doubt_scope(arena, &analysis, scope);
+    return analysis;
+}
+
+// Each arm with its baseline, and then with the arms that gates name.
+static void compare_scenario(Analyst *analyst, const Scope *scope) {
+    const Analysis *analysis = analyst->analysis;
+    EACH (Arm, arm, analysis->arms) {
         if (scope->is_new)
             arm->baseline = NULL;
         if (arm->baseline)
-            comparison_of(&analyst, arm, arm->baseline);
+            comparison_of(analyst, arm, arm->baseline);
     }
+    const Rules *rules = analysis->settings->rules;
+    EACH (const Gate, gate, rules->gates) {
+        if (!gate->reference.len || !scope->is_covered[gate - rules->gates.items])
+            continue;
+        const Arm *named = common_reference(analysis, gate);
+        EACH (const Arm, arm, analysis->arms)
+            if (named && is_gated(analyst, gate, arm, named))
+                comparison_of(analyst, arm, named);
+    }
+}
+
+static void judge_scenario(Analyst *analyst, const Scope *scope) {
+    Arena *arena = analyst->judge.arena;
+    Analysis *analysis = analyst->analysis;
+    const Settings *settings = analysis->settings;
     for (size_t i = 0; i < settings->rules->gates.len; i++) {
         const Gate *gate = &settings->rules->gates.items[i];
         if (!scope->is_covered[i])
             continue;
         if (scope->is_new && gate->has_reference && !gate->reference.len)
-            add_missing_arms(&analyst, gate, analysis->gates.len);
+            add_missing_arms(analyst, gate, analysis->gates.len);
         else
-            apply_gate(&analyst, i);
+            apply_gate(analyst, i);
     }
-    bool wants_comparison =
-        scope->saved.len || (baseline_name(settings).len && !find_baseline(arms, settings, false));
+    bool wants_comparison = scope->saved.len || (baseline_name(settings).len &&
+                                                 !find_baseline(analysis->arms, settings, false));
     if (!analysis->comparisons.len && wants_comparison && scope->runs.len && !scope->is_new)
         doubt_add(arena, &analysis->doubts, DOUBT_NOT_COMPARED, (RunKey){0}, S(""),
                   "Nothing is compared: %.*s", ARG(no_baseline(arena, analysis)));
@@ -283,8 +304,35 @@ Analysis *analyse_scenario(Arena *arena, const Settings *settings, const Scope *
         result->scenario = scope->scenario;
     EACH (Doubt, doubt, analysis->doubts)
         doubt->key.scenario = scope->scenario;
-    arena_free(&analyst.scratch);
     heed_doubts(arena, analysis);
     settle_verdict(analysis);
-    return analysis;
+}
+
+// All are compared before any is judged, since the noise of each bears on the others' verdicts.
+Analysis *analyse_scenarios(Arena *arena, const Settings *settings, Scopes scopes,
+                            Searcher *searcher) {
+    SCRATCH(scratch);
+    Analysis *analyses = NEW_ARRAY(arena, Analysis, scopes.len);
+    Analyst *analysts = NEW_ARRAY(&scratch, Analyst, scopes.len);
+    Comparisons all = {0};
+    for (size_t i = 0; i < scopes.len; i++) {
+        const Scope *scope = &scopes.items[i];
+        analyses[i] = line_up_scenario(arena, settings, scope);
+        analysts[i] = (Analyst){.judge = {.arena = arena,
+                                          .settings = settings,
+                                          .arms = analyses[i].arms,
+                                          .coverage = scope->coverage,
+                                          .error = searcher->error},
+                                .analysis = &analyses[i],
+                                .searcher = searcher,
+                                .scratch = &scratch,
+                                .has_absent_arms = scope->absent_arms.len > 0};
+        compare_scenario(&analysts[i], scope);
+        PUSH_ALL(&scratch, &all, analyses[i].comparisons);
+    }
+    if (scopes.len > 1)
+        moderate_changes(all);
+    for (size_t i = 0; i < scopes.len; i++)
+        judge_scenario(&analysts[i], &scopes.items[i]);
+    return analyses;
 }

@@ -12,7 +12,17 @@ typedef struct {
     size_t len;
 } Analyses;
 
-typedef VEC(const Comparison *) Comparisons;
+// How one comparison of a scenario stands in its suite.
+typedef struct {
+    const Analysis *scenario;
+    const Comparison *comparison; // NULL if the scenario has none
+    const QuantityChange *change; // the leading one; NULL if there is nothing to compare
+    Interval best;                // that change in percent, by the best evidence
+    bool is_by_profiles;          // which is then the correction for drift, and not the totals
+    bool is_clear;                // allowing for the number of scenarios
+} Standing;
+
+typedef VEC(Standing) Standings;
 
 struct Analysis {
     const Settings *settings;
@@ -25,11 +35,12 @@ struct Analysis {
     Verdict verdict;                 // of the gates that do not only warn
     const GateResult *deciding;      // the gate that the headline is about; NULL without gates
     VEC(const Analysis *) scenarios; // of a suite; see suite.h
+    Standings standings;             // of those, in their order
 };
 
-// Errors go to the searcher's.
-Analysis *analyse_scenario(Arena *arena, const Settings *settings, const Scope *scope,
-                           Searcher *searcher);
+// An array of one for each scope. Errors go to the searcher's.
+Analysis *analyse_scenarios(Arena *arena, const Settings *settings, Scopes scopes,
+                            Searcher *searcher);
 
 // Sets the verdict and the deciding gate from the gates.
 void settle_verdict(Analysis *analysis);

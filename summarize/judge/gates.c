@@ -58,21 +58,38 @@ static bool went_on_until_decided(const Arm *arm) {
     return !isnan(arm->runs.items[0]->recording->most_rounds);
 }
 
+static Change at_one_chance_in(const GateResult *result, Change change, size_t chances) {
+    change.confidence = 1 - (1 - change.confidence) / (double)chances;
+    change.interval = interval_at(&change, change.confidence, result->gate->form == LIMIT_OF_RATIO);
+    return change;
+}
+
 // Each scenario and each look is another chance to fail wrongly, so a failure must hold at a level
 // that shares one chance among them all. A guard is strict enough for the looks as it is.
+//
+// A few runs seldom reach that level alone, so the other scenarios may vouch for their noise. A
+// recording makes more rounds instead, so that a scenario that it has decided stays decided.
 static void allow_for_chances(GateResult *result, const Change *change) {
     size_t chances = result->scenario_count;
-    if (went_on_until_decided(result->arm) && !result->gate->is_guard)
+    bool has_looks = went_on_until_decided(result->arm);
+    if (has_looks && !result->gate->is_guard)
         chances *= CHANCES_OF_ALL_LOOKS;
     if (result->verdict != VERDICT_FAIL || chances < 2)
         return;
-    Change strict = *change;
-    strict.confidence = 1 - (1 - change->confidence) / (double)chances;
-    strict.interval = interval_at(change, strict.confidence, result->gate->form == LIMIT_OF_RATIO);
+    if (is_moderated(change->moderation) && !has_looks) {
+        chances *= TESTS_OF_MODERATED;
+        Change helped = *change;
+        helped.estimate = moderated(change->estimate, change->moderation);
+        helped = at_one_chance_in(result, helped, chances);
+        if (decide(result->limit, helped.interval) == VERDICT_FAIL)
+            return;
+    }
+    Change strict = at_one_chance_in(result, *change, chances);
     if (decide(result->limit, strict.interval) == VERDICT_FAIL)
         return;
     result->verdict = VERDICT_INCONCLUSIVE;
-    if (result->scenario_count > 1)
+    result->fails_alone = result->scenario_count > 1;
+    if (result->fails_alone)
         result->reason = S("among this many scenarios, it could be chance; record more runs");
     add_outlook(result, &strict);
 }
@@ -262,9 +279,13 @@ static void judge_readings(Arena *arena, const Judge *judge, GateResult *result,
     Design design = design_of(judge, result, reference, &now, &before);
     Change least = estimate_subject(arena, result, now.low, before.high, design),
            most = estimate_subject(arena, result, now.high, before.low, design);
-    if (gate->form == LIMIT_OF_RATIO && !judges_worst_run(gate) &&
-        is_compared_in_parts(result->comparison, gate_quantity(gate)))
-        least = most = change_in(result->comparison, gate_quantity(gate))->relative;
+    const QuantityChange *compared =
+        reference ? change_in(result->comparison, gate_quantity(gate)) : NULL;
+    if (compared && gate->form == LIMIT_OF_RATIO && !judges_worst_run(gate) &&
+        is_compared_in_parts(result->comparison, compared->quantity))
+        least = most = compared->relative;
+    if (compared)
+        least.moderation = most.moderation = compared->relative.moderation;
     if (gate->ignored > 0)
         result->limit.value = widened_limit(gate, now.first->unit, least.from);
     conclude(result, &least, &most);

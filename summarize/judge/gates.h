@@ -25,6 +25,7 @@ typedef struct {
     // each; otherwise they are the same.
     Interval least, most;
     bool is_single_run, is_worst_run;
+    bool fails_alone;   // but not among as many scenarios as it covers
     bool is_excused;    // it passes only since its rise is of code that moved
     bool was_cut_short; // its recording ended early, undecided and with the estimate beyond the
                         // limit
@@ -48,6 +49,10 @@ GateResult gate_without_arm(const Gate *gate, Str reason);
 GateResult gate_without_data(const Gate *gate, const Arm *arm, Str reason);
 // Whether its estimate is beyond its limit, however wide the interval.
 bool estimate_is_beyond(const GateResult *result);
+// Whether only the number of scenarios leaves it undecided.
+static inline bool could_be_chance(const GateResult *result) {
+    return result->verdict == VERDICT_INCONCLUSIVE && result->fails_alone;
+}
 // The exit status that it asks for.
 int gate_status(const GateResult *result, bool is_strict);
 

@@ -113,40 +113,6 @@ static void doubt_absent_repeats(Arena *arena, Scopes scopes, RunSummaries runs)
     }
 }
 
-const QuantityChange *leading_change(const Analysis *suite, const Comparison *comparison) {
-    const Gate *gate = suite->deciding ? suite->deciding->gate : NULL;
-    EACH (const QuantityChange, change, comparison->quantities)
-        if (gate && gate->subject == SUBJECT_VALUE && str_equal(change->quantity->name, gate->name))
-            return change;
-    return comparison->cost;
-}
-
-// Its largest change for the worse, in percent.
-static double worst_change(const Analysis *suite, const Analysis *scenario) {
-    double worst = -INFINITY;
-    for (size_t i = 0; i < scenario->comparisons.len; i++) {
-        const QuantityChange *change = leading_change(suite, scenario->comparisons.items[i]);
-        if (change)
-            worst = fmax(worst, change->relative.interval.value *
-                                    (change->quantity->better == BETTER_HIGHER ? -1 : 1));
-    }
-    return worst;
-}
-
-static int compare_scenarios(const void *a, const void *b, void *context) {
-    const Analysis *x = *(const Analysis *const *)a, *y = *(const Analysis *const *)b,
-                   *suite = context;
-    int order = 0;
-    if (suite->deciding)
-        order = ORDER(str_equal(y->scenario, suite->deciding->scenario),
-                      str_equal(x->scenario, suite->deciding->scenario));
-    if (!order)
-        order = ORDER(y->verdict, x->verdict);
-    if (!order)
-        order = ORDER(worst_change(suite, y), worst_change(suite, x));
-    return order ? order : str_compare_natural(x->scenario, y->scenario);
-}
-
 static void gather_gates(Arena *arena, Analysis *suite, const size_t *coverage) {
     const Rules *rules = suite->settings->rules;
     EACH (const Gate, gate, rules->gates) {
@@ -173,7 +139,7 @@ static void merge_scenarios(Arena *arena, Analysis *suite, const size_t *coverag
         PUSH_ALL(arena, &suite->doubts, suite->scenarios.items[i]->doubts);
     sort_doubts(suite->doubts, suite->settings->rules);
     settle_verdict(suite);
-    SORT_WITH(suite->scenarios, compare_scenarios, suite);
+    rank_scenarios(arena, suite);
     for (size_t i = 0; i < suite->scenarios.len && !suite->arms.len; i++) {
         const Analysis *worst = suite->scenarios.items[i];
         if (!worst->arms.len || LAST(worst->arms)->is_saved_baseline)
@@ -184,7 +150,7 @@ static void merge_scenarios(Arena *arena, Analysis *suite, const size_t *coverag
         suite->comparisons = worst->comparisons;
     }
     if (suite->scenarios.len == 1 && !suite->scenario.len)
-        suite->scenarios.len = 0;
+        suite->scenarios.len = suite->standings.len = 0;
 }
 
 static bool check_runs(RunSummaries runs, Error *error) {
@@ -228,8 +194,9 @@ Analysis *analyse(Arena *arena, const Settings *settings, RunSummaries runs, Run
     const size_t *coverage = cover_scopes(arena, rules, &searcher, scopes, runs);
     Analysis *suite = NEW(arena, Analysis);
     suite->settings = settings;
-    EACH (const Scope, scope, scopes)
-        PUSH(arena, &suite->scenarios, analyse_scenario(arena, settings, scope, &searcher));
+    const Analysis *scenarios = analyse_scenarios(arena, settings, scopes, &searcher);
+    for (size_t i = 0; i < scopes.len; i++)
+        PUSH(arena, &suite->scenarios, &scenarios[i]);
     searcher_free(&searcher);
     merge_scenarios(arena, suite, coverage);
     note_auto_is_off(arena, suite);

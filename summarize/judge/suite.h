@@ -1,7 +1,7 @@
 // Judges each scenario by itself, and all of them as one suite.
 #pragma once
 
-#include "summarize/judge/analysis.h"
+#include "summarize/judge/ranking.h"
 
 // Both lists are sorted by key. `saved` holds the runs of --baseline SNAPSHOT, whose keys say so.
 // NULL on failure.
@@ -13,9 +13,6 @@ Analysis *analyse(Arena *arena, const Settings *settings, RunSummaries runs, Run
 
 // The analyses of its scenarios, worst first; or itself, if it has none.
 Analyses scenarios_of(const Analysis *const *analysis);
-
-// The comparison's change in what the suite's deciding gate is on, else in its cost. May be NULL.
-const QuantityChange *leading_change(const Analysis *suite, const Comparison *comparison);
 
 // A harness's benchmarks are scenarios too, whose names begin with their folder's.
 static inline bool is_of_benchmark(Str scenario, Str benchmark) {

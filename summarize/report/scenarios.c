@@ -2,60 +2,58 @@
 
 #include "summarize/report/phrases.h"
 
-typedef struct {
-    const Analysis *scenario;
-    const Comparison *comparison; // NULL if the scenario has none
-    const QuantityChange *change; // NULL if it has nothing to compare
-    const GateResult *worst_gate; // NULL if no gate covers it
-} Line;
-
-typedef VEC(Line) Lines;
-
-static const GateResult *worst_gate_of(const Analysis *scenario, const Comparison *comparison) {
+// NULL if no gate covers it.
+static const GateResult *worst_gate_of(const Standing *standing) {
+    const Analysis *scenario = standing->scenario;
+    const Comparison *comparison = standing->comparison;
     const GateResult *worst = NULL;
     EACH (const GateResult, result, scenario->gates) {
         bool is_its_own =
             !comparison || scenario->comparisons.len == 1 || result->arm == comparison->arm;
-        if (is_its_own && !result->gate->only_warns && (!worst || result->verdict > worst->verdict))
+        if (is_its_own && !result->gate->only_warns &&
+            (!worst || result->verdict > worst->verdict ||
+             (result->verdict == worst->verdict && could_be_chance(result))))
             worst = result;
     }
     return worst;
 }
 
-static Lines list_lines(Arena *arena, const Analysis *suite) {
-    Lines lines = {0};
-    for (size_t i = 0; i < suite->scenarios.len; i++) {
-        const Analysis *scenario = suite->scenarios.items[i];
-        for (size_t k = 0; k < max_size(scenario->comparisons.len, 1); k++) {
-            const Comparison *comparison =
-                k < scenario->comparisons.len ? scenario->comparisons.items[k] : NULL;
-            PUSH(arena, &lines,
-                 (Line){.scenario = scenario,
-                        .comparison = comparison,
-                        .change = comparison ? leading_change(suite, comparison) : NULL,
-                        .worst_gate = worst_gate_of(scenario, comparison)});
-        }
+// The cause of its failure, or else of its change; NULL if none is known.
+static const Cause *cause_of(const Standing *standing, const GateResult *failed) {
+    const Finding *finding = failed ? failed->finding : NULL;
+    if (!failed && standing->change) {
+        finding = split_finding(standing->comparison);
+        if (finding && !quantities_equal(finding->of, standing->change->quantity))
+            return NULL;
     }
-    return lines;
+    return finding && finding->causes.len ? finding->causes.items : NULL;
 }
 
-// What the change beside it does not tell: the cause, or a gate on something else.
-static Str remark_on(Arena *arena, const Line *line) {
-    const GateResult *result = line->worst_gate;
+// What the change beside it does not tell: a gate on something else, better evidence, the cause.
+static Str remark_on(Arena *arena, const Standing *standing, const GateResult *result) {
     if (result && result->verdict == VERDICT_NO_DATA)
         return result->blocker ? doubt_with_advice(arena, result->blocker) : result->reason;
-    if (result && result->verdict == VERDICT_FAIL &&
-        !(line->change && str_equal(result->gate->name, line->change->quantity->name)))
-        return format(arena, NAME " is %.*s", ARG(result->gate->subject_text),
-                      ARG(measured_phrase(arena, result)));
-    const Finding *finding = line->comparison ? split_finding(line->comparison) : NULL;
-    if (finding && finding->causes.len && line->change &&
-        quantities_equal(finding->of, line->change->quantity))
-        return format(arena, "caused by " NAME, ARG(finding->causes.items[0].name));
-    return S("");
+    const GateResult *failed = result && result->verdict == VERDICT_FAIL ? result : NULL;
+    bool is_doubted = result && could_be_chance(result);
+    Text text = {.arena = arena};
+    if ((failed || is_doubted) &&
+        !(standing->change && str_equal(result->gate->name, standing->change->quantity->name)))
+        text_printf(&text, NAME " is %.*s", ARG(result->gate->subject_text),
+                    ARG(measured_phrase(arena, result)));
+    else if (standing->is_by_profiles)
+        text_printf(
+            &text, "%.*s, " AGAINST_UNCHANGED,
+            ARG(estimate_phrase(arena, standing->best, percent_change_cell(standing->best.value))));
+    const Cause *cause = cause_of(standing, failed);
+    if (cause)
+        text_add_item(&text, "; ", format(arena, "caused by " NAME, ARG(cause->name)));
+    if (is_doubted && !standing->is_clear)
+        text_add_item(&text, "; ", S("among this many scenarios, it could be chance"));
+    return text_str(&text);
 }
 
-static void add_line(Table *table, const Line *line, bool names_arm) {
+static void add_line(Table *table, const Standing *line, bool names_arm) {
+    const GateResult *worst_gate = worst_gate_of(line);
     Arena *arena = table->arena;
     const QuantityChange unknown = {
         .quantity = &CPU_COST, .from = NAN, .to = NAN, .relative.interval = {NAN, NAN, NAN}};
@@ -63,7 +61,7 @@ static void add_line(Table *table, const Line *line, bool names_arm) {
     const Quantity *quantity = change->quantity;
     double scale = change_scale(change);
     Cell percent = percent_change_cell(change->relative.interval.value);
-    table_add(table, verdict_cell(line->worst_gate ? line->worst_gate->verdict : VERDICT_NONE));
+    table_add(table, verdict_cell(worst_gate ? worst_gate->verdict : VERDICT_NONE));
     table_add(table, name_cell(line->scenario->scenario));
     table_add(table,
               name_cell(names_arm && line->comparison ? line->comparison->arm->name : S("")));
@@ -75,15 +73,16 @@ static void add_line(Table *table, const Line *line, bool names_arm) {
     table_add(table, figure_cell(quantity, change->to, scale));
     table_add(table, percent);
     table_add(table, text_cell(interval_phrase(arena, change->relative.interval, percent)));
-    table_add(table, text_cell(remark_on(arena, line)));
+    table_add(table, text_cell(remark_on(arena, line, worst_gate)));
 }
 
-static Str tally(Arena *arena, Lines lines, size_t listed, size_t count) {
+// Empty unless each scenario has one comparison, and several have the same quantity.
+static Str mean_sentence(Arena *arena, const Analysis *suite) {
     const Quantity *quantity = NULL;
     bool is_program = true;
     double logs = 0;
     size_t averaged = 0;
-    EACH (const Line, line, lines) {
+    EACH (const Standing, line, suite->standings) {
         if (!line->change || !line->change->relative.is_in_logs ||
             (quantity && !quantities_equal(quantity, line->change->quantity)))
             continue;
@@ -92,33 +91,52 @@ static Str tally(Arena *arena, Lines lines, size_t listed, size_t count) {
         is_program &= line->comparison->arm->is_program;
         averaged++;
     }
+    if (averaged < 2 || suite->standings.len != suite->scenarios.len)
+        return S("");
+    return format(arena, " Across %zu, %.*s changed by %.*s (geometric mean).", averaged,
+                  ARG(quantity_phrase(arena, quantity, is_program)),
+                  ARG(percent_change_text(arena, 100 * expm1(logs / (double)averaged))));
+}
+
+// Of scenarios. Those that are compared and not listed did not clearly change.
+typedef struct {
+    size_t all, compared, unchanged;
+} Counts;
+
+static Str tally(Arena *arena, Counts counts) {
+    size_t uncompared = counts.compared ? counts.all - counts.compared : 0;
+    const char *which = uncompared ? "compared " : "";
     Text text = {.arena = arena};
-    if (!listed)
-        text_printf(&text, "None of the %zu scenarios clearly changed.", count);
-    else if (listed < count)
-        text_printf(&text, "%zu of the %zu scenarios did not clearly change.", count - listed,
-                    count);
+    if (!counts.unchanged)
+        text_printf(&text, "There are %zu scenarios", counts.all);
+    else if (counts.compared == 1)
+        text_add(&text, S("The one compared scenario did not clearly change"));
+    else if (counts.unchanged == counts.compared)
+        text_printf(&text, "None of the %zu %sscenarios clearly changed", counts.compared, which);
     else
-        text_printf(&text, "There are %zu scenarios.", count);
-    if (averaged > 1 && lines.len == count)
-        text_printf(&text, " Across %zu, %.*s changed by %.*s (geometric mean).", averaged,
-                    ARG(quantity_phrase(arena, quantity, is_program)),
-                    ARG(percent_change_text(arena, 100 * expm1(logs / (double)averaged))));
+        text_printf(&text, "%zu of the %zu %sscenarios did not clearly change", counts.unchanged,
+                    counts.compared, which);
+    if (uncompared)
+        text_printf(&text, "; %zu %s%s not compared", uncompared, counts.unchanged ? "more " : "",
+                    uncompared == 1 ? "was" : "were");
+    text_add_char(&text, '.');
     return text_str(&text);
+}
+
+// A change without a p-value, as of single runs, cannot be called unclear, so it is listed too.
+static bool is_notable(const Standing *standing) {
+    const GateResult *result = worst_gate_of(standing);
+    return standing->is_clear || (standing->change && isnan(standing->change->relative.p)) ||
+           (result && (result->verdict >= VERDICT_NO_DATA || could_be_chance(result)));
 }
 
 ScenarioTable report_scenarios(Document *document, const Analysis *suite) {
     Arena *arena = document->arena;
     if (suite->scenarios.len < 2)
         return (ScenarioTable){0};
-    Lines lines = list_lines(arena, suite);
-    double *p_values = NEW_ARRAY(arena, double, lines.len);
-    bool *has_changed = NEW_ARRAY(arena, bool, lines.len), compares_any = false;
-    for (size_t i = 0; i < lines.len; i++) {
-        p_values[i] = lines.items[i].change ? lines.items[i].change->relative.p : NAN;
-        compares_any |= !isnan(p_values[i]);
-    }
-    benjamini_hochberg(p_values, lines.len, suite->settings->confidence, has_changed);
+    bool compares_any = false;
+    EACH (const Standing, standing, suite->standings)
+        compares_any |= standing->change != NULL;
     document_add(document, BLOCK_VALUE, "scenario", name_cell(suite->scenario));
     Table *table = document_table(
         document, "scenarios", S("Scenarios"),
@@ -126,17 +144,25 @@ ScenarioTable report_scenarios(Document *document, const Analysis *suite) {
     table_heading(table, interval_title(arena, suite->settings->confidence));
     table_heading(table, S("Remark"));
     VEC(const Analysis *) listed = {0};
-    for (size_t i = 0; i < lines.len; i++) {
-        const Line *line = &lines.items[i];
-        bool is_open = line->worst_gate && line->worst_gate->verdict >= VERDICT_NO_DATA;
-        // Single runs cannot tell which changes are clear, so then all are listed.
-        if (!has_changed[i] && !is_open && compares_any)
-            continue;
-        add_line(table, line, lines.len > suite->scenarios.len);
-        if (!listed.len || *LAST(listed) != line->scenario)
-            PUSH(arena, &listed, line->scenario);
+    Counts counts = {.all = suite->scenarios.len};
+    const Standing *next = suite->standings.items, *end = next + suite->standings.len;
+    while (next < end) {
+        const Analysis *scenario = next->scenario;
+        bool is_compared = false, is_listed = false;
+        for (; next < end && next->scenario == scenario; next++) {
+            is_compared |= next->change != NULL;
+            if (compares_any && !is_notable(next))
+                continue;
+            add_line(table, next, suite->standings.len > suite->scenarios.len);
+            is_listed = true;
+        }
+        if (is_listed)
+            PUSH(arena, &listed, scenario);
+        counts.compared += is_compared;
+        counts.unchanged += is_compared && !is_listed;
     }
     document_add(document, BLOCK_PARAGRAPH, "scenario_tally",
-                 text_cell(tally(arena, lines, listed.len, suite->scenarios.len)));
+                 text_cell(format(arena, "%.*s%.*s", ARG(tally(arena, counts)),
+                                  ARG(mean_sentence(arena, suite)))));
     return (ScenarioTable){.table = table, .listed = {listed.items, listed.len}};
 }

@@ -102,8 +102,23 @@ DEFINE_TEST(outliers_begin_at_grubbs_critical_value) {
     assert_int_equal(find_outlier(SAMPLE(100, 100, 200)), 3);
 }
 
+// Smyth's equations, with trigamma(2) = 0.6449 and trigamma(1) = 1.6449. Nine members are taken to
+// scatter twice as much as they do.
+DEFINE_TEST(a_suite_tells_less_of_noise_the_more_its_members_differ) {
+    double step = sqrt((0.644934 + 1.644934) / 2);
+    const double logs[] = {-step, -step, -step, -step, 0, step, step, step, step}, alike[9] = {0};
+    UsualNoise usual = fit_usual_noise((Sample){logs, COUNT_OF(logs)}, 4);
+    assert_near(usual.degrees_of_freedom, 2, 1e-4);
+    assert_near(usual.variance, 2 / M_E, 1e-4);
+    assert_near(fit_usual_noise((Sample){alike, COUNT_OF(alike)}, 4).degrees_of_freedom, 32, 1e-6);
+    assert_near(fit_usual_noise((Sample){alike, 2}, 4).degrees_of_freedom, 0, 0);
+    assert_near(moderation_of((UsualNoise){10, 2}, 1, 4).error_factor, 2, 1e-12);
+    assert_near(moderation_of((UsualNoise){1, 2}, 10, 4).error_factor, 1, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(a_suite_tells_less_of_noise_the_more_its_members_differ),
         TEST(student_tails_match),
         TEST(student_critical_values_match),
         TEST(interval_of_a_mean_matches),

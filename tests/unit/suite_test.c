@@ -1,17 +1,36 @@
 // How often a gate on many scenarios fails, through the real analysis.
-#include "base/file.h"
 #include "classify/loader.h"
 #include "summarize/judge/suite.h"
 #include "tests/unit/support.h"
 
-enum { RUNS = 10 };
+// How the scenarios' deviations differ.
+typedef enum { NOISE_ALIKE, NOISE_VARIED, NOISE_FEW_WILD, NOISE_TWO_KINDS, NOISE_ONE_STEADY } Noise;
 
-#define DEVIATION 0.03
+static const char *const NOISE_WORDS[] = {"2%", "0.5% to 8%", "2%, but 20% in one of 50",
+                                          "2%, but 6% in one of 4", "2%, but 0.05% in that one"};
 
 typedef struct {
-    size_t scenarios, trials;
-    double change; // of the first scenario
+    size_t scenarios, runs;
+    Noise noise;
+    double change_pct; // of the first scenario
+    size_t trials;
 } Case;
+
+static double deviation_of(Noise noise, size_t scenario, Random *random) {
+    const double usual = 0.02;
+    switch (noise) {
+    case NOISE_VARIED:
+        return usual * pow(4, (double)random_below(random, 101) / 50 - 1);
+    case NOISE_FEW_WILD:
+        return scenario % 50 == 1 ? 0.2 : usual;
+    case NOISE_TWO_KINDS:
+        return scenario % 4 == 1 ? 0.06 : usual;
+    case NOISE_ONE_STEADY:
+        return scenario == 0 ? 0.0005 : usual;
+    default:
+        return usual;
+    }
+}
 
 static const RunSummary *make_run(Arena *arena, RunKey key, double cost_us) {
     RunSummary *run = NEW(arena, RunSummary);
@@ -36,11 +55,13 @@ static bool fails(const Settings *settings, Case trial, Random *random) {
     RunSummaries runs = {0};
     for (size_t scenario = 0; scenario < trial.scenarios; scenario++) {
         Str name = format(&arena, "s%zu", scenario);
-        for (size_t i = 0; i < 2 * (size_t)RUNS; i++) {
-            double factor = i >= RUNS && scenario == 0 ? 1 + trial.change : 1;
-            RunKey key = {.scenario = name, .arm = i < RUNS ? S("baseline") : S("candidate")};
+        double deviation = deviation_of(trial.noise, scenario, random);
+        for (size_t i = 0; i < 2 * trial.runs; i++) {
+            bool is_candidate = i >= trial.runs;
+            double factor = is_candidate && scenario == 0 ? 1 + trial.change_pct / 100 : 1;
+            RunKey key = {.scenario = name, .arm = is_candidate ? S("candidate") : S("baseline")};
             PUSH(&arena, &runs,
-                 make_run(&arena, key, 100 * factor * exp(DEVIATION * random_normal(random))));
+                 make_run(&arena, key, 100 * factor * exp(deviation * random_normal(random))));
         }
     }
     const Analysis *suite = analyse(&arena, settings, runs, (RunSummaries){0}, &error);
@@ -51,36 +72,53 @@ static bool fails(const Settings *settings, Case trial, Random *random) {
     return has_failed;
 }
 
-static void a_suite_fails_wrongly_no_more_often_than_one_scenario(void **state) {
-    (void)state;
-    static const Case cases[] = {{1, 4000, 0}, {200, 400, 0}, {1, 400, 0.1}, {200, 40, 0.1}};
+// Also checks that docs/scenarios.md gives the rate.
+static double failures_pct(Case trial) {
     Rules rules = {0};
     Error error = {0};
     assert_true(rules_add_gate(&rules, S("cpu_us_per_req <= +2% vs baseline"), &error));
     rules_finish(&rules);
     Settings settings = {.rules = &rules, .cpus = NAN, .gate_pct = NAN, .confidence = 0.95};
-    Str page = read_small_file(&rules.arena, "docs/scenarios.md");
-    Random random = {14};
-    bool is_documented = true;
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        size_t failures = 0;
-        for (size_t trial = 0; trial < cases[i].trials; trial++)
-            failures += fails(&settings, cases[i], &random);
-        double rate_pct = 100 * (double)failures / (double)cases[i].trials;
-        assert_true(cases[i].change > 0 ? rate_pct > 90 : rate_pct < 4);
-        Str row = format(&rules.arena, "| %zu | %s | %.1f%% of %zu trials |", cases[i].scenarios,
-                         cases[i].change > 0 ? "one, by +10%" : "none", rate_pct, cases[i].trials);
-        if (!str_has(page, row.data)) {
-            print_message("docs/scenarios.md lacks: %s\n", row.data);
-            is_documented = false;
-        }
-    }
+    Random random = {trial.scenarios * 1009 + trial.runs * 31 + trial.noise};
+    size_t failures = 0;
+    for (size_t i = 0; i < trial.trials; i++)
+        failures += fails(&settings, trial, &random);
     rules_free(&rules);
-    assert_true(is_documented);
+    double rate_pct = 100 * (double)failures / (double)trial.trials;
+    Str changed =
+        trial.change_pct > 0 ? format(test_arena(), "one, by +%g%%", trial.change_pct) : S("none");
+    assert_documented("docs/scenarios.md",
+                      format(test_arena(), "| %zu | %zu | %s | %.*s | %.1f%% of %zu trials |",
+                             trial.scenarios, trial.runs, NOISE_WORDS[trial.noise], ARG(changed),
+                             rate_pct, trial.trials));
+    return rate_pct;
+}
+
+DEFINE_TEST(a_suite_fails_wrongly_no_more_often_than_one_scenario) {
+    static const Case cases[] = {
+        {1, 3, NOISE_ALIKE, 0, 2000},     {5, 3, NOISE_VARIED, 0, 1000},
+        {200, 3, NOISE_ALIKE, 0, 200},    {200, 3, NOISE_VARIED, 0, 200},
+        {100, 3, NOISE_FEW_WILD, 0, 200}, {100, 3, NOISE_TWO_KINDS, 0, 200},
+        {50, 10, NOISE_VARIED, 0, 200}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_true(failures_pct(cases[i]) < 4);
+}
+
+DEFINE_TEST(a_regression_in_few_runs_fails_among_many_scenarios) {
+    assert_true(failures_pct((Case){200, 3, NOISE_ALIKE, 30, 40}) > 95);
+    assert_true(failures_pct((Case){200, 3, NOISE_VARIED, 30, 40}) > 50);
+    assert_true(failures_pct((Case){200, 10, NOISE_ALIKE, 10, 10}) > 95);
+}
+
+DEFINE_TEST(a_steady_scenario_is_not_drowned_by_noisy_ones) {
+    assert_true(failures_pct((Case){200, 3, NOISE_ONE_STEADY, 3, 20}) > 50);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_suite_fails_wrongly_no_more_often_than_one_scenario)};
+        TEST(a_suite_fails_wrongly_no_more_often_than_one_scenario),
+        TEST(a_regression_in_few_runs_fails_among_many_scenarios),
+        TEST(a_steady_scenario_is_not_drowned_by_noisy_ones),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
