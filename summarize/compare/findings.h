@@ -19,3 +19,10 @@ const Finding *finding_on(const Comparison *comparison, const Breakdown *cost);
 static inline const Finding *split_finding(const Comparison *comparison) {
     return finding_on(comparison, comparison->arm->split);
 }
+
+// That finding, if it explains this change; else NULL, as for no change.
+static inline const Finding *finding_of_change(const Comparison *comparison,
+                                               const QuantityChange *change) {
+    const Finding *finding = change ? split_finding(comparison) : NULL;
+    return finding && quantities_equal(finding->of, change->quantity) ? finding : NULL;
+}

@@ -98,12 +98,8 @@ static const void *subject_of(const OverviewRow *row) {
 }
 
 static Cell cause_cell(Arena *arena, const OverviewRow *row) {
-    const Finding *finding = row->result ? row->result->finding : NULL;
-    if (!row->result && row->change) {
-        finding = split_finding(row->comparison);
-        if (finding && !quantities_equal(finding->of, row->change->quantity))
-            finding = NULL;
-    }
+    const Finding *finding =
+        row->result ? row->result->finding : finding_of_change(row->comparison, row->change);
     if (!finding || !finding->causes.len)
         return name_cell(S(""));
     return linked_cell(arena, text_cell(short_name(arena, finding->causes.items[0].name)), finding);

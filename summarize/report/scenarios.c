@@ -20,12 +20,8 @@ static const GateResult *worst_gate_of(const Standing *standing) {
 
 // The cause of its failure, or else of its change; NULL if none is known.
 static const Cause *cause_of(const Standing *standing, const GateResult *failed) {
-    const Finding *finding = failed ? failed->finding : NULL;
-    if (!failed && standing->change) {
-        finding = split_finding(standing->comparison);
-        if (finding && !quantities_equal(finding->of, standing->change->quantity))
-            return NULL;
-    }
+    const Finding *finding =
+        failed ? failed->finding : finding_of_change(standing->comparison, standing->change);
     return finding && finding->causes.len ? finding->causes.items : NULL;
 }
 
@@ -130,10 +126,10 @@ static bool is_notable(const Standing *standing) {
            (result && (result->verdict >= VERDICT_NO_DATA || could_be_chance(result)));
 }
 
-ScenarioTable report_scenarios(Document *document, const Analysis *suite) {
+const Table *report_scenarios(Document *document, const Analysis *suite) {
     Arena *arena = document->arena;
     if (suite->scenarios.len < 2)
-        return (ScenarioTable){0};
+        return NULL;
     bool compares_any = false;
     EACH (const Standing, standing, suite->standings)
         compares_any |= standing->change != NULL;
@@ -143,7 +139,6 @@ ScenarioTable report_scenarios(Document *document, const Analysis *suite) {
         HEADINGS("Verdict", "Scenario", "Arm", "Figure", "Before", "After", "Change"));
     table_heading(table, interval_title(arena, suite->settings->confidence));
     table_heading(table, S("Remark"));
-    VEC(const Analysis *) listed = {0};
     Counts counts = {.all = suite->scenarios.len};
     const Standing *next = suite->standings.items, *end = next + suite->standings.len;
     while (next < end) {
@@ -156,13 +151,11 @@ ScenarioTable report_scenarios(Document *document, const Analysis *suite) {
             add_line(table, next, suite->standings.len > suite->scenarios.len);
             is_listed = true;
         }
-        if (is_listed)
-            PUSH(arena, &listed, scenario);
         counts.compared += is_compared;
         counts.unchanged += is_compared && !is_listed;
     }
     document_add(document, BLOCK_PARAGRAPH, "scenario_tally",
                  text_cell(format(arena, "%.*s%.*s", ARG(tally(arena, counts)),
                                   ARG(mean_sentence(arena, suite)))));
-    return (ScenarioTable){.table = table, .listed = {listed.items, listed.len}};
+    return table;
 }

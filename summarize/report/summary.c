@@ -205,10 +205,10 @@ void report_summary(Document *document, const Analysis *analysis, bool is_strict
         summary_json(arena, document->json, analysis);
     if (document->wants_charts && analysis->scenarios.len > 1)
         report_overview(document, analysis);
-    ScenarioTable scenarios = report_scenarios(document, analysis);
+    const Table *scenarios = report_scenarios(document, analysis);
     const GateResult *deciding = analysis->deciding;
     report_analysis_doubts(document, analysis, deciding ? deciding->blocker : NULL);
-    report_highlights(document, analysis, &tables, scenarios.table);
+    report_highlights(document, analysis, &tables, scenarios);
     if (analysis->scenarios.len > 1) {
         leave_to_templates(document, "gates");
         leave_to_templates(document, "scenarios");
