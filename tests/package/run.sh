@@ -43,7 +43,11 @@ build clone gcc install dist deb "PREFIX=$scratch/from a clone"
 mv clone/build/*.deb package.deb
 tar -xzf clone/build/profsum-*.tar.gz
 mv profsum-* unpacked
-build unpacked clang install "DESTDIR=$scratch/stage" PREFIX=/opt/profsum
+# Without its recommended packages, Debian's clang lacks the sanitizers' runtime and headers.
+mkdir -p resources/include
+ln -s "$(clang -print-resource-dir)"/include/* resources/include
+rm -f resources/include/sanitizer
+build unpacked "clang -resource-dir '$scratch/resources'" install "DESTDIR=$scratch/stage" PREFIX=/opt/profsum
 dpkg-deb --extract package.deb root
 
 # The action builds in the same way, and finds nothing left to do here.
@@ -59,6 +63,10 @@ rm -rf clone unpacked
 check_installation clone "$scratch/from a clone"
 check_installation tarball "$scratch/stage/opt/profsum"
 check_installation package "$scratch/root/usr"
+
+expect "clang's build runs the manual's examples" '' "$(
+    cd "$project" && tests/run-cases.sh "$scratch/stage/opt/profsum/bin/profsum" docs/*.md >"$scratch/log" 2>&1 || cat "$scratch/log"
+)"
 
 expect 'the package depends on every library that it loads' '' "$(
     for library in $(objdump -p root/usr/bin/profsum | awk '$1 == "NEEDED" { print $2 }'); do
