@@ -70,7 +70,20 @@ static Str opening_of(Arena *arena, Leads alike) {
     return format(arena, "%.*s: %.*s.", ARG(commits), ARG(sizes));
 }
 
-static void add_words(Document *document, Leads alike) {
+// Whether it clearly changed a quantity by more than all the commits did together.
+static bool exceeds_the_whole(const Analysis *ends, Leads alike) {
+    EACH (const Lead, lead, alike)
+        EACH (const GateResult, whole, ends->gates)
+            if (lead->result && whole->gate->form == LIMIT_OF_RATIO &&
+                str_equal(whole->gate->text, lead->gate) &&
+                str_equal(whole->scenario, lead->scenario) &&
+                (is_ceiling(whole->limit) ? lead->result->most.low > whole->most.high
+                                          : lead->result->most.high < whole->most.low))
+                return true;
+    return false;
+}
+
+static void add_words(Document *document, const Analysis *ends, Leads alike) {
     Arena *arena = document->arena;
     const Lead *first = alike.items;
     Text text = {.arena = arena};
@@ -78,6 +91,9 @@ static void add_words(Document *document, Leads alike) {
     if (first->merge.len)
         add_sentence(&text, format(arena, "It came in with the merge %.*s.",
                                    ARG(commit_name(arena, first->merge))));
+    if (exceeds_the_whole(ends, alike))
+        add_sentence(&text, S("That is more than the whole range changed, so other commits made "
+                              "up for some of it, and their gain can hide another culprit."));
     Strs told = {0};
     EACH (const Lead, lead, alike) {
         Str cause = finding_sentence(arena, lead->result ? lead->result->finding : NULL);
@@ -166,7 +182,7 @@ void report_bisection(Document *document, const Bisection *bisection) {
             Leads alike = with_its_like(arena, bisection->leads, lead);
             if (lead->kind != kind || !alike.len)
                 continue;
-            add_words(document, alike);
+            add_words(document, bisection->ends, alike);
             add_json(list, alike);
         }
     }

@@ -40,6 +40,7 @@ check 'names both' 'Size 8 Size 16' "$(report '.culprits[].subject')"
 check 'by their ids' "$(git rev-parse HEAD~6 HEAD~1 | joined)" "$(report '.culprits[].commit')"
 check 'with their sizes' true "$(report 'all(.culprits[]; .change_pct > 50 and .change_pct < 100)')"
 check 'in words too' 1 "$(grep -c '`Size 16`: peak memory +' "$CASE/report.md")"
+check 'and none was taken back' 0 "$(grep -c 'made up for some of it' "$CASE/report.md")"
 check 'leaves the working tree alone' 'edited main' "$(cat size) $(git branch --show-current)"
 run_bisect HEAD~6 HEAD~2
 ends 0
@@ -64,6 +65,11 @@ grow 10 13 17
 run_bisect HEAD~2
 ends 1
 check 'has no culprit' '0 2' "$(report '(.culprits | length), .creeps[0].commits')"
+
+scenario 'a rise that was partly taken back'
+grow 4 32 8
+run_bisect HEAD~2
+check 'is said to be' 1 "$(grep -c '`Size 32`.*made up for some of it' "$CASE/report.md")"
 
 scenario 'a merge'
 grow 4
