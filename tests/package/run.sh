@@ -65,7 +65,8 @@ check_installation tarball "$scratch/stage/opt/profsum"
 check_installation package "$scratch/root/usr"
 
 expect "clang's build runs the manual's examples" '' "$(
-    cd "$project" && tests/run-cases.sh "$scratch/stage/opt/profsum/bin/profsum" docs/*.md >"$scratch/log" 2>&1 || cat "$scratch/log"
+    cd "$project" || exit
+    tests/run-cases.sh "$scratch/stage/opt/profsum/bin/profsum" docs/*.md >"$scratch/log" 2>&1 || cat "$scratch/log"
 )"
 
 expect 'the package depends on every library that it loads' '' "$(
