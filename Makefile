@@ -154,11 +154,19 @@ refresh: $(PROGRAM)
 	@tests/run-cases.sh --refresh $(PROGRAM) $(filter-out tests/cases/manual.md,$(CASES))
 	@PROFSUM=$(abspath $(PROGRAM)) tests/scripts/golden.sh --refresh
 
+WITH_SANITIZERS = BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)'
+WITH_THREAD_SANITIZER = BUILD=$(BUILD)/threads CFLAGS='-g1 -fsanitize=thread'
+
+.PHONY: sanitized-programs
+sanitized-programs: | $(AFTER_DEPS)
+	$(MAKE) $(WITH_SANITIZERS) all
+	$(MAKE) $(WITH_THREAD_SANITIZER) all
+
 sanitize: | $(AFTER_DEPS)
-	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' test
+	$(MAKE) $(WITH_SANITIZERS) test
 
 sanitize-threads: | $(AFTER_DEPS)
-	$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-g1 -fsanitize=thread' all
+	$(MAKE) $(WITH_THREAD_SANITIZER) all
 	@setarch -R tests/run-cases.sh $(BUILD)/threads/profsum tests/cases/parallel.md
 	@TSAN_OPTIONS=halt_on_error=1 PROFSUM=$(abspath $(BUILD)/threads/profsum) setarch -R tests/scripts/mcp.sh
 

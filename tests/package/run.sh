@@ -76,7 +76,7 @@ expect 'the package depends on every library that it loads' '' "$(
     done
 )"
 expect 'apt can install it' 1 "$(apt-get --simulate --reinstall --no-install-recommends install ./package.deb | grep -c '^Inst profsum ')"
-expect 'it recommends the programs that it runs' 'curl, git' \
+expect 'it recommends the programs that it runs' 'curl, git, valgrind' \
     "$(dpkg-deb --field package.deb Recommends)"
 expect 'it credits libiberty' '' "$(grep -L libiberty root/usr/share/doc/profsum/copyright 2>&1)"
 
