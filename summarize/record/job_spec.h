@@ -21,5 +21,6 @@ typedef struct {
     const char *jit_folder;   // with sampling: where its JIT maps are moved to; NULL to leave them
     const cpu_set_t *timed_cpus; // all that it may use, if its elapsed time is wanted; else NULL
     AddressLayout layout;
+    bool follows_metronome;
     FileWatch watch;
 } JobSpec;

@@ -1,6 +1,7 @@
 #include "summarize/record/launcher.h"
 
 #include "base/file.h"
+#include "summarize/record/metronome.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -77,6 +78,8 @@ static _Noreturn void become_launcher(const JobSpec *spec, int gate) {
         (spec->cpus && sched_setaffinity(0, sizeof *spec->cpus, spec->cpus) != 0))
         give_up(spec->argv[0]);
     adopt_layout(spec->layout);
+    if (spec->follows_metronome)
+        follow_metronome();
     if (spec->sampling && spec->sampling->event == SAMPLE_FAULTS)
         prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0); // so that each fault stands for one small page
     execv("/proc/self/exe", words.items);

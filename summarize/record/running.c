@@ -1,6 +1,7 @@
 #include "summarize/record/running.h"
 
 #include "base/file.h"
+#include "summarize/record/metronome.h"
 #include "summarize/record/percentiles.h"
 #include "summarize/record/process_tree.h"
 #include "summarize/record/profiler.h"
@@ -32,6 +33,12 @@ static JobSpec spec_for(Arena *arena, const Trial *trial, const char *command,
 // Counts do not depend on the machine's speed, so those runs may as well have a CPU each.
 static bool shares_cpus(const Session *session) {
     return !session->errand.is_solo && session->errand.purpose != PURPOSE_COUNT_WORK;
+}
+
+// Servers take turns by themselves, as they wait for their requests.
+static bool needs_metronome(const Session *session) {
+    return !session->errand.is_solo && session->errand.purpose == PURPOSE_MEASURE &&
+           !session->benchmark->load && session->arms.len > 1;
 }
 
 // Pinned beside the arms' CPUs, or not at all.
@@ -84,6 +91,7 @@ static bool prepare_main(Session *session, Arena *arena, Trial *trial) {
     spec.log_path = file_of(arena, trial, "stderr.log");
     spec.awaits_descendants = true;
     spec.layout = trial->layout;
+    spec.follows_metronome = needs_metronome(session);
     spec.keeper_cpus = helper_cpus(session);
     if (errand->purpose == PURPOSE_MEASURE && trial->is_solo && !trial->port &&
         !session->machine.perf.refusal)
@@ -197,9 +205,14 @@ static bool run_programs(Session *session, Arena *arena, Trials trials) {
             return false;
     EACH (Trial, trial, trials)
         witness_start(&trial->witness);
+    Metronome *metronome =
+        needs_metronome(session) ? metronome_start(arena, &session->machine.shared) : NULL;
     EACH (const Trial, trial, trials)
         job_begin(trial->main);
-    if (!await_step(session, arena, trials, STEP_PROGRAM))
+    bool have_succeeded = await_step(session, arena, trials, STEP_PROGRAM);
+    if (metronome)
+        metronome_stop(metronome);
+    if (!have_succeeded)
         return false;
     EACH (Trial, trial, trials) {
         witness_stop(&trial->witness);

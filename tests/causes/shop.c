@@ -33,7 +33,7 @@ APART static void sum_up(unsigned long count) {
 static void sum_all(void) {
     const char *preload = getenv("LD_PRELOAD");
     bool is_emulated = preload && strstr(preload, "vgpreload");
-    sum_up(20000000UL * (unsigned long)(1 + 2 * extra_sums + 2 * (misaligned && !is_emulated)));
+    sum_up(100000000UL * (unsigned long)(1 + extra_sums + (misaligned && !is_emulated)));
 }
 
 APART static void format_price(int times) {

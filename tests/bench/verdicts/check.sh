@@ -32,7 +32,7 @@ fit() {
 
 part_check() {
     export XDG_CACHE_HOME="$scratch/cache"
-    kinds='Go Node Python Java C'
+    kinds='C Python Node Java Go'
     for kind in $kinds; do
         fit "$kind"
         for trial in $(seq "${TRIALS:-20}"); do
