@@ -1,6 +1,8 @@
 #include "summarize/compare/elapsed.h"
 
 #define LEAST_OVERLAP 0.5
+// In standard errors.
+#define ERRORS_OF_HIDDEN_RISE 2.0
 // Fewer runs than this cannot tell their own spread.
 enum { FEWEST_UNHINDERED = 3 };
 
@@ -52,7 +54,10 @@ static double total_of(Parts parts) {
 }
 
 double mean_elapsed(RunSummaries runs) {
-    return total_of(parts_of(runs, has_enough_unhindered(runs)));
+    Parts all = parts_of(runs, false), unhindered = parts_of(runs, true);
+    bool is_steadier =
+        has_enough_unhindered(runs) && unhindered.busy.standard_error <= all.busy.standard_error;
+    return total_of(is_steadier ? unhindered : all);
 }
 
 static Estimate weighed(Estimate estimate, double weight) {
@@ -60,8 +65,8 @@ static Estimate weighed(Estimate estimate, double weight) {
     return estimate;
 }
 
-Change elapsed_change(RunSummaries runs, RunSummaries reference, const Change *cpu) {
-    bool skips_hindered = has_enough_unhindered(runs) && has_enough_unhindered(reference);
+static Change change_of_parts(RunSummaries runs, RunSummaries reference, const Change *cpu,
+                              bool skips_hindered) {
     Parts now = parts_of(runs, skips_hindered), before = parts_of(reference, skips_hindered);
     // The change in CPU time is that of the rounds' ratios, and not that of the two means.
     now.busy.value *= exp(cpu->estimate.value) * mean_cpu(reference) / mean_cpu(runs);
@@ -76,4 +81,18 @@ Change elapsed_change(RunSummaries runs, RunSummaries reference, const Change *c
     change.from = from;
     change.to = to;
     return change;
+}
+
+// On a busy machine the runs that had their CPUs can be too few ever to decide. So they count alone
+// only where that is as precise, or where they show a rise that the others hide.
+Change elapsed_change(RunSummaries runs, RunSummaries reference, const Change *cpu) {
+    Change all = change_of_parts(runs, reference, cpu, false);
+    if (!has_enough_unhindered(runs) || !has_enough_unhindered(reference))
+        return all;
+    Change unhindered = change_of_parts(runs, reference, cpu, true);
+    bool is_as_precise = unhindered.interval.high - unhindered.interval.low <=
+                         all.interval.high - all.interval.low,
+         shows_more = unhindered.estimate.value - all.estimate.value >
+                      ERRORS_OF_HIDDEN_RISE * unhindered.estimate.standard_error;
+    return is_as_precise || shows_more ? unhindered : all;
 }
