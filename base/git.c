@@ -61,3 +61,12 @@ bool git_require(Arena *arena, const char *const *words, Str advice, Str *line, 
     *line = str_copy(arena, *line);
     return ok;
 }
+
+Str git_top(Arena *arena) {
+    return git_line(arena, GIT("rev-parse", "--show-toplevel"));
+}
+
+Str git_commit_named(Arena *arena, Str name) {
+    return git_line(arena, GIT("rev-parse", "--verify", "--quiet", "--end-of-options",
+                               format(arena, "%.*s^{commit}", ARG(name)).data));
+}

@@ -26,3 +26,8 @@ bool git_output(Arena *arena, const char *const *words, Str *output);
 Str git_line(Arena *arena, const char *const *words);
 // The same where an answer is needed. The error is `advice`, followed by git's own complaint.
 bool git_require(Arena *arena, const char *const *words, Str advice, Str *line, Error *error);
+
+// The top of the working tree; empty outside one.
+Str git_top(Arena *arena);
+// The id of the commit that a branch, a tag or an id names; empty if there is none.
+Str git_commit_named(Arena *arena, Str name);

@@ -178,12 +178,26 @@ Str unmarked(Arena *arena, Str marked) {
     return printable(arena, (Str){plain, marked.len});
 }
 
-Str without_log_commands(Arena *arena, Str text) {
-    if (!str_has(text, "##["))
-        return text;
+Str break_log_commands(Arena *arena, Str text, const char *broken_hashes) {
     Text safe = {.arena = arena};
-    text_add_replacing(&safe, text, "##[", "##\u200b[");
+    Str rest = text;
+    for (size_t at; (at = str_find(rest, S("##"))) != NOT_FOUND;) {
+        Str word = str_from(rest, at + 2);
+        while (is_letter(str_first(word)))
+            word = str_from(word, 1);
+        bool is_command = str_first(word) == '[';
+        text_add(&safe, str_head(rest, at));
+        text_add(&safe, str(is_command ? broken_hashes : "#"));
+        rest = str_from(rest, at + 1 + is_command);
+    }
+    if (!safe.len)
+        return text;
+    text_add(&safe, rest);
     return text_str(&safe);
+}
+
+Str without_log_commands(Arena *arena, Str text) {
+    return break_log_commands(arena, text, "##\u200b");
 }
 
 Str take_span(Str *marked, bool *is_name) {

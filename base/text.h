@@ -56,7 +56,9 @@ Str short_name(Arena *arena, Str name);
 Str printable(Arena *arena, Str text);
 // Marked text as printable plain text, its names in backticks.
 Str unmarked(Arena *arena, Str marked);
-// For a CI log, whose runner obeys "##[" anywhere in a line: breaks that with a zero-width space.
+// For a CI's log, in which "##[", "##vso[" or "##teamcity[" begins a command anywhere in a line.
+// The first writes the "##" of those in the given way, and the second adds a zero-width space.
+Str break_log_commands(Arena *arena, Str text, const char *broken_hashes);
 Str without_log_commands(Arena *arena, Str text);
 
 // Removes the next piece of marked text: plain text, or one name.

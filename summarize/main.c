@@ -1,4 +1,5 @@
 // Runs the command line, writes what it gives, and exits with its status.
+#include "base/private_text.h"
 #include "base/progress.h"
 #include "summarize/commands/commands.h"
 #include "summarize/record/launcher.h"
@@ -8,14 +9,14 @@
 #include <unistd.h>
 
 // Files come first, so that they are written even if nobody reads the output to its end.
-static bool write_outcome(const Outcome *outcome, Error *error) {
+static bool write_outcome(Arena *arena, const Outcome *outcome, Error *error) {
     if (!files_write(outcome->files, outcome->appends, error))
         return false;
     Str printed = outcome->printed_file.data ? outcome->printed_file : outcome->output;
     // A reader that leaves early, as `head` does, changes no verdict.
     if (!write_all(STDOUT_FILENO, printed) && errno != EPIPE)
         return FAIL(error, "cannot write to standard output: %s", strerror(errno));
-    write_all(STDERR_FILENO, outcome->remarks);
+    write_all(STDERR_FILENO, for_log(arena, outcome->remarks));
     return true;
 }
 
@@ -32,9 +33,10 @@ int main(int argc, char **argv) {
     progress_start();
     bool ok = invoke(&invocation, arguments);
     progress_stop();
-    ok = ok && write_outcome(&invocation.outcome, &invocation.error);
+    ok = ok && write_outcome(&invocation.arena, &invocation.outcome, &invocation.error);
     if (!ok)
-        write_all(STDERR_FILENO, error_line(&invocation.arena, &invocation.error));
+        write_all(STDERR_FILENO,
+                  for_log(&invocation.arena, error_line(&invocation.arena, &invocation.error)));
     int status = ok ? invocation.outcome.status : STATUS_ERROR;
     invocation_free(&invocation);
     return status;

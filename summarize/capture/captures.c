@@ -93,10 +93,24 @@ static int compare_runs(const void *a, const void *b) {
     return order ? order : str_compare(x->directory, y->directory);
 }
 
+// hyperfine's usual way to compare two builds is to be given both, which makes one report.
+static bool compares_commands(const Captures *captures, const RunSource *source) {
+    if (!source->is_one_file || source->saved->inputs.items[0].kind != &HYPERFINE_FORMAT.kind)
+        return false;
+    EACH (const Benchmark, command, source->saved->inputs.items[0].benchmarks)
+        if (captures->baseline.len ? str_equal(command->id.name, captures->baseline)
+                                   : is_usual_baseline(command->id.name))
+            return true;
+    return false;
+}
+
 bool captures_find(Captures *captures, Strs paths, Error *error) {
     EACH (const Str, path, paths)
         if (!add_path(captures, path->data, error))
             return false;
+    if (captures->runs.len == 1)
+        captures->runs.items[0].benchmarks_are_arms =
+            compares_commands(captures, &captures->runs.items[0]);
     SORT(captures->runs, compare_runs);
     return true;
 }
@@ -174,6 +188,7 @@ static bool visit_source(const Traversal *traversal, size_t index, size_t worker
     Expansion how = {.rules = traversal->captures->rules,
                      .is_only_arm = traversal->has_one_arm,
                      .is_one_file = source->is_one_file,
+                     .benchmarks_are_arms = source->benchmarks_are_arms,
                      .is_repeated = !saved && is_repeated(traversal->captures, index)};
     ok = ok &&
          (traversal->captures->divides_runs ? expand_run(&run, how, visit_part, &of, &visit->error)
@@ -253,7 +268,8 @@ static bool check_names(Runs runs, Error *error) {
             continue;
         if (previous && run_key_compare(previous->key, run->key) == 0)
             return FAIL(error, "%.*s and %.*s are the same arm and run; give each run its own name",
-                        ARG(previous->origin), ARG(run->origin));
+                        ARG(previous->origin.len ? previous->origin : previous->key.arm),
+                        ARG(run->origin.len ? run->origin : run->key.arm));
         previous = run;
     }
     Str place = runs.len ? runs.items[0].origin : S("");

@@ -7,11 +7,12 @@
 #include "summarize/capture/run_files.h"
 
 typedef struct {
-    RunPlace place;         // its arm and name; and, unless it is saved, where to read it
-    const Run *saved;       // a run that is read already, as those from a pipe are; or NULL
-    const Loaded *snapshot; // that lists the run, which is read only when it is visited; or NULL
-    size_t ordinal;         // in that list
-    bool is_one_file;       // a harness's report or a CSV, which the user named
+    RunPlace place;           // its arm and name; and, unless it is saved, where to read it
+    const Run *saved;         // a run that is read already, as those from a pipe are; or NULL
+    const Loaded *snapshot;   // that lists the run, which is read only when it is visited; or NULL
+    size_t ordinal;           // in that list
+    bool is_one_file;         // a harness's report or a CSV, which the user named
+    bool benchmarks_are_arms; // of that report
     Str arm_path; // the operand that opens its arm again, as `diff` takes it; empty if none does
 } RunSource;
 
@@ -30,6 +31,7 @@ typedef struct {
     size_t jobs;          // threads that may look for runs; 0 is taken for 1
     bool divides_runs;    // among their scenarios and repeats; see records.h
     const Rules *rules;   // whose sources divide CSV files; may be NULL
+    Str baseline;         // the name of that arm, if the user gave one
     VisitedRuns *visited; // which a visit passes over, and adds to; may be NULL
     VEC(RunSource) runs;
     Str first_report; // the arm of the first harness's report that the user named; else empty

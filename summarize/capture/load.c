@@ -100,6 +100,11 @@ static bool check_search(const SymbolOptions *search, Error *error) {
     return true;
 }
 
+// A job's log may quote several loads, beside the run's own report.
+static bool is_load_in_log(const Input *input) {
+    return input->kind->role == ROLE_LOAD && input_fact(input, FACT_OF_LOG_LINES).len;
+}
+
 static bool read_stream(Reader *reader, const LoadOptions *options, Str sidecar, Runs *runs) {
     Input *input = reader->input;
     Stream *stream = reader->stream;
@@ -121,7 +126,7 @@ static bool read_stream(Reader *reader, const LoadOptions *options, Str sidecar,
     if (format->kind.role == ROLE_SNAPSHOT)
         return options->lists_runs ? snapshot_list(reader, runs) : snapshot_read(reader, runs);
     if (!format_read(format, reader))
-        return is_sheet && !stream->is_too_large;
+        return (is_sheet && !stream->is_too_large) || is_load_in_log(input);
     if (input->profile)
         demangle_profile(input->profile);
     return true;

@@ -61,27 +61,50 @@ static void inherit_doubts(Arena *arena, const Expander *expander, Doubts *own, 
     }
 }
 
-static Input input_of(Arena *arena, const Input *file, const Repeat *repeat) {
+static Input input_of(Arena *arena, const Input *file, const Benchmark *benchmark,
+                      const Repeat *repeat) {
     Input input = {.path = file->path,
                    .kind = file->kind,
                    .values = repeat->values,
-                   .counters = repeat->counters};
-    PUSH_ALL(arena, &input.facts, file->facts);
+                   .counters = repeat->counters,
+                   .precisions = repeat->precisions};
+    PUSH_ALL(arena, &input.facts, benchmark->facts);
+    EACH (const Fact, fact, file->facts)
+        input_add_fact(arena, &input, fact->key.data, fact->value);
     PUSH_ALL(arena, &input.doubts, repeat->doubts);
     return input;
 }
 
+static void add_identity(Arena *arena, Str outer, const Benchmark *benchmark, Input *input) {
+    BenchmarkId id = benchmark->id;
+    Str whole = format(arena, "%.*s%.*s%.*s", ARG(id.package), ARG(id.name), ARG(id.variant)),
+        shown_variant = str_ends(benchmark->name, id.variant.data) ? id.variant : S(""),
+        qualified = format(arena, "%.*s%.*s%.*s", ARG(path_base(id.package)), ARG(id.name),
+                           ARG(shown_variant));
+    input_add_fact(arena, input, FACT_OF_IDENTITY, joined(arena, outer, whole));
+    if (id.package.len)
+        input_add_fact(arena, input, FACT_OF_QUALIFIED_NAME, joined(arena, outer, qualified));
+}
+
+// On one CPU, Go adds no "-N" to a name, so a number that ends the name passes for one.
+static const Benchmark *namesake_in(Arena *arena, const Input *input, const Benchmark *benchmark) {
+    const Benchmark *found = input_benchmark(
+        input, format(arena, "%.*s%.*s", ARG(benchmark->name), ARG(benchmark->id.variant)));
+    return found ? found : input_benchmark(input, benchmark->name);
+}
+
 // Adds what the round's solo run says of the benchmark.
-static void add_solo_report(Arena *arena, const Run *run, Str name, Run *part) {
+static void add_solo_report(Arena *arena, const Run *run, const Benchmark *benchmark, Run *part) {
     const Input *best = NULL;
     EACH (const Input, input, run->inputs)
-        if (is_solo_input(run, input) && input_benchmark(input, name) &&
-            (!best || input->kind->rank < best->kind->rank))
+        if (is_solo_input(run, input) && namesake_in(arena, input, benchmark) &&
+            (!best || input_standing(input) < input_standing(best)))
             best = input;
     if (!best)
         return;
-    Repeat mean = benchmark_mean(arena, input_benchmark(best, name));
-    Input input = input_of(arena, best, &mean);
+    const Benchmark *solo = namesake_in(arena, best, benchmark);
+    Repeat mean = benchmark_mean(arena, solo);
+    Input input = input_of(arena, best, solo, &mean);
     PUSH_ALL(arena, &input.doubts, best->doubts);
     PUSH(arena, &part->inputs, input);
 }
@@ -105,11 +128,13 @@ static void add_recorded_profiles(Arena *arena, const Expander *expander, Str na
     }
 }
 
-static bool visit_repeat(Expander *expander, const Input *file, RunKey key, const Repeat *repeat,
-                         bool is_first) {
+static bool visit_repeat(Expander *expander, const Input *file, const Benchmark *benchmark,
+                         RunKey key, const Repeat *repeat, bool is_first) {
     Arena scratch = {0}, *arena = &scratch;
     Run part = new_part(arena, expander, key);
-    Input input = input_of(arena, file, repeat);
+    Input input = input_of(arena, file, benchmark, repeat);
+    if (!key.arm.len)
+        add_identity(arena, expander->run->key.scenario, benchmark, &input);
     if (key.round.len)
         input_add_fact(arena, &input, FACT_OF_BATCH,
                        joined(arena, expander->run->key.round, file->path));
@@ -118,8 +143,8 @@ static bool visit_repeat(Expander *expander, const Input *file, RunKey key, cons
         inherit_doubts(arena, expander, &part.doubts, expander->common.doubts);
     }
     PUSH(arena, &part.inputs, input);
-    add_solo_report(arena, expander->run, key.scenario, &part);
-    add_recorded_profiles(arena, expander, key.scenario, &part);
+    add_solo_report(arena, expander->run, benchmark, &part);
+    add_recorded_profiles(arena, expander, benchmark->id.name, &part);
     bool ok = expander->visit(expander->context, &part);
     arena_free(&scratch);
     return ok;
@@ -130,14 +155,17 @@ static bool visit_repeat(Expander *expander, const Input *file, RunKey key, cons
 static bool visit_benchmark(Expander *expander, const Input *file, const Benchmark *benchmark) {
     Arena *arena = expander->arena;
     RunKey key = {.scenario = benchmark->name};
+    if (expander->how.benchmarks_are_arms)
+        key = (RunKey){.arm = benchmark->id.name,
+                       .scenario = str_from(benchmark->name, benchmark->id.name.len + 1)};
     if (benchmark->repeats.len == 1 || expander->how.is_repeated ||
         run_fact(&expander->common, "recording").len) {
         Repeat mean = benchmark_mean(arena, benchmark);
-        return visit_repeat(expander, file, key, &mean, true);
+        return visit_repeat(expander, file, benchmark, key, &mean, true);
     }
     for (size_t i = 0; i < benchmark->repeats.len; i++) {
         key.round = format(arena, "repeat-%zu", i + 1);
-        if (!visit_repeat(expander, file, key, &benchmark->repeats.items[i], i == 0))
+        if (!visit_repeat(expander, file, benchmark, key, &benchmark->repeats.items[i], i == 0))
             return false;
     }
     return true;
@@ -178,12 +206,12 @@ static bool visit_benchmarks(Expander *expander) {
             uint32_t id = intern(arena, &names, benchmark->name);
             EXTEND(arena, &files, (size_t)id + 1, input);
             const Input *known = files.items[id];
-            if (known != input && known->kind->rank == input->kind->rank)
+            if (known != input && input_standing(known) == input_standing(input))
                 return FAIL_AT(expander->error, expander->run->origin, 0,
                                "%.*s and %.*s both hold " NAME
                                "; give each a run directory of its own",
                                ARG(known->path), ARG(input->path), ARG(benchmark->name));
-            if (input->kind->rank < known->kind->rank)
+            if (input_standing(input) < input_standing(known))
                 files.items[id] = input;
         }
     }

@@ -10,6 +10,7 @@ typedef struct {
     bool is_only_arm;   // so that a CSV's column may name others
     bool is_one_file;   // the user named the file, and no directory
     bool is_repeated;   // its arm has other run directories, so a harness's repeats are one run
+    bool benchmarks_are_arms; // as the commands in one of hyperfine's reports may be
 } Expansion;
 
 // The part points into the whole run, and may be freed once this returns. False ends the dividing.

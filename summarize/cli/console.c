@@ -1,6 +1,7 @@
 #include "summarize/cli/console.h"
 
 #include "base/file.h"
+#include "base/private_text.h"
 #include "base/progress.h"
 #include "summarize/report/story.h"
 
@@ -8,7 +9,8 @@
 
 static void show(const Console *console, Str text) {
     write_all(STDERR_FILENO,
-              format(console->arena, "%s%.*s", console->is_terminal ? "\r\033[K" : "", ARG(text)));
+              format(console->arena, "%s%.*s", console->is_terminal ? "\r\033[K" : "",
+                     ARG(for_log(console->arena, text))));
 }
 
 static void show_remark(void *context, Str lines) {

@@ -22,6 +22,7 @@ typedef struct {
     Arena arena;
     Error error;
     Outcome outcome;
+    Str top;              // of the working tree, once an output has needed it
     const bool *is_given; // by the offset of a flag in the command's options
     Strs paths_read;      // which no output may replace
     Rules rules;

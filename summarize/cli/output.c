@@ -1,6 +1,8 @@
 #include "summarize/cli/output.h"
 
+#include "base/git.h"
 #include "base/number.h"
+#include "base/private_text.h"
 #include "summarize/render/html.h"
 #include "summarize/render/markdown.h"
 #include "summarize/render/terminal.h"
@@ -65,6 +67,19 @@ void output_file(Invocation *invocation, const char *path, Str bytes) {
         PUSH(&invocation->arena, &invocation->outcome.files, (FileContent){path, bytes});
 }
 
+Str output_publishable(Invocation *invocation, Str text) {
+    Arena *arena = &invocation->arena;
+    if (!invocation->top.data)
+        invocation->top = str_copy(arena, git_top(arena));
+    return publishable(arena, invocation->top, text);
+}
+
+// An answer about one profile keeps its paths, which its reader may want to open.
+static Str fit_to_leave(Invocation *invocation, const Document *document, Str text) {
+    return document->is_report ? output_publishable(invocation, text)
+                               : without_credentials(&invocation->arena, text);
+}
+
 static void deliver(Invocation *invocation, const OutputOptions *options, const char *format,
                     const char *path, Str text) {
     output_file(invocation, path, text);
@@ -85,16 +100,18 @@ bool output_deliver(Invocation *invocation, const OutputOptions *options, const 
     Arena *arena = &invocation->arena;
     if (options->markdown || output_is(options, "markdown"))
         deliver(invocation, options, "markdown", options->markdown,
-                markdown_of(arena, document, template));
+                fit_to_leave(invocation, document, markdown_of(arena, document, template)));
     if (output_is(options, "terminal")) {
         Terminal terminal = {.columns = terminal_columns(), .has_colour = wants_colour()};
-        invocation->outcome.output = template ? terminal_summary(arena, terminal, document)
-                                              : terminal_document(arena, terminal, document);
+        invocation->outcome.output =
+            without_credentials(arena, template ? terminal_summary(arena, terminal, document)
+                                                : terminal_document(arena, terminal, document));
     }
     if (document->json)
         deliver(invocation, options, "json", options->json,
-                json_write(arena, document->json, true));
+                fit_to_leave(invocation, document, json_write(arena, document->json, true)));
     if (document->wants_charts)
-        deliver(invocation, options, "html", options->html, html_document(arena, document));
+        deliver(invocation, options, "html", options->html,
+                output_publishable(invocation, html_document(arena, document)));
     return !failed(&invocation->error);
 }

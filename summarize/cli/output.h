@@ -26,3 +26,6 @@ bool output_deliver(Invocation *invocation, const OutputOptions *options, const 
 
 // A NULL path writes nothing, and "-" is standard output.
 void output_file(Invocation *invocation, const char *path, Str bytes);
+
+// The text without credentials and home directories, and with paths relative to the repository.
+Str output_publishable(Invocation *invocation, Str text);

@@ -106,7 +106,8 @@ static bool write_comment(Invocation *invocation, const Publisher *publisher,
                        options->most_bytes - marker.len, &body))
         return FAIL(&invocation->error, "--max-bytes %zu leaves no room for the verdict",
                     options->most_bytes);
-    output_file(invocation, options->comment, format(arena, "%.*s%.*s", ARG(marker), ARG(body)));
+    output_file(invocation, options->comment,
+                format(arena, "%.*s%.*s", ARG(marker), ARG(output_publishable(invocation, body))));
     return true;
 }
 
@@ -124,7 +125,8 @@ static bool append_summary(Invocation *invocation, const Publisher *publisher,
                        &text))
         return false;
     PUSH(arena, &invocation->outcome.appends,
-         (FileContent){path, format(arena, "%s%.*s", gap, ARG(text))});
+         (FileContent){path,
+                       format(arena, "%s%.*s", gap, ARG(output_publishable(invocation, text)))});
     return true;
 }
 
@@ -139,11 +141,13 @@ static void write_for_github(Invocation *invocation, const Publisher *publisher,
     if (summary && !append_summary(invocation, publisher, document, summary))
         text_add(&remarks, S("::notice title=profsum::The step summary is full, so the report is "
                              "not in it\n"));
-    text_add(&remarks, github_annotations(arena, document));
+    text_add(&remarks, output_publishable(invocation, github_annotations(arena, document)));
     outcome->remarks = text_str(&remarks);
     if (outputs)
         PUSH(arena, &outcome->appends,
-             (FileContent){outputs, github_outputs(arena, document, outcome->status)});
+             (FileContent){
+                 outputs,
+                 output_publishable(invocation, github_outputs(arena, document, outcome->status))});
 }
 
 bool publish(Invocation *invocation, const Publisher *publisher, const Document *document) {
@@ -152,7 +156,8 @@ bool publish(Invocation *invocation, const Publisher *publisher, const Document 
     if (options->template && !output.format)
         output.format = "markdown";
     if (options->junit)
-        output_file(invocation, options->junit, junit_report(&invocation->arena, document));
+        output_file(invocation, options->junit,
+                    output_publishable(invocation, junit_report(&invocation->arena, document)));
     if (options->github)
         write_for_github(invocation, publisher, document);
     return (!options->comment || write_comment(invocation, publisher, document)) &&

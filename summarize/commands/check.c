@@ -13,8 +13,7 @@ static bool find_default_branch(Arena *arena, const char **branch, Error *error)
                                         "origin/master"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         *branch = names[i];
-        Str commit = format(arena, "%s^{commit}", names[i]);
-        if (git_line(arena, GIT("rev-parse", "--verify", "--quiet", commit.data)).len)
+        if (git_commit_named(arena, str(names[i])).len)
             return true;
     }
     return FAIL(error, "there is no `origin/HEAD`, `main` or `master` to compare with; fetch the "

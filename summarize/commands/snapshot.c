@@ -1,6 +1,7 @@
 // profsum snapshot
 #include "summarize/snapshot/snapshot.h"
 
+#include "base/git.h"
 #include "base/parallel.h"
 #include "summarize/capture/captures.h"
 #include "summarize/cli/output.h"
@@ -33,6 +34,7 @@ typedef struct {
     Strs jsons; // of its parts
     Text remarks;
     Strs paths; // of its inputs
+    Str top;    // of the working tree
 } SavedRun;
 
 // Doubts are saved too. Whoever saves a baseline should hear of those that block a pass, before the
@@ -49,7 +51,7 @@ static Str blocking_remarks(Arena *arena, const Run *run) {
                             doubt->kind == DOUBT_DAMAGE ? "damaged input: " : "",
                             ARG(printable(arena, run_path_of(arena, run, input))),
                             ARG(unmarked(arena, doubt_with_advice(arena, doubt))));
-    return without_log_commands(arena, text_str(&remarks));
+    return text_str(&remarks);
 }
 
 static bool save_run(void *context, const Run *run, size_t index, size_t worker, Error *error) {
@@ -58,7 +60,7 @@ static bool save_run(void *context, const Run *run, size_t index, size_t worker,
     SavedRun *saved = &((SavedRun *)context)[index];
     SCRATCH(scratch);
     Run narrowed = narrow_to_benchmark(&scratch, run);
-    PUSH(&saved->arena, &saved->jsons, snapshot_run_json(&saved->arena, &narrowed));
+    PUSH(&saved->arena, &saved->jsons, snapshot_run_json(&saved->arena, &narrowed, saved->top));
     saved->remarks.arena = &saved->arena;
     Str remarks = blocking_remarks(&saved->arena, run);
     if (str_find(text_str(&saved->remarks), remarks) == NOT_FOUND)
@@ -96,6 +98,9 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
         !keep_arm(invocation, &captures, options->arm))
         return false;
     SavedRun *saved = NEW_ARRAY(arena, SavedRun, captures.runs.len);
+    Str top = git_top(arena);
+    for (size_t i = 0; i < captures.runs.len; i++)
+        saved[i].top = top;
     bool ok = captures_visit(&captures, captures.jobs, save_run, saved, &invocation->error);
     Strs jsons = {0};
     Text remarks = {.arena = arena};

@@ -16,10 +16,8 @@ static const Flag FLAGS[] = {
 static bool print_folded(Invocation *invocation, const OpenProfile *opened, size_t limit) {
     Text remarks = {.arena = &invocation->arena};
     EACH (const Doubt, item, opened->doubts)
-        text_printf(
-            &remarks, "profsum: note: %.*s\n",
-            ARG(without_log_commands(
-                remarks.arena, unmarked(remarks.arena, doubt_with_advice(remarks.arena, item)))));
+        text_printf(&remarks, "profsum: note: %.*s\n",
+                    ARG(unmarked(remarks.arena, doubt_with_advice(remarks.arena, item))));
     invocation->outcome.remarks = text_str(&remarks);
     invocation->outcome.output = folded_stacks(&invocation->arena, opened, limit);
     return !(opened->ruled.view->metric->traits & METRIC_MAXIMUM) ||

@@ -12,6 +12,12 @@ Sample arm_sample(Arena *arena, const Arm *arm, const Quantity *quantity) {
     return (Sample){values, arm->runs.len};
 }
 
+Spread stated_spread(const Arm *arm, Str quantity) {
+    const Measurement *found =
+        arm->runs.len == 1 ? find_measurement(arm->runs.items[0]->measurements, quantity) : NULL;
+    return found && found->precision ? found->precision->spread : (Spread){0};
+}
+
 bool are_runs_of_program(RunSummaries runs) {
     for (size_t i = 0; i < runs.len; i++) {
         const RunSummary *run = runs.items[i];

@@ -80,6 +80,9 @@ void arm_aggregate(Arena *arena, const Settings *settings, Arm *arm);
 // By run: the quantity's value, or NaN.
 Sample arm_sample(Arena *arena, const Arm *arm, const Quantity *quantity);
 
+// What the tool says of the spread behind the quantity of that name, in an arm of one run.
+Spread stated_spread(const Arm *arm, Str quantity);
+
 // Those that have a breakdown of this cost, which may be NULL.
 RunSummaries runs_with(Arena *arena, const Arm *arm, const Breakdown *cost);
 

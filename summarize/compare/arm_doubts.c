@@ -123,7 +123,9 @@ static void doubt_setup(Arena *arena, Doubts *doubts, Arms arms) {
     static const struct {
         RunFact fact;
         const char *words;
-    } setups[] = {{FACT_HOST, "hosts"}, {FACT_CPUS, "numbers of CPUs"}, {FACT_LOAD, "loads"}};
+    } setups[] = {{FACT_HOST, "hosts"},        {FACT_PROCESSOR, "processors"},
+                  {FACT_CLOCK, "clock rates"}, {FACT_CPUS, "numbers of CPUs"},
+                  {FACT_LOAD, "loads"},        {FACT_PARAMETERS, "parameters"}};
     for (size_t i = 0; i < COUNT_OF(setups); i++) {
         Str difference = first_difference(arena, arms.items, arms.len, setups[i].fact);
         if (difference.len)

@@ -28,10 +28,26 @@ static bool repeats_agree(Sample sample) {
     return !(sample_variance(sample) > 0);
 }
 
+static Estimate mean_with_spread(Sample sample, Spread spread) {
+    return is_stated(spread)
+               ? (Estimate){sample_mean(sample), spread.standard_error, spread.samples - 1}
+               : estimate_mean(sample);
+}
+
+// The samples behind a stated spread share one process, and so its luck. They widen the interval,
+// but do not make one run count as several.
+static Estimate unpaired_difference(Sample arm, Sample reference, Design design) {
+    if (!is_stated(design.arm_spread) && !is_stated(design.reference_spread))
+        return estimate_difference(arm, reference, false);
+    Estimate means[] = {mean_with_spread(arm, design.arm_spread),
+                        mean_with_spread(reference, design.reference_spread)};
+    return estimate_with_errors(means[0].value - means[1].value, means, COUNT_OF(means));
+}
+
 Change level_of(Arena *arena, Sample arm, Design design) {
     Sample present = sample_present(arena, arm);
     design.is_exact &= repeats_agree(present);
-    return change_of(estimate_mean(present), present.count, design);
+    return change_of(mean_with_spread(present, design.arm_spread), present.count, design);
 }
 
 // The commits of a history that have a value, oldest first.
@@ -118,7 +134,7 @@ Change absolute_change(Arena *arena, Sample arm, Sample reference, Design design
     bool is_paired = design.is_paired && have_same_runs(arm, reference);
     design.is_exact &= repeats_agree(to) && repeats_agree(from);
     Estimate estimate =
-        is_paired ? estimate_rounds(to, from) : estimate_difference(to, from, false);
+        is_paired ? estimate_rounds(to, from) : unpaired_difference(to, from, design);
     Change change = change_of(estimate, min_size(to.count, from.count), design);
     change.from = sample_mean(from);
     change.to = sample_mean(to);
@@ -141,8 +157,12 @@ static Sample logs_of(Arena *arena, Sample sample) {
 
 Change relative_change(Arena *arena, Sample arm, Sample reference, Design design) {
     if (is_positive(arm) && is_positive(reference)) {
-        design.arm_counting_error /= sample_mean(sample_present(arena, arm));
-        design.reference_counting_error /= sample_mean(sample_present(arena, reference));
+        double to = sample_mean(sample_present(arena, arm)),
+               from = sample_mean(sample_present(arena, reference));
+        design.arm_counting_error /= to;
+        design.arm_spread.standard_error /= to;
+        design.reference_counting_error /= from;
+        design.reference_spread.standard_error /= from;
         Change change =
             absolute_change(arena, logs_of(arena, arm), logs_of(arena, reference), design);
         change.is_in_logs = true;

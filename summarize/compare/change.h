@@ -1,7 +1,7 @@
 // The change of one quantity between two arms, from its value in each run.
 #pragma once
 
-#include "base/vec.h"
+#include "summarize/model/precision.h"
 #include "summarize/stats/moderation.h"
 
 // The commits of a reference that is a history; zeroed for any other. The oldest is number 1.
@@ -16,6 +16,7 @@ typedef struct {
     double confidence;
     Past past;
     double arm_counting_error, reference_counting_error; // of their means; 0 unless sampled
+    Spread arm_spread, reference_spread; // that the tool states for a side's only run
 } Design;
 
 typedef struct {

@@ -33,8 +33,13 @@ bool is_measured_untouched(const Comparison *comparison) {
 }
 
 static Change change_in_runs(Arena *arena, const Comparison *comparison, const Quantity *quantity) {
-    Design design = {comparison->is_paired, quantity->is_exact, comparison->confidence,
-                     comparison->reference->past};
+    Design design = {comparison->is_paired,
+                     quantity->is_exact,
+                     comparison->confidence,
+                     comparison->reference->past,
+                     .arm_spread = stated_spread(comparison->arm, quantity->name),
+                     .reference_spread =
+                         stated_spread(with_past(comparison->reference), quantity->name)};
     return relative_change(arena, arm_sample(arena, comparison->arm, quantity),
                            arm_sample(arena, with_past(comparison->reference), quantity), design);
 }
@@ -76,10 +81,10 @@ static void compare_quantities(Arena *arena, Comparison *comparison) {
             comparison->cost = row;
     }
     arena_free(&scratch);
-    EACH (const QuantityChange, row, comparison->quantities)
-        if (!comparison->cost &&
-            (row->quantity == &VALUES[VALUE_WALL_US_PER_REQ] || row->quantity == &CPU_PER_RUN))
-            comparison->cost = row;
+    static const Quantity *const stand_ins[] = {&VALUES[VALUE_WALL_US_PER_REQ], &CPU_PER_RUN,
+                                                &VALUES[VALUE_RPS], &SIZE_BYTES, &PLAIN_VALUE};
+    for (size_t i = 0; i < COUNT_OF(stand_ins) && !comparison->cost; i++)
+        comparison->cost = change_in(comparison, stand_ins[i]);
 }
 
 // One sampled run has no interval, as it has no spread.

@@ -99,11 +99,33 @@ static void doubt_untimed_cpu(const Pair *pair, const Comparison *comparison) {
     doubt->reference = arm_key(pair->reference);
 }
 
-static Str cpu_source(const Arm *arm) {
+static Str first_fact(const Arm *arm, RunFact fact) {
     for (size_t i = 0; i < arm->runs.len; i++)
-        if (arm->runs.items[i]->facts[FACT_CPU_SOURCE].len)
-            return arm->runs.items[i]->facts[FACT_CPU_SOURCE];
+        if (arm->runs.items[i]->facts[fact].len)
+            return arm->runs.items[i]->facts[fact];
     return S("");
+}
+
+static Str cpu_source(const Arm *arm) {
+    return first_fact(arm, FACT_CPU_SOURCE);
+}
+
+// Any run counts, since a history may have changed its mode halfway.
+static void doubt_modes(const Pair *pair) {
+    Str now = first_fact(pair->arm, FACT_MODE);
+    const Arm *arms[] = {pair->reference, pair->arm};
+    for (size_t side = 0; now.len && side < COUNT_OF(arms); side++)
+        for (size_t i = 0; i < arms[side]->runs.len; i++) {
+            Str other = arms[side]->runs.items[i]->facts[FACT_MODE];
+            if (!other.len || str_equal(now, other))
+                continue;
+            Doubt *doubt =
+                PAIR_DOUBT(pair, DOUBT_MODES, "its mode is " NAME ", and that of " NAME " is " NAME,
+                           ARG(now), ARG(arms[side]->name), ARG(other));
+            doubt->advice = S("they measure different things");
+            doubt->reference = arm_key(pair->reference);
+            return;
+        }
 }
 
 static void doubt_cpu_sources(const Pair *pair) {
@@ -230,6 +252,7 @@ void doubt_comparison(Arena *arena, Doubts *doubts, const Settings *settings,
         doubt_output(&pair);
     doubt_untimed_cpu(&pair, comparison);
     doubt_cpu_sources(&pair);
+    doubt_modes(&pair);
     doubt_kernel_time(&pair);
     EACH (const Finding, finding, comparison->findings)
         doubt_stacks_of_rise(&pair, finding);

@@ -49,7 +49,7 @@ static bool measure_all(Experiment *experiment, const Captures *captures, RunSum
 // An arm's name wins over a file's. A mistyped arm is left for the gates to report.
 static bool names_saved_baseline(const Captures *captures, Str baseline) {
     EACH (const RunSource, source, captures->runs)
-        if (str_equal(source->place.key.arm, baseline))
+        if (str_equal(source->place.key.arm, baseline) || source->benchmarks_are_arms)
             return false;
     return baseline.len && (path_kind(baseline.data) != PATH_MISSING || str_is(baseline, "-"));
 }
@@ -139,6 +139,7 @@ bool experiment_run(Experiment *experiment, Strs roots, Error *error) {
     experiment->analysis = NULL;
     Captures captures = no_captures(experiment, arena);
     captures.visited = &experiment->visited;
+    captures.baseline = baseline_name(settings);
     if (!captures_find(&captures, roots, error) ||
         (is_first && !settle_baseline(experiment, &captures, roots, error)) ||
         !measure_all(experiment, &captures, &experiment->runs, error))

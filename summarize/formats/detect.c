@@ -2,6 +2,7 @@
 
 #include "base/input_limits.h"
 #include "base/process.h"
+#include "summarize/formats/console_text.h"
 #include "summarize/formats/reading.h"
 
 const InputKind STRANGER = {"unknown", ROLE_STRANGER, 0, SEVERAL_COMPETE};
@@ -24,9 +25,16 @@ static const Format *const DISTINCT[] = {
     &JMH_FORMAT,
     &CRITERION_FORMAT,
     &CRITERION_TEXT_FORMAT,
+    &LIBTEST_FORMAT,
+    &CATCH2_FORMAT,
+    &BENCHMARK_DOTNET_FORMAT,
+    &VITEST_FORMAT,
+    &PLAIN_JSON_FORMAT,
     &SPEEDSCOPE_FORMAT,
     &CPUPROFILE_FORMAT,
     &K6_FORMAT,
+    &OHA_FORMAT,
+    &VEGETA_FORMAT,
     &H2LOAD_JSON_FORMAT,
     &AUTOCANNON_JSON_FORMAT,
     &FIREFOX_FORMAT,
@@ -82,11 +90,77 @@ static const Format *sniff_all(const Format *const *formats, Str head) {
     return *formats;
 }
 
-const Format *format_at(Role role, Str head) {
-    const Format *const *format = DISTINCT;
-    while (*format && !((*format)->kind.role == role && format_claims(*format, head)))
-        format++;
-    return *format;
+const Format *report_at(Str text, bool may_be_load) {
+    enum { REPORT_HEAD_BYTES = 8 << 10 }; // within which a report shows what it is
+    Str line = first_line(text), content = trim(line);
+    bool is_json = str_first(content) == '{' || str_first(content) == '[';
+    // An indented object is a part of another. One that fills a line owes nothing to the next.
+    if (!content.len || (is_json && is_space(line.data[0])))
+        return NULL;
+    bool is_whole_object = str_first(content) == '{' && str_last(content) == '}' &&
+                           !str_has(str_head(line, REPORT_HEAD_BYTES), "\"Action\":");
+    Str head = str_head(is_whole_object ? line : text, REPORT_HEAD_BYTES);
+    for (const Format *const *format = DISTINCT; *format; format++) {
+        Role role = (*format)->kind.role;
+        if ((role == ROLE_HARNESS || (role == ROLE_LOAD && may_be_load)) &&
+            format_claims(*format, head))
+            return *format;
+    }
+    return NULL;
+}
+
+typedef struct {
+    bool may_be_load;
+    const char *advice; // on the first text that a tool could have written as a file
+    bool is_binary;
+    size_t lines, bytes; // that hold no report
+} Search;
+
+// Looks at each line, up to those in the last `kept_bytes`.
+static const Format *search_head(Search *search, Str head, size_t kept_bytes) {
+    for (; head.len > kept_bytes && !search->is_binary; search->lines++) {
+        const Format *found = report_at(head, search->may_be_load);
+        if (found)
+            return found;
+        Str line = take_until(&head, '\n');
+        search->is_binary = str_has_char(line, 0);
+        search->advice = search->advice ? search->advice : export_advice(line);
+    }
+    return NULL;
+}
+
+static const Format *search_stream(Search *search, Stream *stream) {
+    for (bool has_more = true;
+         has_more && !search->is_binary && search->bytes < LIMIT_DOCUMENT_BYTES;) {
+        SCRATCH(scratch);
+        search->lines = 0;
+        Str head = stream_head(stream, &scratch);
+        const Format *found =
+            search_head(search, head, head.len / 2); // so that each has lines after it
+        has_more = search->lines > 0;
+        for (Str passed; search->lines > 0 && has_more; search->lines--) {
+            has_more = stream_line(stream, &passed);
+            search->bytes += has_more ? passed.len + 1 : 0;
+        }
+        stream->had_noise = true;
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+// Lines of progress can look like a CSV's rows for as long as a load lasts.
+static bool is_really_log(Search *search, Stream *stream, const Format *shape) {
+    enum { MOST_BYTES_OF_PROGRESS = 4 << 20 };
+    SCRATCH(scratch);
+    Str head = shape == &CSV_FORMAT ? stream_long_head(stream, &scratch, MOST_BYTES_OF_PROGRESS)
+                                    : stream_head(stream, &scratch);
+    return search_head(search, head, 0) || search->advice;
+}
+
+const Format *find_harness_report(Stream *log) {
+    log->drops_stamps = true;
+    return search_stream(&(Search){0}, log);
 }
 
 // Lines of a pretty-printed document are not noise before the next one.
@@ -177,7 +251,7 @@ static bool is_chrome_trace(Str head) {
 }
 
 const Format *format_detect(Arena *arena, Stream *stream, Str *problem) {
-    stream->makes_spaces_plain = true;
+    stream->makes_spaces_plain = stream->drops_stamps = true;
     Str head = stream_head(stream, &stream->arena);
     *problem =
         trim(head).len ? conversion_advice(arena, stream->path, head) : S("the file is empty");
@@ -188,12 +262,18 @@ const Format *format_detect(Arena *arena, Stream *stream, Str *problem) {
         return NULL;
     const Format *named = guess_from_name(stream->path);
     const Format *found = sniff_past_noise(stream, head, named == &CSV_FORMAT);
-    if (!found)
-        found = named ? named : sniff_all(SHAPELESS, head);
-    if (!found)
-        *problem =
-            format(arena, "not a format that profsum reads; it begins " NAME,
-                   ARG(utf8_shorten(arena, str_head(first_line(trim_start(head)), 160), 40)));
+    if (found || named)
+        return found ? found : named;
+    Search search = {.may_be_load = true};
+    found = sniff_all(SHAPELESS, head);
+    Str unknown = format(arena, "not a format that profsum reads" BEGINNING_QUOTED NAME,
+                         ARG(utf8_shorten(arena, str_head(first_line(trim_start(head)), 160), 40)));
+    if (found && !is_really_log(&search, stream, found))
+        return found;
+    *problem = unknown;
+    found = search_stream(&search, stream);
+    if (found || search.advice)
+        *problem = found ? S("") : str(search.advice);
     return found;
 }
 
@@ -228,6 +308,9 @@ bool format_read(const Format *format, Reader *reader) {
     Input *input = reader->input;
     input->kind = &format->kind;
     input->values = values_missing();
+    if (stream->line > LIMIT_NOISE_LINES)
+        reader_fact(reader, FACT_OF_LOG_LINES,
+                    format_grouped(&reader->scratch, (double)stream->line, 0));
     if (stream->had_noise && !format->follows_chatter)
         READER_DOUBT(reader, DOUBT_READING, "passed over %zu line%s before the %s data",
                      stream->line, plural(stream->line), format->kind.name);

@@ -10,14 +10,19 @@ extern const InputKind STRANGER;
 const Format *format_named(Str name);
 bool format_claims(const Format *format, Str head);
 
-// The format of that role, and with a header or a signature, that begins right at `head`; or NULL.
-const Format *format_at(Role role, Str head);
+// The format of the harness's report or, if allowed, the load's that begins right here; or NULL.
+const Format *report_at(Str text, bool may_be_load);
+// Leaves the stream at the first line of a harness's report; NULL if it holds none.
+const Format *find_harness_report(Stream *log);
 
+// In the problem of a file of no known format, what comes before its first words.
+#define BEGINNING_QUOTED "; it begins "
 // Part of the problem of a file that only needs converting.
 #define CONVERSION_ADVICE "; convert it with "
 
-// Recognises a stream by its content, and leaves it at the format's first line, past any shell or
-// CI noise. If no format claims it, returns NULL and says why in `problem`.
+// Recognises a stream by its content, and leaves it at the format's first line, past a little
+// noise or, for the report of a harness or a load, any length of log. If no format claims it,
+// returns NULL and says why in `problem`.
 const Format *format_detect(Arena *arena, Stream *stream, Str *problem);
 
 // Runs the format's reader and validates the result. The caller sets the reader's arena, stream,

@@ -1,7 +1,5 @@
 #include "summarize/formats/reading.h"
 
-#include "base/input_limits.h"
-
 bool is_json_object(Str head) {
     head = trim_start(head);
     return take_prefix(&head, "{") && str_first(trim_start(head)) == '"';
@@ -88,6 +86,10 @@ void reader_set_once(Reader *reader, ValueId id, double value) {
     reader->input->values.of[id] = value;
 }
 
+void reader_rounding(Reader *reader, ValueId id, Rounding rounding) {
+    precision_of(reader->arena, &reader->input->precisions, VALUES[id].name)->rounding = rounding;
+}
+
 void set_percentile(Values *values, double level, double latency_ms) {
     static const struct {
         double level;
@@ -161,28 +163,4 @@ FrameName native_frame(Str symbol, Str module_path) {
                      str_has(module, ".ko.") || str_starts(module, "bpf_prog_");
     return (FrameName){
         .symbol = symbol, .module = module, .kind = is_kernel ? FRAME_KERNEL : FRAME_USER};
-}
-
-static bool is_possible(const Repeat *repeat) {
-    for (ValueId id = 0; id < VALUE_COUNT; id++)
-        if (repeat->values.of[id] < 0 || repeat->values.of[id] >= LIMIT_SUM)
-            return false;
-    EACH (const Counter, counter, repeat->counters)
-        if (counter->count < 0 || counter->count >= LIMIT_SUM)
-            return false;
-    return true;
-}
-
-bool check_benchmarks(Reader *reader) {
-    EACH (const Benchmark, benchmark, reader->input->benchmarks) {
-        if (!benchmark->name.len)
-            return FILE_FAIL(reader, "a benchmark has no name");
-        EACH (const Repeat, repeat, benchmark->repeats)
-            if (!is_possible(repeat))
-                return FILE_FAIL(reader, NAME " has a figure that is negative or too large",
-                                 ARG(benchmark->name));
-    }
-    return reader->input->benchmarks.len ||
-           FILE_FAIL(reader, "the %s report holds no result; did any benchmark run?",
-                     reader->input->kind->name);
 }

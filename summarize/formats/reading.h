@@ -57,8 +57,8 @@ bool reader_require(Reader *reader, ValueId id, const char *what);
 // Sets a value that a file gives only once. NaN, or a second value, is the stream's failure.
 void reader_set_once(Reader *reader, ValueId id, double value);
 
-// Fails if there is no benchmark, or a figure cannot be true.
-bool check_benchmarks(Reader *reader);
+// Notes how the tool has rounded one of the input's values.
+void reader_rounding(Reader *reader, ValueId id, Rounding rounding);
 
 // Keeps a latency if it is the first at level 50, 90, 95 or 99.
 void set_percentile(Values *values, double level, double latency_ms);

@@ -121,6 +121,17 @@ static void put_in_order(Historian *historian) {
     }
 }
 
+static void join_drafts(Historian *historian) {
+    BenchmarkNames *names = &historian->history->benchmarks;
+    EACH (const Snapshot, snapshot, historian->snapshots)
+        EACH (const PointDraft, draft, snapshot->drafts)
+            benchmark_names_add(historian->arena, names, draft->naming);
+    benchmark_names_settle(historian->arena, names);
+    EACH (const Snapshot, snapshot, historian->snapshots)
+        EACH (PointDraft, draft, snapshot->drafts)
+            draft->key.scenario = common_name(names, draft->naming, draft->key.scenario);
+}
+
 // Where no snapshot has two arms, an arm's name may change from one to the next.
 static void make_timelines(Historian *historian) {
     SCRATCH(scratch);
@@ -183,6 +194,7 @@ bool read_history(Arena *arena, const HistoryRequest *request, History *history,
     if (historian.snapshots.len && !historian.has_several_arms)
         history->only_arm = LAST(historian.snapshots)->drafts.items[0].key.arm;
     history->names = historian.drafter.functions;
+    join_drafts(&historian);
     make_timelines(&historian);
     if (has_any_data(history))
         return true;

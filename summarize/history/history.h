@@ -3,6 +3,7 @@
 
 #include "summarize/history/changes.h"
 #include "summarize/history/order.h"
+#include "summarize/measure/benchmark_names.h"
 #include "summarize/measure/measure.h"
 
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct {
     HistoryOrder order;
     Str only_arm;        // as the newest snapshot names it; empty if some snapshot has several
     Timelines timelines; // by scenario, arm and rank
-    Interner names;
+    Interner names;      // of functions
+    BenchmarkNames benchmarks;
     Doubts doubts;
 } History;
 

@@ -2,6 +2,7 @@
 
 #include "summarize/align/stacks.h"
 #include "summarize/judge/trust.h"
+#include "summarize/measure/benchmark_names.h"
 
 // Smaller shares are not kept, so that a point takes little memory.
 #define LEAST_KEPT_SHARE 0.0005
@@ -23,6 +24,8 @@ static const struct {
     {&VALUES[VALUE_RSS_PEAK_BYTES], NULL},
     {&ALLOCATED_BYTES, NULL},
     {&ALLOCATIONS, NULL},
+    {&SIZE_BYTES, NULL},
+    {&PLAIN_VALUE, NULL},
 };
 
 static const Doubt *first_blocker(const Rules *rules, const RunSummary *run, Grounds grounds) {
@@ -56,8 +59,11 @@ static bool admit(Arena *arena, const Rules *rules, const RunSummary *run, Groun
 
 // One that outlives its run.
 static const Quantity *lasting_quantity(Arena *arena, const Quantity *quantity) {
-    if (!quantity || quantity == &ALLOCATED_BYTES || quantity == &ALLOCATIONS)
-        return quantity;
+    for (size_t row = 0; row < COUNT_OF(USUAL_COSTS); row++)
+        if (quantity == USUAL_COSTS[row].quantity)
+            return quantity;
+    if (!quantity)
+        return NULL;
     if (built_in_quantity(quantity->name))
         return built_in_quantity(quantity->name);
     Quantity *copy = arena_copy(arena, quantity, 1, sizeof *quantity);
@@ -187,6 +193,7 @@ static void add_shares(Arena *arena, Drafter *drafter, RunSummaries sound, Point
 PointDraft draft_point(Arena *arena, Drafter *drafter, RunSummaries runs) {
     SCRATCH(scratch);
     PointDraft draft = {.key = run_key_copy(arena, without_round(runs.items[0]->key)),
+                        .naming = benchmark_naming_copy(arena, runs.items[0]->harness.naming),
                         .point = {.time = NAN, .cost = NAN},
                         .is_program = are_runs_of_program(runs)};
     RunSummaries sound = {0};

@@ -13,7 +13,8 @@ typedef struct {
 
 // What the points of one snapshot, one for each cost, are made from.
 typedef struct {
-    RunKey key; // without a round
+    RunKey key;                    // without a round
+    const BenchmarkNaming *naming; // NULL unless it is of a harness
     HistoryPoint point;
     VEC(DraftCost) costs;
     const Quantity *shares_of; // the cost that the point's shares divide up; may be NULL

@@ -80,7 +80,8 @@ static void describe_past(Arena *arena, const History *history, const Timeline *
 
 void admit_to_recent_past(Arena *arena, const History *history, Str path, RunSummary run,
                           RunSummaries *past) {
-    Timeline wanted = {.scenario = run.key.scenario,
+    Timeline wanted = {.scenario =
+                           common_name(&history->benchmarks, run.harness.naming, run.key.scenario),
                        .arm = history->only_arm.len ? S("") : run.key.arm};
     const Timeline *timeline = bsearch(&wanted, history->timelines.items, history->timelines.len,
                                        sizeof wanted, compare_timelines);

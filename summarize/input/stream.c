@@ -1,6 +1,7 @@
 #include "summarize/input/stream.h"
 
 #include "base/input_limits.h"
+#include "summarize/input/log_stamp.h"
 
 enum { HEAD_SIZE = 64 * 1024, ESCAPE = 0x1b };
 
@@ -100,6 +101,7 @@ static bool append_chunk(Stream *stream) {
     stream->may_have_no_break_spaces |= str_has_char(chunk, NO_BREAK_SPACE[1]);
     if (!stream->started && !str_has(stream->unread, "\n") && str_has(stream->unread, "\r"))
         stream->line_end = '\r';
+    stream->has_stamps = stream->has_stamps || has_log_stamps(stream->unread, stream->line_end);
     stream->started = true;
     return true;
 }
@@ -113,7 +115,8 @@ bool stream_fill(Stream *stream) {
 }
 
 static bool needs_cleaning(const Stream *stream) {
-    return stream->has_escapes || (stream->may_have_no_break_spaces && stream->makes_spaces_plain);
+    return stream->has_escapes || (stream->has_stamps && stream->drops_stamps) ||
+           (stream->may_have_no_break_spaces && stream->makes_spaces_plain);
 }
 
 // Removes terminal control sequences (ESC [ parameters letter) in place, and makes spaces plain if
@@ -135,6 +138,12 @@ static size_t clean(const Stream *stream, char *text, size_t len) {
     return kept;
 }
 
+static Str bare_line(const Stream *stream, Str line) {
+    while (take_suffix(&line, "\r"))
+        continue;
+    return stream->has_stamps && stream->drops_stamps ? without_log_stamp(line) : line;
+}
+
 static bool is_binary(Str start) {
     for (size_t i = 0; i < min_size(start.len, 64); i++)
         if ((unsigned char)start.data[i] < '\t')
@@ -143,19 +152,20 @@ static bool is_binary(Str start) {
 }
 
 Str stream_head(Stream *stream, Arena *arena) {
-    while (stream->unread.len < HEAD_SIZE / 2 && append_chunk(stream))
+    return stream_long_head(stream, arena, HEAD_SIZE);
+}
+
+Str stream_long_head(Stream *stream, Arena *arena, size_t most_bytes) {
+    while (stream->unread.len < most_bytes / 2 && append_chunk(stream))
         continue;
-    Str raw = str_head(stream->unread, HEAD_SIZE);
+    Str raw = str_head(stream->unread, most_bytes);
     if (raw.len == 0 && stream->failure)
         stream_fill(stream);
     if (is_binary(raw) || (!needs_cleaning(stream) && !memchr(raw.data, '\r', raw.len)))
         return raw;
     Text head = {.arena = arena};
     while (raw.len) {
-        Str line = take_until(&raw, stream->line_end);
-        while (take_suffix(&line, "\r"))
-            continue;
-        text_add(&head, line);
+        text_add(&head, bare_line(stream, take_until(&raw, stream->line_end)));
         text_add_char(&head, '\n');
     }
     head.len = clean(stream, head.items, head.len);
@@ -192,9 +202,7 @@ bool stream_line(Stream *stream, Str *line) {
     stream->line++;
     if (needs_cleaning(stream))
         length = clean(stream, start, length);
-    while (length > 0 && start[length - 1] == '\r')
-        length--;
-    *line = (Str){start, length};
+    *line = bare_line(stream, (Str){start, length});
     return true;
 }
 

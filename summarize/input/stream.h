@@ -1,5 +1,5 @@
 // A window that slides over an input's text, whichever way it was saved: compressed, in UTF-16,
-// with a byte-order mark, with CRLF or CR line ends, or with colour codes.
+// with a byte-order mark, with CRLF or CR line ends, or with colour codes or a CI's timestamps.
 #pragma once
 
 #include "summarize/input/prefetch.h"
@@ -21,6 +21,7 @@ typedef struct {
     const char *fatal_signal; // that one of those lines reports; else NULL
     bool allows_bytes_after;  // BYTES_AFTER_GZIP is no error; whoever sets this must warn of it
     bool makes_spaces_plain;  // in lines, where text pasted from a web page has no-break spaces
+    bool drops_stamps;        // of a CI's log
     Str unread;               // the window; WINDOW_PADDING zero bytes follow it
 
     Arena arena;
@@ -31,7 +32,7 @@ typedef struct {
     Encoding encoding;
     uint32_t high_surrogate;
     char line_end;
-    bool started, has_escapes, may_have_no_break_spaces;
+    bool started, has_escapes, has_stamps, may_have_no_break_spaces;
     const char *failure;
 } Stream;
 
@@ -47,6 +48,8 @@ bool stream_fill(Stream *stream);
 // The first lines, cleaned as stream_line would, without consuming them. Only the last line of a
 // long input's head can be incomplete. A failure to read further is not reported yet.
 Str stream_head(Stream *stream, Arena *arena);
+// The same, of at least half that size. An earlier head is no longer valid.
+Str stream_long_head(Stream *stream, Arena *arena, size_t most_bytes);
 
 // The next line without its end or colour codes, valid until the stream is next used. Any failure
 // in the stream's error ends the lines, so a reader need not pass its own failures up.

@@ -75,25 +75,41 @@ static bool is_for_other_kind(const Gate *gate, Kind kind) {
            quantity->topic & (TOPIC_LATENCY | TOPIC_THROUGHPUT | TOPIC_ERRORS);
 }
 
+static bool is_on_plain_figure(const Gate *gate) {
+    return str_equal(gate->name, SIZE_BYTES.name) || str_equal(gate->name, PLAIN_VALUE.name);
+}
+
+// A list of results can mix times with sizes and counts, and a gate is for one kind of them.
+static bool is_for_other_unit(const Gate *gate, Givers givers, const Scope *scope) {
+    return givers.by_harness && !any_gives(scope->runs, gate) && !any_gives(scope->saved, gate) &&
+           (is_on_plain_figure(gate) || any_gives(scope->runs, &(Gate){.name = SIZE_BYTES.name}) ||
+            any_gives(scope->runs, &(Gate){.name = PLAIN_VALUE.name}));
+}
+
 static bool is_meant_for(const Rules *rules, const Gate *gate, Givers givers, const Scope *scope) {
     if (!has_data(scope->runs))
         return true;
     Kind kind = kind_of(scope);
     return !is_for_other_side(gate, givers, kind) &&
+           !(kind == KIND_HARNESS && is_for_other_unit(gate, givers, scope)) &&
            !(rules->benchmarks.len && is_for_other_kind(gate, kind) &&
              !any_gives(scope->runs, gate));
 }
 
-// Every process has CPU time, so where that is missing its gate stays, and says so. Some harnesses
-// give only elapsed time, which is then enough.
-static bool can_be_default(const Gate *gate, const Scope *scope) {
+// Every process has CPU time, so where that is missing its gate stays, and says so. Of a harness,
+// any figure that has a gate is enough.
+static bool can_be_default(const Rules *rules, const bool *is_covered, const Gate *gate,
+                           const Scope *scope) {
     if (any_gives(scope->runs, gate))
         return true;
-    const Gate on_elapsed = {.name = VALUES[VALUE_WALL_US_PER_REQ].name};
-    const Gate on_rate = {.name = VALUES[VALUE_RPS].name};
-    bool is_timed = kind_of(scope) == KIND_HARNESS &&
-                    (any_gives(scope->runs, &on_elapsed) || any_gives(scope->runs, &on_rate));
-    return gate_quantity(gate) == &CPU_COST && !is_timed;
+    bool is_gated = false;
+    for (size_t i = 0; i < rules->gates.len; i++) {
+        const Gate *other = &rules->gates.items[i];
+        const Quantity *quantity = gate_quantity(other);
+        is_gated |= is_covered[i] && any_gives(scope->runs, other) &&
+                    !(quantity && quantity->topic == TOPIC_ERRORS);
+    }
+    return gate_quantity(gate) == &CPU_COST && !(kind_of(scope) == KIND_HARNESS && is_gated);
 }
 
 bool gates_overlap(const Gate *a, const Gate *b) {
@@ -122,8 +138,8 @@ static const bool *cover(Arena *arena, const Rules *rules, Searcher *searcher, c
                             : is_meant_for(rules, &gates[i], givers[i], scope);
     for (size_t i = 0; i < rules->gates.len; i++)
         if (gates[i].is_default)
-            is_covered[i] &=
-                can_be_default(&gates[i], scope) && !is_replaced(rules, is_covered, &gates[i]);
+            is_covered[i] &= can_be_default(rules, is_covered, &gates[i], scope) &&
+                             !is_replaced(rules, is_covered, &gates[i]);
     return is_covered;
 }
 

@@ -1,6 +1,7 @@
 #include "summarize/judge/gates.h"
 
 #include "summarize/judge/evidence.h"
+#include "summarize/judge/rounding.h"
 
 static Unit limit_unit(const Gate *gate) {
     const Quantity *quantity = gate_quantity(gate);
@@ -44,6 +45,8 @@ static void add_outlook(GateResult *result, const Change *change) {
     if (is_tolerance(result->limit) && !is_within(result->limit, change->interval.value))
         target = 0;
     result->detectable = scale * detectable;
+    if (change->runs == 1)
+        result->reason = S("the tool's own spread is too wide to tell; record several runs");
     if (change->is_from_past)
         result->reason = S("the history's commits differ too much from each other to tell");
     result->runs_needed = runs_needed(change->estimate, change->confidence, change->runs,
@@ -249,10 +252,41 @@ static Design design_of(const Judge *judge, const GateResult *result, const Arm 
         design.past = reference->past;
         design.reference_counting_error = sample_counts_error(before->counts);
     }
+    if (result->gate->subject == SUBJECT_VALUE) {
+        design.arm_spread = stated_spread(result->arm, result->gate->name);
+        design.reference_spread =
+            stated_spread(reference ? reference : result->arm, result->gate->name);
+    }
     // No number of samples proves a share of zero, so such a limit asks only that none be seen.
     if (is_ceiling(result->limit) && result->limit.value == 0 && now->counts.hits == 0)
         design.arm_counting_error = design.reference_counting_error = 0;
     return design;
+}
+
+// A verdict must hold wherever, within their rounding, the true figures lie. Where the rounding
+// matters more than the noise, no number of runs would decide.
+static void heed_rounding(Arena *arena, GateResult *result, Unrounded now, Unrounded before,
+                          Design design) {
+    if (!now.is_rounded && !before.is_rounded)
+        return;
+    Limit limit = result->limit;
+    Change least = estimate_subject(arena, result, now.low, before.high, design),
+           most = estimate_subject(arena, result, now.high, before.low, design);
+    const Change *worst = is_ceiling(limit) ? &most : &least,
+                 *best = is_ceiling(limit) ? &least : &most,
+                 *contrary = result->verdict == VERDICT_FAIL ? best : worst;
+    bool was_decided = result->verdict != VERDICT_INCONCLUSIVE;
+    if (was_decided && decide(limit, contrary->interval) == result->verdict)
+        return;
+    bool spans_limit = (isnan(best->interval.value) || is_within(limit, best->interval.value)) &&
+                       (isnan(worst->interval.value) || !is_within(limit, worst->interval.value));
+    bool is_within_noise =
+        most.interval.value - least.interval.value <= result->most.high - result->most.low;
+    result->verdict = VERDICT_INCONCLUSIVE;
+    if (spans_limit && !is_within_noise && !limit.is_guard)
+        withhold_pass(result, S("the tool rounds or caps this figure too coarsely for the limit"));
+    else if (was_decided)
+        add_outlook(result, contrary);
 }
 
 static void judge_readings(Arena *arena, const Judge *judge, GateResult *result, size_t index) {
@@ -290,6 +324,10 @@ static void judge_readings(Arena *arena, const Judge *judge, GateResult *result,
         result->limit.value = widened_limit(gate, now.first->unit, least.from);
     conclude(result, &least, &most);
     heed_plain_failure(arena, result, &now, &least);
+    if (gate->subject == SUBJECT_VALUE)
+        heed_rounding(arena, result, unround(arena, result->arm, gate->name, now.low),
+                      unround(arena, reference ? reference : result->arm, gate->name, before.low),
+                      design);
     if (hinges_on_newest_commit(result, &most))
         withhold_pass(result, S("the history's newest commit stands apart, and the verdict depends "
                                 "on whether that lasts; measure that commit again, or the next"));

@@ -1,6 +1,7 @@
 #include "summarize/judge/suite.h"
 
 #include "summarize/capture/file_names.h"
+#include "summarize/measure/benchmark_names.h"
 
 static bool has_arm(RunSummaries runs, Str arm) {
     for (size_t i = 0; i < runs.len; i++)
@@ -185,6 +186,7 @@ Analysis *analyse(Arena *arena, const Settings *settings, RunSummaries runs, Run
     if ((saved.len && !check_runs(saved, error)) || !check_runs(runs, error))
         return NULL;
     const Rules *rules = settings->rules;
+    join_benchmarks(arena, &runs, &saved);
     Scopes scopes = group_by_scenario(arena, runs, saved);
     add_lost_benchmarks(arena, settings, &scopes);
     if (scopes.len > 1)

@@ -1,5 +1,7 @@
 #include "summarize/measure/benchmark.h"
 
+#include "base/private_text.h"
+#include "summarize/measure/benchmark_names.h"
 #include "summarize/source/source_text.h"
 
 const Input *harness_report(const Run *run) {
@@ -9,9 +11,8 @@ const Input *harness_report(const Run *run) {
     return NULL;
 }
 
-// `Parse` of Go's "store.Parse/size=8", and `test_parse` of pytest's "tests/a.py::test_parse[8]".
+// `Parse` of Go's "Parse/size=8", and `test_parse` of pytest's "test_parse[8]".
 static Str function_word(Str benchmark) {
-    cut(benchmark, ".py::", NULL, &benchmark);
     return defining_word(take_until(&benchmark, '/'));
 }
 
@@ -66,9 +67,34 @@ static void add_figure(RunSummary *summary, const Input *report, const Quantity 
         (Measurement){.quantity = quantity, .value = value, .file = report->path, .window_s = NAN});
 }
 
+// A rate is a cost too, as the time that one operation takes.
+static void add_time(RunSummary *summary, const Input *report) {
+    const Quantity *time = &VALUES[VALUE_WALL_US_PER_REQ];
+    double rate = report->values.of[VALUE_RPS];
+    add_figure(summary, report, time, report->values.of[VALUE_WALL_US_PER_REQ]);
+    summary_add(summary, (Measurement){time, 1e6 / rate, S(""), NAN});
+    add_figure(summary, report, &VALUES[VALUE_RPS], rate);
+}
+
+static Str why_no_cpu_time(Arena *arena, const Input *report) {
+    const Quantity *instead = &VALUES[VALUE_WALL_US_PER_REQ];
+    if (!isnan(counted(report->counters, &SIZE_BYTES)))
+        instead = &SIZE_BYTES;
+    if (!isnan(counted(report->counters, &PLAIN_VALUE)))
+        instead = &PLAIN_VALUE;
+    return format(arena, "the harness reports no CPU time; gate " NAME " instead",
+                  ARG(instead->name));
+}
+
 void measure_benchmark(RunSummary *summary, const Input *report) {
-    double cpu_us = counter_count(report->counters, COUNTER_CPU_US);
+    double cpu_us = counted(report->counters, &CPU_COST);
     summary->harness.exists = true;
+    summary->harness.naming = benchmark_naming_copy(
+        &summary->arena,
+        &(BenchmarkNaming){
+            summary->key.scenario,
+            without_private_parts(&summary->arena, input_fact(report, FACT_OF_IDENTITY)),
+            without_private_parts(&summary->arena, input_fact(report, FACT_OF_QUALIFIED_NAME))});
     if (cpu_us > 0) {
         add_figure(summary, report, &CPU_COST, cpu_us);
         summary->cpu_source = S("the harness's own CPU time");
@@ -79,14 +105,14 @@ void measure_benchmark(RunSummary *summary, const Input *report) {
         summary->harness.cpu_is_in_batch = true;
         summary->cost_problem = S("the harness gives one CPU time for all its repeats");
     } else {
-        summary->cost_problem =
-            S("the harness reports no CPU time; gate " CODE("wall_us_per_req") " instead");
+        summary->cost_problem = why_no_cpu_time(&summary->arena, report);
     }
-    add_figure(summary, report, &VALUES[VALUE_WALL_US_PER_REQ],
-               report->values.of[VALUE_WALL_US_PER_REQ]);
-    add_figure(summary, report, &VALUES[VALUE_RPS], report->values.of[VALUE_RPS]);
-    add_figure(summary, report, &ALLOCATED_BYTES,
-               counter_count(report->counters, COUNTER_ALLOC_BYTES));
-    add_figure(summary, report, &ALLOCATIONS, counter_count(report->counters, COUNTER_ALLOCS));
+    add_time(summary, report);
+    add_figure(summary, report, &VALUES[VALUE_RSS_PEAK_BYTES],
+               report->values.of[VALUE_RSS_PEAK_BYTES]);
+    static const Quantity *const others[] = {&ALLOCATED_BYTES, &ALLOCATIONS, &SIZE_BYTES,
+                                             &PLAIN_VALUE};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        add_figure(summary, report, others[i], counted(report->counters, others[i]));
     summary->harness.batch = str_copy(&summary->arena, input_fact(report, FACT_OF_BATCH));
 }

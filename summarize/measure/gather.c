@@ -28,11 +28,6 @@ static size_t count_of_kind(const Run *run, const InputKind *kind) {
     return count;
 }
 
-// The lowest is preferred. A run's own capture.txt outranks its arm's.
-static int standing(const Input *input) {
-    return input->kind->rank + input_is_inherited(input);
-}
-
 static bool inputs_agree(const Input *a, const Input *b, ValueId id) {
     double x = a->values.of[id], y = b->values.of[id];
     bool is_count = id == VALUE_REQUESTS || id == VALUE_ERRORS;
@@ -51,11 +46,11 @@ static const Input *choose_input(Gatherer *gatherer, Role role, ValueId id) {
         if (input->kind->several == SEVERAL_FOLLOW && count_of_kind(run, input->kind) == 1) {
             RUN_DOUBT(summary, DOUBT_READING, input->path,
                       "a running total needs a reading before and one after the load");
-        } else if (!best || standing(input) < standing(best)) {
+        } else if (!best || input_standing(input) < input_standing(best)) {
             best = input;
             rival = NULL;
-        } else if (standing(input) == standing(best) && input->kind->several == SEVERAL_COMPETE &&
-                   !inputs_agree(best, input, id)) {
+        } else if (input_standing(input) == input_standing(best) &&
+                   input->kind->several == SEVERAL_COMPETE && !inputs_agree(best, input, id)) {
             rival = input;
         }
     }
@@ -93,7 +88,7 @@ static void detect_load(Gatherer *gatherer) {
         if (id == VALUE_ERROR_PCT)
             continue; // it is worked out once the counts are settled
         const Input *source = choose_input(gatherer, ROLE_LOAD, id);
-        if (source && standing(source) == standing(load))
+        if (source && input_standing(source) == input_standing(load))
             set_value(&gatherer->values[id], source->values.of[id], source->path);
     }
     summary->facts[FACT_LOAD] =

@@ -1,7 +1,9 @@
 #include "summarize/measure/measure.h"
 
+#include "base/private_text.h"
 #include "base/timestamp.h"
 #include "summarize/measure/benchmark.h"
+#include "summarize/measure/figure_precision.h"
 #include "summarize/measure/run_costs.h"
 #include "summarize/measure/run_doubts.h"
 #include "summarize/measure/run_values.h"
@@ -76,6 +78,7 @@ static bool shows_run_happened(const Input *input) {
 static void read_provenance(RunSummary *summary, const Run *run) {
     Arena *arena = &summary->arena;
     summary->key = run_key_copy(arena, run->key);
+    summary->key.scenario = without_private_parts(arena, summary->key.scenario);
     summary->origin = str_copy(arena, run->origin);
     summary->recording = read_recording(arena, run);
     summary->paths_read = (Strs){NEW_ARRAY(arena, Str, run->inputs.len), 0, run->inputs.len};
@@ -86,8 +89,14 @@ static void read_provenance(RunSummary *summary, const Run *run) {
             PUSH(arena, &summary->paths_read, run_path_of(arena, run, input));
         adopt_doubts(summary, run, input);
     }
-    summary->facts[FACT_HOST] = str_copy(arena, run_fact(run, "host"));
-    summary->facts[FACT_COMMIT] = str_copy(arena, run_fact(run, "commit"));
+    static const char *const keys[FACT_COUNT] = {
+        [FACT_COMMIT] = "commit",     [FACT_HOST] = "host", [FACT_PROCESSOR] = FACT_OF_PROCESSOR,
+        [FACT_CLOCK] = FACT_OF_CLOCK, [FACT_CPUS] = "cpus", [FACT_PARAMETERS] = FACT_OF_PARAMETERS,
+        [FACT_MODE] = FACT_OF_MODE};
+    for (RunFact fact = 0; fact < FACT_COUNT; fact++)
+        if (keys[fact] && run_fact(run, keys[fact]).len)
+            summary->facts[fact] =
+                str_copy(arena, without_private_parts(arena, run_fact(run, keys[fact])));
     summary->time = parse_timestamp(run_fact(run, "time"));
 }
 
@@ -105,6 +114,7 @@ static bool measure_alone(const Settings *settings, Matcher *matcher, const Run 
                       .candidates = rank_profiles(&scratch, run)};
     read_provenance(summary, run);
     bool ok = measure_values(&study) && measure_profiles(&study);
+    attach_precision(summary, run);
     if (summary->recording->schedule == SCHEDULE_BOTH)
         borrow_solo_figures(summary);
     summary->readings = NEW_ARRAY(&summary->arena, Reading, settings->rules->gates.len);

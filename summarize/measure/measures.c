@@ -20,10 +20,31 @@ typedef struct {
     Ids series_of_name; // NO_ID if no measure wants it
 } Collector;
 
-static bool is_wanted(Collector *collector, Str name) {
-    uint32_t text = matcher_text(collector->matcher, name);
+static Str in_lower_case(Arena *arena, Str text) {
+    Text lower = {.arena = arena};
+    for (size_t i = 0; i < text.len; i++)
+        text_add_char(&lower, (char)(is_letter(text.data[i]) ? text.data[i] | 0x20 : text.data[i]));
+    return text_str(&lower);
+}
+
+// A column's heading may be in any letter case, as it may for `take`.
+static bool takes_series(Collector *collector, const Measure *measure, const SourceRule *source,
+                         Str name) {
+    Matcher *matcher = collector->matcher;
+    if (matcher_test(matcher, measure->pattern, matcher_text(matcher, name)))
+        return true;
+    if (source->name_column.len)
+        return false;
+    Str lower = in_lower_case(&collector->scratch, name);
+    if (measure->pattern->regex)
+        return matcher_test(matcher, measure->pattern, matcher_text(matcher, lower));
+    return str_find(lower, in_lower_case(&collector->scratch, measure->pattern->substring)) !=
+           NOT_FOUND;
+}
+
+static bool is_wanted(Collector *collector, const SourceRule *source, Str name) {
     EACH (const Measure, measure, collector->matcher->rules->measures)
-        if (matcher_test(collector->matcher, measure->pattern, text))
+        if (takes_series(collector, measure, source, name))
             return true;
     return false;
 }
@@ -32,7 +53,7 @@ static bool is_wanted(Collector *collector, Str name) {
 static Series *series_named(Collector *collector, const SourceRule *source, Str name) {
     uint32_t id = intern(&collector->scratch, &collector->names, name);
     if (id == collector->series_of_name.len) {
-        bool wanted = is_wanted(collector, name);
+        bool wanted = is_wanted(collector, source, name);
         PUSH(&collector->scratch, &collector->series_of_name,
              wanted ? (uint32_t)collector->series.len : NO_ID);
         if (wanted)
@@ -68,7 +89,7 @@ static bool collect_long(Collector *collector, const SourceRule *source, const I
         // An unquoted comma in the name of a counter that nobody wants does no harm.
         bool must_be_whole = row->width < sheet->headings.len;
         for (size_t i = 0; row->width > sheet->headings.len && i < row->width; i++)
-            must_be_whole |= is_wanted(collector, sheet_cell(sheet, row, i));
+            must_be_whole |= is_wanted(collector, source, sheet_cell(sheet, row, i));
         if (must_be_whole && !sheet_check_row(sheet, row, collector->error))
             return false;
         if (!add_reading(collector, series_named(collector, source, sheet_cell(sheet, row, names)),
@@ -146,8 +167,7 @@ static double reduce(Collector *collector, const Series *series, Reduction reduc
 static double measure_value(Collector *collector, const Measure *measure, const RunStudy *study) {
     double sum = NAN;
     EACH (const Series, series, collector->series) {
-        if (!series->values.len || !matcher_test(collector->matcher, measure->pattern,
-                                                 matcher_text(collector->matcher, series->name)))
+        if (!series->values.len || !takes_series(collector, measure, series->source, series->name))
             continue;
         sum = (isnan(sum) ? 0 : sum) + reduce(collector, series, measure->reduction);
     }

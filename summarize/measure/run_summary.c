@@ -1,5 +1,10 @@
 #include "summarize/measure/run_summary.h"
 
+#include "base/number.h"
+
+// Of two readings of one processor's clock.
+#define MOST_CLOCK_RATIO 1.05
+
 void summary_add(RunSummary *summary, Measurement measurement) {
     if (isfinite(measurement.value) &&
         !find_measurement(summary->measurements, measurement.quantity->name)) {
@@ -30,6 +35,9 @@ bool facts_agree(RunFact fact, Str a, Str b) {
     enum { SHORTEST_COMMIT = 7 };
     if (fact == FACT_CPU_SOURCE && is_task_clock(a) && is_task_clock(b))
         return true;
+    double x, y;
+    if (fact == FACT_CLOCK && take_double(&a, &x) && take_double(&b, &y))
+        return fmax(x, y) <= MOST_CLOCK_RATIO * fmin(x, y);
     Str shorter = a.len < b.len ? a : b, longer = a.len < b.len ? b : a;
     bool may_abbreviate = fact == FACT_COMMIT && shorter.len >= SHORTEST_COMMIT &&
                           is_word(str_first(str_from(longer, shorter.len)));

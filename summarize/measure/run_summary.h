@@ -40,9 +40,17 @@ typedef struct {
     Str missing;                // why there is no reading; empty if there is one
 } Reading;
 
+// The names of a harness's benchmark, each after that of any scenario that holds the harness.
+typedef struct {
+    Str shown;     // by its own file
+    Str identity;  // see BenchmarkId; empty in a snapshot of a release that kept none
+    Str qualified; // by the last part of its package's path; empty if the package is not known
+} BenchmarkNaming;
+
 // Zeroed for a run that is not from a benchmark harness.
 typedef struct {
     bool exists;
+    const BenchmarkNaming *naming;
     Str batch;            // equal for repeats that ran back to back; else empty
     bool cpu_is_in_batch; // the first of those repeats holds the CPU time of all
     // Where it times only its main thread: the CPU seconds of its process, and those that it timed.
@@ -50,12 +58,24 @@ typedef struct {
 } HarnessRun;
 
 // What runs should agree on.
-typedef enum { FACT_COMMIT, FACT_HOST, FACT_CPUS, FACT_LOAD, FACT_CPU_SOURCE, FACT_COUNT } RunFact;
+typedef enum {
+    FACT_COMMIT,
+    FACT_HOST,
+    FACT_PROCESSOR,
+    FACT_CLOCK,
+    FACT_CPUS,
+    FACT_LOAD,
+    FACT_PARAMETERS,
+    FACT_MODE,
+    FACT_CPU_SOURCE,
+    FACT_COUNT,
+} RunFact;
 
 // The FACT_CPU_SOURCE of a run of `profsum record`.
 #define RECORDED_CPU_SOURCE "profsum record"
 
-// A commit may be abbreviated, and `profsum record` counts the CPU time that perf stat does.
+// A commit may be abbreviated, a processor's clock wanders, and `profsum record` counts the CPU
+// time that perf stat does.
 bool facts_agree(RunFact fact, Str a, Str b);
 
 typedef struct {

@@ -14,6 +14,8 @@ typedef enum {
     DOUBT_MISSING_ARM,     // an arm left no data at all
     DOUBT_NOTHING_SERVED,  // the load completed no request
     DOUBT_FAILED_REQUESTS, // enough requests failed to change what the load costs
+    DOUBT_FAILED_CHECKS,   // as many responses failed the load's own checks
+    DOUBT_MODES,           // a tool measured different things in two arms
     DOUBT_IMPOSSIBLE,      // a figure cannot be true
     DOUBT_HIDDEN_LATENCY,  // the slowest responses are missing from a latency
     DOUBT_CPU_SOURCES,     // runs count CPU time in different ways
@@ -24,12 +26,11 @@ typedef enum {
     DOUBT_SHARED_CPU,      // CPU time from a shared CPU is used outside its round
 
     DOUBT_ERRORS,             // a few requests failed, or a report cannot show all that did
-    DOUBT_FAILED_CHECKS,      // the load's own checks of the responses failed
     DOUBT_DROPPED_ITERATIONS, // the load could not keep up its rate
     DOUBT_RESPONSE_SIZE,      // arms gave responses of different sizes
     DOUBT_OUTPUT,             // two builds of a program printed different things
     DOUBT_MIXED_COMMITS,      // an arm's runs are of several commits
-    DOUBT_SETUP,              // hosts, numbers of CPUs or loads differ
+    DOUBT_SETUP,              // hosts, processors, numbers of CPUs, loads or parameters differ
     DOUBT_MULTIPLEXED,        // a counter ran for part of the time, and was scaled up
     DOUBT_WINDOW,             // CPU time and load cover different stretches of time
     DOUBT_INCOMPLETE,         // samples or names are missing from a profile

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/unit.h"
+#include "summarize/model/precision.h"
 
 // What a quantity tells of. A doubt touches some topics and leaves the others alone.
 typedef enum {
@@ -62,8 +63,9 @@ typedef struct {
 typedef struct {
     const Quantity *quantity;
     double value;
-    Str file;        // that gave it; empty if it was worked out
-    double window_s; // the time that it covers; NaN if that is the load's
+    Str file;                   // that gave it; empty if it was worked out
+    double window_s;            // the time that it covers; NaN if that is the load's
+    const Precision *precision; // NULL unless its tool rounded it, or stated its spread
 } Measurement;
 
 typedef VEC(Measurement) Measurements;

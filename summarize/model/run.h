@@ -42,30 +42,50 @@ typedef struct {
 
 typedef VEC(Counter) Counters;
 
-// The counters of a harness, which are for one request already.
-#define COUNTER_CPU_US "cpu_us"
-#define COUNTER_ALLOC_BYTES "alloc_bytes"
-#define COUNTER_ALLOCS "allocs"
-
-// One independent measurement of a benchmark.
-typedef struct {
-    Values values;
-    Counters counters;
-    Doubts doubts;
-} Repeat;
-
-// One of several workloads that a file reports on.
-typedef struct {
-    Str name;
-    VEC(Repeat) repeats;
-    size_t unlisted_repeats; // that the file has averaged into those that it lists
-} Benchmark;
-
 // Provenance, such as "host", "commit", "load" or "trigger".
 typedef struct {
     Str key, value;
 } Fact;
 
+typedef VEC(Fact) InputFacts;
+
+// One independent measurement of a benchmark.
+typedef struct {
+    Values values;
+    Counters counters;
+    Precisions precisions;
+    Doubts doubts;
+} Repeat;
+
+// What tells a benchmark from every other, whatever else its file holds. Joined in order, the
+// three parts make its identity.
+typedef struct {
+    Str package; // with what parts it from the name, as in "com.shop."; empty if not known
+    Str name;    // the harness's own, with its parameters
+    Str variant; // such as Go's "-8"; shown only where another benchmark differs in nothing else
+} BenchmarkId;
+
+// One of several workloads that a file reports on.
+typedef struct {
+    Str name; // as it is shown: no longer than its file needs
+    BenchmarkId id;
+    InputFacts facts; // that outrank its file's
+    VEC(Repeat) repeats;
+    size_t unlisted_repeats; // that the file has averaged into those that it lists
+    size_t namesakes;        // for a reader: how many benchmarks have had this identity
+} Benchmark;
+
+// The keys of facts in which arms should agree, beside "host", "cpus" and "load". Figures of
+// different modes, such as the time of one call and that of a batch, do not compare at all.
+#define FACT_OF_PROCESSOR "processor"
+#define FACT_OF_CLOCK "clock_mhz"
+#define FACT_OF_PARAMETERS "parameters"
+#define FACT_OF_MODE "mode"
+// The keys of a benchmark's identity, and of its name with its package; see BenchmarkNaming.
+#define FACT_OF_IDENTITY "identity"
+#define FACT_OF_QUALIFIED_NAME "qualified_name"
+// The key of a fact of a report that was found far into a log.
+#define FACT_OF_LOG_LINES "log_lines"
 // The key of a fact that is equal for repeats that a harness ran back to back.
 #define FACT_OF_BATCH "batch"
 // The key of a fact of a report that has one CPU time for all repeats, which the first holds.
@@ -97,12 +117,13 @@ typedef struct {
     Sheet *sheet;
     Values values;
     Counters counters;
-    VEC(Fact) facts;
+    Precisions precisions;
+    InputFacts facts;
     Doubts doubts;
     Str problem; // why a stranger was not read
     // Only until capture/records.h has made a run of each repeat.
     VEC(Benchmark) benchmarks;
-    Interner benchmark_names;
+    Interner benchmark_names; // their identities while the file is read, and then their names
 } Input;
 
 typedef struct {
@@ -122,6 +143,10 @@ static inline bool input_is_inherited(const Input *input) {
     return str_starts(input->path, "../");
 }
 
+// Among inputs of one role, the lowest is preferred. A run's own capture.txt outranks its arm's,
+// and a tool's own file outranks a copy of it in a long log.
+int input_standing(const Input *input);
+
 // The fact that names a CPU metric of which only the program's own code was sampled.
 #define USER_ONLY_FACT "user_only"
 
@@ -133,6 +158,7 @@ Str input_fact(const Input *input, const char *key);
 // The run's own capture.txt outranks its arm's, and that outranks what tools say.
 Str run_fact(const Run *run, const char *key);
 // Copies the value. An empty one is no fact, and a key keeps its first value.
+void facts_add(Arena *arena, InputFacts *facts, const char *key, Str value);
 void input_add_fact(Arena *arena, Input *input, const char *key, Str value);
 
 // Whether the run is of a recording whose rounds may have solo runs too.
@@ -144,14 +170,22 @@ static inline bool is_solo_input(const Run *run, const Input *input) {
 
 // NULL if the input has none of that name.
 Benchmark *input_benchmark(const Input *input, Str name);
-// Adds a repeat without values, and its benchmark if that is new. Valid until the next is added.
-Repeat *input_add_repeat(Arena *arena, Input *input, Str benchmark);
+// Finds the benchmark, or adds it, while its file is read. Valid until the next is added.
+Benchmark *input_add_benchmark(Arena *arena, Input *input, BenchmarkId id);
+// Adds a repeat without values. Valid until the next is added.
+Repeat *benchmark_add_repeat(Arena *arena, Benchmark *benchmark);
 
 // One repeat that stands for all: each figure's mean where it is given, but the sum of the errors.
+// It has the coarsest rounding of any, and a stated spread only if there is one repeat.
 Repeat benchmark_mean(Arena *arena, const Benchmark *benchmark);
 
 // NaN if there is no such counter.
-double counter_count(Counters counters, const char *name);
+double counter_count(Counters counters, Str name);
+// What of a harness's figures is not among the values is a counter, and for one request already.
+// This is its name.
+Str harness_counter(const Quantity *quantity);
+// NaN if there is no counter of that quantity.
+double counted(Counters counters, const Quantity *quantity);
 
 // The input's path as the user would type it.
 Str run_path_of(Arena *arena, const Run *run, const Input *input);

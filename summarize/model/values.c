@@ -103,6 +103,13 @@ const Quantity ALLOCATIONS = {NAMED("allocs_per_req", "Allocations per request")
                               .claim = {"makes", "more allocations", "fewer allocations"},
                               .after_unit = " allocations"};
 
+const Quantity SIZE_BYTES = {
+    NAMED("size_bytes", "Size"), OF_LOAD(DECIMALS_TO_SUIT), .unit = UNIT_BYTES,
+    .topic = TOPIC_MEMORY,       .words = "size",           .claim = {"is", "larger", "smaller"}};
+const Quantity PLAIN_VALUE = {NAMED("value", "Value"), OF_LOAD(DECIMALS_TO_SUIT),
+                              .topic = TOPIC_COUNTERS, .words = "value",
+                              .claim = {"has", "higher value", "lower value", .has_article = true}};
+
 Values values_missing(void) {
     Values values;
     for (size_t i = 0; i < VALUE_COUNT; i++)

@@ -33,6 +33,8 @@ extern const Quantity CPU_COST, CORRECTED_CPU_COST, UNRESOLVED;
 
 // What a harness counts. They are not built in, since a `measure` may give the same names.
 extern const Quantity ALLOCATED_BYTES, ALLOCATIONS;
+// A benchmark's figure that is neither a time nor a rate: a size, or one in any other unit.
+extern const Quantity SIZE_BYTES, PLAIN_VALUE;
 
 // Stands in for `cpu_s`, under the same name, where that is the cost since nothing counts requests.
 extern const Quantity CPU_PER_RUN;

@@ -38,7 +38,7 @@ static Str missing_paths(Session *session, Str log) {
     Text text = {.arena = arena};
     for (size_t i = 0; i < min_size(paths.len, MOST_PATHS); i++)
         text_add_item(&text, ", ", printable(arena, shell_quoted(arena, paths.items[i])));
-    return without_log_commands(arena, text_str(&text));
+    return text_str(&text);
 }
 
 Str advise_on_failure(Session *session) {

@@ -18,7 +18,7 @@ static bool find_repository(Session *session) {
     Trees *trees = &session->trees;
     Str outside = S("--against needs a git working tree with a commit");
     Str index = str_copy(arena, str(getenv("GIT_INDEX_FILE")));
-    Str top = git_line(arena, GIT("rev-parse", "--show-toplevel"));
+    Str top = git_top(arena);
     Str git_dir = git_line(arena, GIT("rev-parse", "--absolute-git-dir"));
     bool is_top_given = getenv("GIT_WORK_TREE") != NULL;
     for (size_t i = 0; i < COUNT_OF(variables); i++)

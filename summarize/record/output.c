@@ -11,53 +11,22 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// A report shows what it is within so many bytes.
-enum { REPORT_HEAD_BYTES = 4 << 10, WINDOW_BYTES = 256 << 10 };
-
 static const char *file_in(Arena *arena, const Trial *trial, const char *name) {
     return path_join(arena, trial->folder, str(name)).data;
-}
-
-// NULL unless a harness's report begins here.
-static const Format *report_at(Str text) {
-    Str line = first_line(text);
-    bool is_whole_object = str_first(line) == '{' && str_last(line) == '}';
-    if (!line.len || is_space(line.data[0]))
-        return NULL;
-    return format_at(ROLE_HARNESS, is_whole_object ? line : str_head(text, REPORT_HEAD_BYTES));
-}
-
-// From the first line of a harness's report to the end; empty if there is none.
-static Str find_report(Arena *arena, Stream *log) {
-    Text window = {.arena = arena};
-    for (bool has_more = true; has_more;) {
-        has_more = stream_add_lines(log, &window, WINDOW_BYTES) && window.len > WINDOW_BYTES;
-        Str rest = text_str(&window);
-        size_t ahead = has_more ? REPORT_HEAD_BYTES : 0;
-        while (rest.len > ahead && !report_at(rest))
-            take_until(&rest, '\n');
-        if (rest.len)
-            memmove(window.items, rest.data, rest.len);
-        window.len = rest.len;
-        if (rest.len > ahead) {
-            stream_add_lines(log, &window, SIZE_MAX);
-            break;
-        }
-    }
-    return text_str(&window);
 }
 
 // A JSON document ends by itself, and more may follow it. Any other report takes all the rest, as
 // does a broken one.
 static Str take_report(Str *text) {
     const char *end = NULL;
-    cJSON *tree = report_at(*text)->read_tree
+    const Format *format = report_at(*text, false);
+    cJSON *tree = format && format->read_tree
                       ? cJSON_ParseWithLengthOpts(text->data, text->len, &end, false)
                       : NULL;
     Str report = tree ? str_head(*text, (size_t)(end - text->data)) : *text;
     cJSON_Delete(tree);
     *text = str_from(*text, report.len);
-    while (text->len && !report_at(*text))
+    while (text->len && !report_at(*text, false))
         take_until(text, '\n');
     return report;
 }
@@ -67,8 +36,8 @@ static bool keep_printed_report(Arena *arena, const Trial *trial, Error *error) 
     Str rest = S("");
     for (size_t i = 0; i < COUNT_OF(logs) && !rest.len; i++) {
         Stream log;
-        if (stream_open(&log, file_in(arena, trial, logs[i]), NULL))
-            rest = find_report(arena, &log);
+        if (stream_open(&log, file_in(arena, trial, logs[i]), NULL) && find_harness_report(&log))
+            stream_rest_as_lines(&log, arena, &rest);
         stream_close(&log);
     }
     for (size_t number = 1; rest.len; number++) {

@@ -177,5 +177,5 @@ Str log_tail(Arena *arena, const char *path) {
         // The bar keeps a CI runner from taking a line that begins with "::" for a command.
         text_printf(&tail, "  | %.*s\n", ARG(printable(arena, text_str(&line))));
     }
-    return without_log_commands(arena, text_str(&tail));
+    return text_str(&tail);
 }

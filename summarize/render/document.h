@@ -99,6 +99,7 @@ struct Document {
     Checks checks;
     Json *json; // NULL unless asked for
     bool wants_charts;
+    bool is_report;      // on runs or commits, and so meant for other people than its maker
     size_t longest_name; // in characters, for tables; 0 for no limit
 };
 

@@ -87,8 +87,8 @@ Str json_write(Arena *arena, const Json *json, bool is_indented) {
     if (!printed)
         out_of_memory();
     Text text = {.arena = arena};
-    // A CI runner obeys "##[" anywhere in its log; the escape reads back the same.
-    text_add_replacing(&text, str(printed), "##[", "#\\u0023[");
+    text_add(&text,
+             break_log_commands(arena, str(printed), "#\\u0023")); // which reads back the same
     text_add_char(&text, '\n');
     cJSON_free(printed);
     return text_str(&text);

@@ -2,11 +2,11 @@
 
 #include <wchar.h>
 
-enum { BAR_COLUMNS = 12, ELLIPSIS = 0x2026, FIRST_WIDE = 0x1100 };
+enum { BAR_COLUMNS = 12, ELLIPSIS = 0x2026, ZERO_WIDTH_SPACE = 0x200b, FIRST_WIDE = 0x1100 };
 
 // A character of unknown width counts as wide if it may be, so that its line still fits.
 static uint8_t width_of(const Screen *screen, uint32_t code_point) {
-    int width = -1;
+    int width = code_point == ZERO_WIDTH_SPACE ? 0 : -1;
     if (code_point > '~' && screen->utf8) {
         locale_t previous = uselocale(screen->utf8);
         width = wcwidth((wchar_t)code_point);
@@ -18,7 +18,10 @@ static uint8_t width_of(const Screen *screen, uint32_t code_point) {
 }
 
 static void add_text(const Screen *screen, Line *line, Str text, Glyph style) {
-    for (Str rest = printable(screen->arena, text); rest.len;) {
+    text = without_log_commands(screen->arena, printable(screen->arena, text));
+    if (!line->len && str_starts(trim_start(text), "::")) // a command to GitHub's runner
+        text = format(screen->arena, "\u200b%.*s", ARG(text));
+    for (Str rest = text; rest.len;) {
         style.code_point = take_code_point(&rest);
         style.width = width_of(screen, style.code_point);
         PUSH(screen->arena, line, style);

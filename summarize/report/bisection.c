@@ -163,6 +163,7 @@ static void add_ends(Document *document, const Bisection *bisection) {
 void report_bisection(Document *document, const Bisection *bisection) {
     static const char *const lists[] = {
         [SPAN_CULPRIT] = "culprits", [SPAN_CREEP] = "creeps", [SPAN_UNDECIDED] = "undecided"};
+    document->is_report = true;
     Arena *arena = document->arena;
     Verdict verdict = bisection_verdict(bisection);
     Str headline =

@@ -194,6 +194,7 @@ static void add_warnings(Document *document, const History *history) {
 }
 
 void report_history(Document *document, const History *history, double least_pct) {
+    document->is_report = true;
     Found told = add_headline(document, history, least_pct);
     add_changes(document, history);
     add_bisect_commands(document, history);

@@ -1,5 +1,6 @@
 #include "summarize/report/inspect.h"
 
+#include "base/private_text.h"
 #include "summarize/measure/profile_choice.h"
 #include "summarize/measure/threads.h"
 #include "summarize/report/doubts.h"
@@ -45,25 +46,26 @@ static void add_properties(Document *document, const Input *input) {
 }
 
 static void add_benchmarks(Document *document, const Input *input) {
-    static const char *const counters[] = {COUNTER_CPU_US, COUNTER_ALLOC_BYTES, COUNTER_ALLOCS};
+    static const Quantity *const counters[] = {&CPU_COST, &ALLOCATED_BYTES, &ALLOCATIONS,
+                                               &SIZE_BYTES, &PLAIN_VALUE};
     Table *table =
         document_listing(document, "benchmarks", S(""),
                          HEADINGS("Benchmark", "Repeats", "Errors", "Elapsed us/req", "Requests/s",
-                                  "CPU us/req", "Alloc B/req", "Allocs/req"));
+                                  "CPU us/req", "Alloc B/req", "Allocs/req", "Size", "Value"));
     EACH (const Benchmark, benchmark, input->benchmarks) {
         double repeats = (double)(benchmark->repeats.len + benchmark->unlisted_repeats);
         Repeat overall = benchmark_mean(document->arena, benchmark);
         Values means = overall.values;
-        table_put(table, "name", name_cell(benchmark->name));
+        table_put(table, "name", name_cell(without_credentials(document->arena, benchmark->name)));
         table_put(table, "repeats", raw_cell(repeats));
         table_add(table, raw_cell(means.of[VALUE_ERRORS]));
         table_add(table, raw_cell(means.of[VALUE_WALL_US_PER_REQ]));
         table_add(table, raw_cell(means.of[VALUE_RPS]));
         Json *values = json_add_values(table->object, &means);
         for (size_t i = 0; i < COUNT_OF(counters); i++) {
-            double mean = counter_count(overall.counters, counters[i]);
+            double mean = counted(overall.counters, counters[i]);
             table_add(table, raw_cell(mean));
-            json_add_number(values, format(document->arena, "%s_per_req", counters[i]).data, mean);
+            json_add_number(values, counters[i]->name.data, mean);
         }
     }
 }

@@ -1,5 +1,9 @@
 #include "summarize/report/story.h"
 
+static double worsening_pct(const QuantityChange *cost) {
+    return (cost->quantity->better == BETTER_HIGHER ? -1 : 1) * cost->relative.interval.value;
+}
+
 static const Comparison *leading_comparison(const Analysis *analysis, const GateResult *deciding) {
     if (deciding && deciding->comparison)
         return deciding->comparison;
@@ -8,9 +12,8 @@ static const Comparison *leading_comparison(const Analysis *analysis, const Gate
         const Comparison *comparison = analysis->comparisons.items[i];
         if (deciding && analysis->verdict != VERDICT_PASS && comparison->arm != deciding->arm)
             continue;
-        if (!leading ||
-            (comparison->cost && (!leading->cost || comparison->cost->relative.interval.value >
-                                                        leading->cost->relative.interval.value)))
+        if (!leading || (comparison->cost && (!leading->cost || worsening_pct(comparison->cost) >
+                                                                    worsening_pct(leading->cost))))
             leading = comparison;
     }
     return leading;

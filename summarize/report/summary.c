@@ -196,6 +196,7 @@ static void leave_to_templates(Document *document, const char *name) {
 
 void report_summary(Document *document, const Analysis *analysis, bool is_strict) {
     Arena *arena = document->arena;
+    document->is_report = true;
     VerdictTables tables = report_verdict(document, analysis, is_strict);
     document_add(document, BLOCK_VALUE, "version", text_cell(S(PROFSUM_VERSION)));
     json_add_text(document->json, "verdict", str(VERDICT_NAMES[analysis->verdict]));

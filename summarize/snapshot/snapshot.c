@@ -29,6 +29,28 @@ static Counter read_counter(Reader *reader, JsonScan *json) {
     return counter;
 }
 
+static double read_bound(JsonScan *json) {
+    double bound = json_number(json);
+    return bound >= 0 ? bound : INFINITY;
+}
+
+static Precision read_precision(Reader *reader, JsonScan *json) {
+    Precision precision = {0};
+    Str key;
+    for (json_object(json); json_member(json, &key);)
+        if (str_is(key, "quantity"))
+            precision.quantity = read_string(reader, json);
+        else if (str_is(key, "below"))
+            precision.rounding.below = read_bound(json);
+        else if (str_is(key, "above"))
+            precision.rounding.above = read_bound(json);
+        else if (str_is(key, "standard_error"))
+            precision.spread.standard_error = json_number(json);
+        else if (str_is(key, "samples"))
+            precision.spread.samples = json_number(json);
+    return precision;
+}
+
 static void read_facts(Reader *reader, JsonScan *json, Input *input) {
     Str key;
     for (json_object(json); json_member(json, &key);)
@@ -141,6 +163,9 @@ static Input read_input(Reader *reader, JsonScan *json) {
         else if (str_is(key, "counters"))
             for (json_array(json); json_element(json);)
                 PUSH(reader->arena, &input.counters, read_counter(reader, json));
+        else if (str_is(key, "precisions"))
+            for (json_array(json); json_element(json);)
+                PUSH(reader->arena, &input.precisions, read_precision(reader, json));
         else if (str_is(key, "facts"))
             read_facts(reader, json, &input);
         else if (str_is(key, "doubts") || str_is(key, "notes"))

@@ -21,7 +21,8 @@ typedef struct {
 // Reads a listed file again, with one run in memory at a time.
 bool snapshot_visit(const char *path, const SnapshotVisitor *visitor, Error *error);
 
-// One run's JSON, so that a run can be freed before the next is read.
-Str snapshot_run_json(Arena *arena, const Run *run);
+// One run's JSON, so that a run can be freed before the next is read. It has no credentials and no
+// home directories, and its profiles' paths are relative to `top`, which may be empty.
+Str snapshot_run_json(Arena *arena, const Run *run, Str top);
 // The whole gzipped file. `trigger` is the tag that chose Callgrind's parts; "" if none did.
 Str snapshot_file(Arena *arena, Strs run_jsons, Str trigger);

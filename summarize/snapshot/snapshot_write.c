@@ -1,6 +1,8 @@
 // Written as text and not through a cJSON tree, which would take fifteen times the memory.
 #include "summarize/snapshot/snapshot.h"
 
+#include "base/private_text.h"
+
 #include <math.h>
 
 static void separate(Text *out) {
@@ -10,6 +12,8 @@ static void separate(Text *out) {
 
 // Bytes that are not UTF-8 are kept as they are, so that names read back the same.
 static void put_string(Text *out, Str text) {
+    SCRATCH(scratch);
+    text = without_private_parts(&scratch, text);
     separate(out);
     text_add_char(out, '"');
     for (size_t i = 0; i < text.len; i++) {
@@ -98,6 +102,28 @@ static void put_locations(Text *out, const Profile *profile) {
     text_add_char(out, ']');
 }
 
+// Names that become equal are one name then, so the profile is built again if any changes.
+static const Profile *with_public_names(Arena *arena, const Profile *profile, Str top) {
+    Profile renamed = *profile;
+    Strs *lists[] = {&renamed.names.strings, &renamed.threads.strings};
+    bool has_changed = false;
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        lists[i]->items = arena_copy(arena, lists[i]->items, lists[i]->len, sizeof(Str));
+        EACH (Str, name, *lists[i]) {
+            Str public = publishable(arena, top, *name);
+            has_changed |= !str_equal(public, *name);
+            *name = public;
+        }
+    }
+    if (!has_changed)
+        return profile;
+    Profile *copy = profile_new(arena, profile->has_stacks);
+    profile_merge(copy, &renamed);
+    copy->sample_count = profile->sample_count;
+    copy->window_s = profile->window_s;
+    return copy;
+}
+
 static void put_profile(Text *out, const Profile *profile) {
     begin(out, "profile", "{");
     begin(out, "has_stacks", profile->has_stacks ? "true" : "false");
@@ -164,6 +190,20 @@ static void put_measurements(Text *out, const Input *input) {
     text_add_char(out, ']');
 }
 
+// An infinite bound is written as null.
+static void put_precisions(Text *out, Precisions precisions) {
+    begin(out, "precisions", "[");
+    EACH (const Precision, precision, precisions) {
+        put_string(member(begin(out, NULL, "{"), "quantity"), precision->quantity);
+        put_number(member(out, "below"), precision->rounding.below);
+        put_number(member(out, "above"), precision->rounding.above);
+        put_number(member(out, "standard_error"), precision->spread.standard_error);
+        put_number(member(out, "samples"), precision->spread.samples);
+        text_add_char(out, '}');
+    }
+    text_add_char(out, ']');
+}
+
 static void put_doubts(Text *out, Doubts doubts) {
     begin(out, "doubts", "[");
     EACH (const Doubt, doubt, doubts) {
@@ -178,11 +218,17 @@ static void put_doubts(Text *out, Doubts doubts) {
     text_add_char(out, ']');
 }
 
-static void put_input(Text *out, const Input *input) {
+// Any file may lie in a run, so what an unknown one begins with is left out.
+static void put_input(Text *out, const Input *input, Str top) {
+    SCRATCH(scratch);
+    Str problem = input->problem;
+    cut(problem, BEGINNING_QUOTED, &problem, NULL);
     put_string(member(begin(out, NULL, "{"), "path"), input->path);
     put_string(member(out, "format"), str(input->kind->name));
-    put_string(member(out, "problem"), input->problem);
+    put_string(member(out, "problem"), problem);
     put_measurements(out, input);
+    if (input->precisions.len)
+        put_precisions(out, input->precisions);
     begin(out, "facts", "{");
     EACH (const Fact, fact, input->facts) {
         put_string(out, fact->key);
@@ -194,11 +240,11 @@ static void put_input(Text *out, const Input *input) {
     if (input->sheet)
         put_sheet(out, input->sheet);
     if (input->profile)
-        put_profile(out, input->profile);
+        put_profile(out, with_public_names(&scratch, input->profile, top));
     text_add_char(out, '}');
 }
 
-Str snapshot_run_json(Arena *arena, const Run *run) {
+Str snapshot_run_json(Arena *arena, const Run *run, Str top) {
     Text out = {.arena = arena};
     put_string(member(begin(&out, NULL, "{"), "arm"), run->key.arm);
     put_string(member(&out, "scenario"), run->key.scenario);
@@ -206,7 +252,7 @@ Str snapshot_run_json(Arena *arena, const Run *run) {
     put_doubts(&out, run->doubts);
     begin(&out, "inputs", "[");
     EACH (const Input, input, run->inputs)
-        put_input(&out, input);
+        put_input(&out, input, top);
     text_add(&out, S("]}"));
     return text_str(&out);
 }

@@ -19,8 +19,7 @@ Revision find_revision(Arena *arena, Str recorded) {
     cut_last(recorded, "-g", NULL, &recorded); // as `git describe` writes it
     if (!is_commit_id(recorded))
         return (Revision){0};
-    const char *wanted = format(arena, "%.*s^{commit}", ARG(recorded)).data;
-    revision.commit = git_line(arena, GIT("rev-parse", "--verify", "--quiet", wanted));
+    revision.commit = git_commit_named(arena, recorded);
     if (!is_commit_id(revision.commit))
         return (Revision){0};
     if (revision.is_dirty &&
@@ -64,7 +63,7 @@ Str revision_text(Arena *arena, Revision revision, Str path) {
         git_output(arena, GIT("cat-file", "blob", object.data), &text);
         return text;
     }
-    Str top = git_line(arena, GIT("rev-parse", "--show-toplevel"));
+    Str top = git_top(arena);
     const char *whole = format(arena, "%.*s/%.*s", ARG(top), ARG(path)).data;
     bool ok = top.len && path_kind(whole) == PATH_FILE && read_text_file(arena, whole, &text, NULL);
     return ok ? text : S("");

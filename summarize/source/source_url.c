@@ -1,8 +1,11 @@
 #include "summarize/source/source_url.h"
 
+#include "base/private_text.h"
+
 bool parse_source_url(Arena *arena, Str given, Str *pattern, Error *error) {
     if (!str_starts(given, "https://") && !str_starts(given, "http://"))
         return FAIL(error, "--source-url must begin with https:// or http://");
+    given = without_credentials(arena, given);
     if (!str_has(given, "{")) {
         take_suffix(&given, "/");
         take_suffix(&given, ".git");

@@ -27,6 +27,7 @@ as_zstd() { zstd -q; }
 as_two_frames() { head -c 50 plain | zstd -q && tail -c +51 plain | zstd -q; }
 as_skippable_frame() { printf 'P*M\030\002\0\0\0ab' && zstd -q; }
 as_after_noise() { printf '+ ./bench.sh --fast\n##[group]Run the benchmark\n' && cat; }
+as_stamped() { sed 's/^/2026-06-07T07:39:58.2348128Z /'; }
 as_padded() { cat && printf ' \n\n'; }
 
 # cut_in_word SIZE: the file up to about that size. A cut between lines cannot always be seen.
@@ -47,6 +48,7 @@ for file in "$formats"/*/*; do
     *.json.gz | *.cpuprofile.gz) forms='crlf bom powershell big_endian after_noise padded' ;;
     *) forms='crlf bom powershell big_endian coloured after_noise padded' ;;
     esac
+    case $name in go-bench/* | libtest/* | catch2/* | *-text/* | wrk/* | perf-stat/*) forms="$forms stamped" ;; esac
     clean=$(result <plain)
     expect "$name is read" 0 "$("$PROFSUM" inspect plain >/dev/null; echo $?)"
     for form in $forms gzip two_members zstd two_frames skippable_frame; do

@@ -150,7 +150,7 @@ ends 3
 check 'keeps the gate from passing' cpu_mismatch "$(doubts)"
 
 scenario 'a harness that ran for longer'
-record --arm 'baseline=burn; benchmark 2 89' --arm 'candidate=burn; burn; benchmark 2 140' --runs 2 --no-profile --gate "$gate" --format json
+record --arm 'baseline=burn; benchmark 2.00 89' --arm 'candidate=burn; burn; benchmark 2.00 140' --runs 2 --no-profile --gate "$gate" --format json
 ends 0
 check 'accounts for that, with its trial iterations' '' "$(doubts)"
 

@@ -131,8 +131,8 @@ DEFINE_TEST(the_order_of_parts_changes_nothing) {
 DEFINE_TEST(a_snapshot_reports_the_same_as_its_source) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         Input input = input_of(random_samples(&(Random){seed}));
-        Str run =
-            snapshot_run_json(test_arena(), &(Run){.key.arm = S("arm"), .inputs = {&input, 1, 1}});
+        Str run = snapshot_run_json(test_arena(),
+                                    &(Run){.key.arm = S("arm"), .inputs = {&input, 1, 1}}, S(""));
         Str file = snapshot_file(test_arena(), (Strs){&run, 1, 1}, S(""));
         Loaded loaded;
         assert_true(load_bytes(test_arena(), S("snapshot"), file, S(""), &loaded, &(Error){0}));

@@ -1,5 +1,4 @@
-// criterion: a benchmark's estimates.json, and its console. Its samples share a process, and so are
-// one repeat.
+// criterion's estimates.json. A benchmark's samples share a process, and so are one repeat.
 #include "base/file.h"
 #include "summarize/formats/harness/repeats.h"
 
@@ -34,8 +33,9 @@ static bool read_estimate(Reader *reader, const cJSON *estimates) {
     Str name = reader->stream->path;
     if (!reader->options.search.is_sealed && !read_name(reader, &name))
         return false;
-    add_repeat(reader, name)->values.of[VALUE_WALL_US_PER_REQ] = ns / 1e3;
-    return check_benchmarks(reader);
+    set_figure(reader, add_repeat(reader, (BenchmarkId){.name = name}), ELAPSED_TIME,
+               (Figure){ns / 1e3});
+    return finish_benchmarks(reader);
 }
 
 static bool read_estimates(Reader *reader) {
@@ -44,78 +44,6 @@ static bool read_estimates(Reader *reader) {
     return reader_json_tree(reader, read_estimate);
 }
 
-// The middle figure of "ID time: [low estimate high]"; NaN for any other line, and for a change.
-static double parse_time_us(Str line, Str *name) {
-    Str figures;
-    if (!cut_last(line, "time:", name, &figures) || !take_label(figures, "[", &figures) ||
-        !take_suffix(&figures, "]"))
-        return NAN;
-    double times[3];
-    for (size_t i = 0; i < COUNT_OF(times); i++) {
-        if (!parse_double(take_word(&figures), &times[i]))
-            return NAN;
-        times[i] *= microseconds_per(take_word(&figures));
-    }
-    *name = trim(*name);
-    return times[1];
-}
-
-// "" unless the line says that a benchmark has begun.
-static Str begun_benchmark(Str line) {
-    Str name;
-    if (take_prefix(&line, "Benchmarking ") && cut_last(line, ": Warming up for ", &name, NULL))
-        return name;
-    return S("");
-}
-
-static bool sniff_console(Str head) {
-    Str name, line = take_until(&head, '\n');
-    // cargo first lists the crate's tests, of which there can be any number.
-    // Progress alone is the standard error of a run whose results went elsewhere.
-    if ((str_starts(line, "running ") && str_ends(line, " tests")) || begun_benchmark(line).len)
-        return str_has(head, " time:   [");
-    return !isnan(parse_time_us(line, &name)) ||
-           (!isnan(parse_time_us(first_line(head), &name)) && !name.len);
-}
-
-static bool read_console(Reader *reader) {
-    Str text, previous = S(""), begun = S("");
-    if (!stream_rest_as_lines(reader->stream, &reader->scratch, &text))
-        return false;
-    while (text.len) {
-        Str name = S(""), line = trim_end(take_until(&text, '\n'));
-        double time_us = parse_time_us(line, &name);
-        if (!isnan(time_us)) {
-            add_repeat(reader, name.len ? name : previous)->values.of[VALUE_WALL_US_PER_REQ] =
-                time_us;
-            begun = S("");
-        } else if (begun_benchmark(line).len) {
-            if (begun.len)
-                add_failure(reader, begun, S(""));
-            begun = begun_benchmark(line);
-        } else if (str_starts(line, "error: bench failed") ||
-                   str_starts(line, "thread 'main' panicked")) {
-            READER_DOUBT(reader, DOUBT_CRASH, "the harness died, so benchmarks may be missing");
-        } else if (str_has(line, "time:   [") && !str_has(line, "%")) {
-            READER_DOUBT(reader, DOUBT_DAMAGE, "cannot read the time in " NAME,
-                         ARG(utf8_shorten(&reader->scratch, trim(line), 80)));
-        }
-        previous = line;
-    }
-    if (begun.len) {
-        add_failure(reader, begun, S(""));
-        READER_DOUBT(reader, DOUBT_DAMAGE, "the report ends within a benchmark");
-    }
-    reader_line_is_cut(reader);
-    return check_benchmarks(reader);
-}
-
 const Format CRITERION_FORMAT = {.kind = {"criterion", ROLE_HARNESS, RANK_OF_FILE, SEVERAL_COMPETE},
                                  .json_keys = {"mean confidence_interval confidence_level"},
                                  .read = read_estimates};
-
-const Format CRITERION_TEXT_FORMAT = {
-    .kind = {"criterion-text", ROLE_HARNESS, RANK_OF_CONSOLE, SEVERAL_COMPETE},
-    .sniff = sniff_console,
-    .read = read_console,
-    .follows_chatter = true};

@@ -1,22 +1,18 @@
 // `go test -bench`: its text, and the events of -json, which carry that text in pieces.
-#include "summarize/formats/harness/repeats.h"
-
-typedef enum { RESULT_MEASURED, RESULT_FAILED, RESULT_SKIPPED } Outcome;
-
-typedef struct {
-    Outcome outcome;
-    Str package, name; // the name is without "Benchmark"
-    double ns, bytes, allocs;
-} Result;
+#include "summarize/formats/harness/go_results.h"
 
 typedef struct {
     Reader *reader;
-    VEC(Result) results;
+    GoResults results;
+    GoConfigs configs;
+    Strs labels;      // lines that are configuration if a header follows, and else were printed
     size_t settled;   // how many results are of packages that have ended
     Str package;      // of the others
     Str awaited;      // a benchmark whose own printing has pushed its figures to a later line
     bool is_open;     // a header has come, and no verdict since
     bool has_failure; // a benchmark of this package failed
+    bool has_verdict; // of any package
+    bool lacks_verdict;
 } Log;
 
 // Go takes BenchmarkX and Benchmark_x for benchmarks, but not Benchmarking.
@@ -27,18 +23,20 @@ static bool take_benchmark_prefix(Str *word) {
 
 // A count of iterations, then pairs of value and unit. They are read from the end, since whatever
 // the benchmark printed comes before them.
-static bool parse_figures(Str text, Result *result) {
-    *result = (Result){.ns = NAN, .bytes = NAN, .allocs = NAN};
+static bool parse_figures(Str text, bool is_after_name, GoResult *result) {
+    *result = (GoResult){.ns.value = NAN, .bytes = NAN, .allocs = NAN};
     bool is_tabbed = str_has(text, "\t"), has_pair = false, is_per_op = false;
     for (;;) {
         double value;
-        Str unit = take_last_word(&text);
-        if (parse_double(unit, &value) || !parse_double(take_last_word(&text), &value))
-            return is_digit(str_last(unit)) && (is_per_op || (has_pair && is_tabbed));
+        Str unit = take_last_word(&text), number = take_last_word(&text);
+        if (parse_double(unit, &value) || !parse_double(number, &value))
+            return is_digit(str_last(unit)) &&
+                   (is_per_op || (has_pair && (is_tabbed || (is_after_name && !number.len))));
+        result->first_unit = unit;
         has_pair = true;
         is_per_op |= str_ends(unit, "/op");
         if (str_is(unit, "ns/op"))
-            result->ns = value;
+            result->ns = printed_figure(number);
         else if (str_is(unit, "B/op"))
             result->bytes = value;
         else if (str_is(unit, "allocs/op"))
@@ -50,33 +48,37 @@ static bool parse_figures(Str text, Result *result) {
 // lacks its line end can precede the name.
 static Str take_result_name(Str *line) {
     Str name, rest = *line;
-    Result unused;
+    GoResult unused;
     if (is_space(str_first(*line)))
         return S("");
-    if (cut(*line, "\t", &name, &rest)) {
+    bool is_of_go_test = cut(*line, "\t", &name, &rest); // other tools take any name
+    if (is_of_go_test) {
         name = take_last_word(&name);
         name = str_from(name, str_find(name, S("Benchmark")));
     } else {
         name = take_word(&rest);
-        if (!parse_figures(rest, &unused))
+        if (!parse_figures(rest, true, &unused))
             return S("");
     }
     Str whole = name;
-    if (!take_benchmark_prefix(&name))
+    if (!(is_of_go_test ? take_benchmark_prefix(&name) : take_prefix(&name, "Benchmark")))
         return S("");
     *line = rest;
     return name.len ? name : whole;
 }
 
-static void add_outcome(Log *log, Outcome outcome, Str name) {
-    PUSH(&log->reader->scratch, &log->results, (Result){.outcome = outcome, .name = name});
-    log->has_failure |= outcome == RESULT_FAILED;
+static void add_outcome(Log *log, GoOutcome outcome, Str name) {
+    PUSH(&log->reader->scratch, &log->results,
+         (GoResult){.outcome = outcome,
+                    .name = name,
+                    .config = config_now(&log->reader->scratch, &log->configs)});
+    log->has_failure |= outcome == GO_FAILED;
     log->awaited = S("");
 }
 
 static void give_up_awaited(Log *log) {
     if (log->awaited.len)
-        add_outcome(log, RESULT_FAILED, log->awaited);
+        add_outcome(log, GO_FAILED, log->awaited);
 }
 
 // A benchmark can fail before the header names its package, so results get theirs at its end.
@@ -88,19 +90,29 @@ static void end_package(Log *log, Str name) {
     log->is_open = log->has_failure = false;
 }
 
-static void doubt_unfinished(Log *log) {
-    if (log->is_open)
-        READER_DOUBT(log->reader, DOUBT_DAMAGE,
-                     "the results end without PASS or FAIL, so the file looks cut off");
+// Between a header and its verdict, such a line may be a benchmark's own printing.
+static void read_label(Log *log, Str line) {
+    Arena *scratch = &log->reader->scratch;
+    bool is_header = str_starts(line, "goos:") || str_starts(line, "goarch:") ||
+                     str_starts(line, "pkg:") || str_starts(line, "cpu:");
+    if (!str_starts(line, "pkg:"))
+        PUSH(scratch, &log->labels, line);
+    if (log->is_open && !is_header)
+        return;
+    EACH (const Str, label, log->labels)
+        config_read(scratch, &log->configs, *label);
+    log->labels.len = 0;
 }
 
 static bool read_framing(Log *log, Str line) {
     Str rest = line, word = take_word(&rest), name = take_word(&rest);
     if (is_space(str_first(line)))
         return false;
+    if (is_config_line(line) && !log->awaited.len)
+        read_label(log, line);
     if (str_is(word, "goos:") || str_is(word, "pkg:")) {
         if (log->package.len) {
-            doubt_unfinished(log);
+            log->lacks_verdict |= log->is_open;
             end_package(log, S(""));
         }
         log->is_open |= str_is(word, "goos:");
@@ -113,8 +125,11 @@ static bool read_framing(Log *log, Str line) {
     bool is_verdict = (is_failure || str_is(word, "PASS")) && !name.len;
     if (is_failure && (is_package_end || (is_verdict && log->is_open)) && !log->has_failure)
         READER_DOUBT(log->reader, DOUBT_CRASH, "go test failed, so benchmarks may be missing");
-    if (is_verdict)
+    if (is_verdict || is_package_end) {
         log->is_open = false;
+        log->has_verdict = true;
+        log->labels.len = 0;
+    }
     if (is_package_end)
         end_package(log, name);
     return is_verdict || is_package_end;
@@ -127,7 +142,7 @@ static bool read_outcome(Log *log, Str line) {
         return false;
     Str name = take_word(&rest);
     if (take_benchmark_prefix(&name) && name.len)
-        add_outcome(log, is_failure ? RESULT_FAILED : RESULT_SKIPPED, name);
+        add_outcome(log, is_failure ? GO_FAILED : GO_SKIPPED, name);
     return true;
 }
 
@@ -139,101 +154,66 @@ static void read_line(Log *log, Str line) {
         give_up_awaited(log);
         log->awaited = name;
     }
-    Result result;
-    if (!log->awaited.len || !parse_figures(line, &result))
+    GoResult result;
+    if (!log->awaited.len || !parse_figures(line, name.len > 0, &result))
         return;
     result.name = log->awaited;
+    result.config = config_now(&log->reader->scratch, &log->configs);
+    log->labels.len = 0;
     PUSH(&log->reader->scratch, &log->results, result);
     log->awaited = S("");
-}
-
-// The "-8" that tells of GOMAXPROCS, if every result has the same; else "".
-static Str shared_suffix(const Log *log) {
-    Str shared = S("");
-    EACH (const Result, result, log->results) {
-        Str before, digits;
-        uint64_t count;
-        if (result->outcome != RESULT_MEASURED)
-            continue;
-        if (!cut_last(result->name, "-", &before, &digits) || !parse_u64(digits, 10, &count) ||
-            count < 2)
-            return S("");
-        Str suffix = str_from(result->name, before.len);
-        if (shared.len && !str_equal(shared, suffix))
-            return S("");
-        shared = suffix;
-    }
-    return shared;
-}
-
-// Where there are several packages, each name gains the last element of its own; or all of it, if
-// two packages end alike.
-static void qualify_names(Log *log) {
-    Arena *scratch = &log->reader->scratch;
-    Interner packages = {0}, endings = {0}, ambiguous = {0};
-    EACH (const Result, result, log->results) {
-        if (interned_id(&packages, result->package) != NO_ID)
-            continue;
-        intern(scratch, &packages, result->package);
-        Str ending = path_base(result->package);
-        intern(scratch, interned_id(&endings, ending) == NO_ID ? &endings : &ambiguous, ending);
-    }
-    EACH (Result, result, log->results) {
-        Str label = path_base(result->package);
-        if (interned_id(&ambiguous, label) != NO_ID)
-            label = result->package;
-        if (packages.strings.len > 1 && label.len)
-            result->name = format(scratch, "%.*s.%.*s", ARG(label), ARG(result->name));
-    }
-}
-
-// Go also reports the failure of each benchmark that a failed one is a part of.
-static void add_results(Log *log) {
-    Reader *reader = log->reader;
-    Interner parents = {0};
-    EACH (const Result, result, log->results) {
-        if (result->outcome == RESULT_SKIPPED) {
-            note_skipped(reader, result->name);
-        } else if (result->outcome == RESULT_MEASURED) {
-            Repeat *repeat = add_repeat(reader, result->name);
-            repeat->values.of[VALUE_WALL_US_PER_REQ] = result->ns / 1e3;
-            set_per_request(reader, repeat, COUNTER_ALLOC_BYTES, result->bytes);
-            set_per_request(reader, repeat, COUNTER_ALLOCS, result->allocs);
-        } else {
-            if (interned_id(&parents, result->name) == NO_ID)
-                add_failure(reader, result->name, S(""));
-            Str parent;
-            if (cut_last(result->name, "/", &parent, NULL))
-                intern(&reader->scratch, &parents, parent);
-        }
-    }
 }
 
 static void read_lines(Log *log, Str text) {
     while (text.len)
         read_line(log, take_until(&text, '\n'));
-    doubt_unfinished(log);
+    log->lacks_verdict |= log->is_open;
+    if (log->awaited.len)
+        READER_DOUBT(log->reader, DOUBT_DAMAGE, "the results end within a benchmark");
     end_package(log, S(""));
 }
 
+// Other tools write this format, and filters keep only its results. So a missing verdict tells of
+// a cut only where there are others.
 static bool finish(Log *log) {
-    const char *suffix = str_copy(&log->reader->scratch, shared_suffix(log)).data;
-    EACH (Result, result, log->results)
-        take_suffix(&result->name, suffix);
-    qualify_names(log);
-    add_results(log);
-    return check_benchmarks(log->reader);
+    if (log->lacks_verdict && log->has_verdict)
+        READER_DOUBT(log->reader, DOUBT_DAMAGE,
+                     "a package's results end without PASS or FAIL, so the file looks cut off");
+    return add_go_results(log->reader, log->results, &log->configs);
 }
 
+static bool is_whole_result(Str line, GoResult *result) {
+    return str_starts(line, "Benchmark") && take_result_name(&line).len &&
+           parse_figures(line, true, result);
+}
+
+static bool has_result(Str head) {
+    GoResult unused;
+    while (head.len)
+        if (is_whole_result(take_until(&head, '\n'), &unused))
+            return true;
+    return false;
+}
+
+// The configuration may come before the header. benchstat's tables have a header too.
 static bool sniff_text(Str head) {
+    enum { MOST_LINES_OF_CONFIGURATION = 40 };
     Str line = first_line(head);
-    Result unused;
-    if (str_starts(line, "goos: ") || str_starts(line, "--- FAIL: Benchmark"))
+    GoResult result;
+    if (str_starts(line, "--- FAIL: Benchmark"))
         return true;
     if (str_starts(line, "pkg: ") || str_starts(line, "FAIL\t"))
-        return str_has(head, "\nBenchmark") && str_has(head, " ns/op");
-    return str_starts(line, "Benchmark") && take_result_name(&line).len &&
-           parse_figures(line, &unused) && !isnan(unused.ns);
+        return has_result(head);
+    bool is_declared = false;
+    for (size_t i = 0; i < MOST_LINES_OF_CONFIGURATION; i++) {
+        line = take_until(&head, '\n');
+        if (str_starts(line, "goos: "))
+            return !str_has(str_head(head, 1000), "│");
+        is_declared |= str_starts(line, "Unit ");
+        if (!str_starts(line, "Unit ") && !is_config_line(line) && (line.len || i == 0))
+            break;
+    }
+    return is_whole_result(line, &result) && (is_declared || has_known_unit(&result));
 }
 
 static bool read_text(Reader *reader) {
@@ -242,8 +222,8 @@ static bool read_text(Reader *reader) {
     if (!stream_rest_as_lines(reader->stream, &reader->scratch, &text))
         return false;
     if (!cut_last(trim_end(text), "\n", NULL, &last))
-        last = text;
-    if (str_starts(last, "Bench"))
+        last = trim_end(text);
+    if (str_starts(last, "Bench") && !str_ends(last, "/op") && !str_ends(last, "/s"))
         reader_line_is_cut(reader);
     read_lines(&log, text);
     return finish(&log);
@@ -273,7 +253,7 @@ static bool read_events(Reader *reader) {
         text_add(&outputs.items[id], json_tree_string(event, "Output"));
         cJSON_Delete(event);
     }
-    Log log = {.reader = reader};
+    Log log = {.reader = reader, .has_verdict = true}; // only `go test` writes events
     EACH (const Text, output, outputs)
         read_lines(&log, text_str(output));
     return finish(&log);

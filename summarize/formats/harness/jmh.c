@@ -1,5 +1,6 @@
 // JMH's -rf json. A fork is a repeat.
 #include "summarize/formats/harness/repeats.h"
+#include "summarize/stats/estimate.h"
 
 // Of the modes that give a time, the first that a benchmark has is used.
 static const char *const MODES[] = {"avgt", "sample", "ss", "thrpt"};
@@ -10,32 +11,27 @@ static bool sniff(Str head) {
            (has_json_keys(head, "jmhVersion") || has_json_keys(head, "primaryMetric"));
 }
 
-static Str name_of(Arena *arena, const cJSON *entry, bool with_package) {
-    Str name = json_tree_string(entry, "benchmark"), class, package;
-    if (!with_package && cut_last(name, ".", &class, NULL) && cut_last(class, ".", &package, NULL))
-        name = str_from(name, package.len + 1);
-    Text text = {.arena = arena};
-    text_add(&text, name);
-    const cJSON *params = json_tree_member(entry, "params"), *param;
-    cJSON_ArrayForEach(param, params) {
-        text_printf(&text, "/%.*s=%.*s", ARG(str(param->string)),
-                    ARG(str(cJSON_GetStringValue(param))));
-    }
-    return text_str(&text);
+// The name is "Class.method", and then the parameters.
+static BenchmarkId id_of(Arena *arena, const cJSON *entry) {
+    Str whole = json_tree_string(entry, "benchmark"), class, package = S("");
+    if (cut_last(whole, ".", &class, NULL) && cut_last(class, ".", &package, NULL))
+        package.len++;
+    return (BenchmarkId){package,
+                         format(arena, "%.*s%.*s", ARG(str_from(whole, package.len)),
+                                ARG(parameters_text(arena, json_tree_member(entry, "params"))))};
 }
 
-// The short names that classes of different packages share.
-static Interner find_shared_names(Arena *arena, const cJSON *report) {
-    Interner full_names = {0}, names = {0}, shared = {0};
-    const cJSON *entry;
-    cJSON_ArrayForEach(entry, report) {
-        Str full = name_of(arena, entry, true), name = name_of(arena, entry, false);
-        if (interned_id(&full_names, full) != NO_ID)
-            continue;
-        intern(arena, &full_names, full);
-        intern(arena, interned_id(&names, name) == NO_ID ? &names : &shared, name);
-    }
-    return shared;
+// A batch's time is that of all its calls, and a rate is that of all threads.
+static Str mode_of(Arena *arena, const cJSON *entry) {
+    double threads = json_tree_number(entry, "threads"),
+           batch = json_tree_number(entry, "measurementBatchSize");
+    Text mode = {.arena = arena};
+    text_add(&mode, json_tree_string(entry, "mode"));
+    if (threads > 1)
+        text_printf(&mode, ", %g threads", threads);
+    if (batch > 1)
+        text_printf(&mode, ", batches of %g", batch);
+    return text_str(&mode);
 }
 
 // An iteration is a number, or a histogram of [value, count]. NaN if the fork has neither.
@@ -71,30 +67,41 @@ static const cJSON *allocation_of(const cJSON *entry) {
 }
 
 // The forks of a second mode join those of the first, and add no repeats.
-static Repeat *repeat_of_fork(Reader *reader, Str name, size_t index) {
-    Benchmark *known = input_benchmark(reader->input, name);
-    if (known && index < known->repeats.len)
-        return &known->repeats.items[index];
-    return add_repeat(reader, name);
+static Repeat *repeat_of_fork(Reader *reader, BenchmarkId id, size_t index) {
+    Benchmark *known = input_add_benchmark(reader->arena, reader->input, id);
+    return index < known->repeats.len ? &known->repeats.items[index] : add_repeat(reader, id);
 }
 
-static bool read_entry(Reader *reader, const cJSON *entry, Str name) {
+// Where there is one fork, only its iterations tell of the spread.
+static Spread spread_of_iterations(Arena *arena, const cJSON *fork) {
+    Doubles scores = {0};
+    const cJSON *iteration;
+    cJSON_ArrayForEach(iteration, fork) {
+        PUSH(arena, &scores, cJSON_GetNumberValue(iteration));
+    }
+    return spread_of_mean(sqrt(sample_variance((Sample){scores.items, scores.len})),
+                          (double)scores.len);
+}
+
+static bool read_entry(Reader *reader, const cJSON *entry, BenchmarkId id) {
     const cJSON *metric = json_tree_member(entry, "primaryMetric");
     Str unit = json_tree_string(metric, "scoreUnit");
     bool is_rate = take_prefix(&unit, "ops/");
     double unit_us = is_rate || take_suffix(&unit, "/op") ? microseconds_per(unit) : NAN;
     const cJSON *fork = first_fork(metric), *bytes = first_fork(allocation_of(entry));
     if (!fork || isnan(unit_us))
-        return FILE_FAIL(reader, NAME " lacks its rawData, or a scoreUnit of time", ARG(name));
+        return FILE_FAIL(reader, NAME " lacks its rawData, or a scoreUnit of time", ARG(id.name));
+    benchmark_fact(reader, id, FACT_OF_MODE, mode_of(&reader->scratch, entry));
     for (size_t index = 0; fork; fork = fork->next, index++) {
-        double mean = fork_mean(fork);
-        if (isnan(mean))
-            return FILE_FAIL(reader, "a fork of " NAME " has no numbers", ARG(name));
-        Repeat *repeat = repeat_of_fork(reader, name, index);
-        double *value = &repeat->values.of[is_rate ? VALUE_RPS : VALUE_WALL_US_PER_REQ];
-        if (isnan(*value))
-            *value = is_rate ? mean * 1e6 / unit_us : mean * unit_us;
-        set_per_request(reader, repeat, COUNTER_ALLOC_BYTES, fork_mean(bytes));
+        Figure score = {fork_mean(fork)};
+        if (isnan(score.value))
+            return FILE_FAIL(reader, "a fork of " NAME " has no numbers", ARG(id.name));
+        if (index == 0 && !fork->next)
+            score.spread = spread_of_iterations(&reader->scratch, fork);
+        Repeat *repeat = repeat_of_fork(reader, id, index);
+        set_figure(reader, repeat, is_rate ? &VALUES[VALUE_RPS] : ELAPSED_TIME,
+                   scaled_figure(score, is_rate ? 1e6 / unit_us : unit_us));
+        set_figure(reader, repeat, &ALLOCATED_BYTES, (Figure){fork_mean(bytes)});
         bytes = bytes ? bytes->next : NULL;
     }
     return true;
@@ -102,24 +109,22 @@ static bool read_entry(Reader *reader, const cJSON *entry, Str name) {
 
 static bool read_report(Reader *reader, const cJSON *report) {
     Arena *scratch = &reader->scratch;
-    Interner shared = find_shared_names(scratch, report);
     for (size_t mode = 0; mode <= COUNT_OF(MODES); mode++) {
         Interner seen = {0};
         const cJSON *entry;
         cJSON_ArrayForEach(entry, report) {
             if (str_index(json_tree_string(entry, "mode"), MODES, COUNT_OF(MODES)) != mode)
                 continue;
-            Str name = name_of(scratch, entry, false);
-            if (interned_id(&shared, name) != NO_ID)
-                name = name_of(scratch, entry, true);
-            if (interned_id(&seen, name) != NO_ID)
-                return FILE_FAIL(reader, NAME " has two results of one mode", ARG(name));
+            BenchmarkId id = id_of(scratch, entry);
+            Str name = format(scratch, "%.*s%.*s", ARG(id.package), ARG(id.name));
+            if (is_interned(&seen, name))
+                return FILE_FAIL(reader, NAME " has two results of one mode", ARG(id.name));
             intern(scratch, &seen, name);
-            if (!read_entry(reader, entry, name))
+            if (!read_entry(reader, entry, id))
                 return false;
         }
     }
-    return check_benchmarks(reader);
+    return finish_benchmarks(reader);
 }
 
 const Format JMH_FORMAT = {.kind = {"jmh", ROLE_HARNESS, RANK_OF_FILE, SEVERAL_COMPETE},

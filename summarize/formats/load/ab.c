@@ -1,5 +1,5 @@
 // The report of ApacheBench.
-#include "summarize/formats/reading.h"
+#include "summarize/formats/load/load_report.h"
 
 typedef struct {
     double errors, other_lengths;
@@ -39,12 +39,18 @@ static void read_line(Reader *reader, Str line, Failures *failures) {
         set_percentile(values, leading_number(level), leading_number(rest));
 }
 
+static Rounding to_milliseconds(double latency_ms) {
+    (void)latency_ms;
+    return to_nearest(1);
+}
+
 static bool read_ab(Reader *reader) {
     Failures failures = {0};
     for (Str line; stream_line(reader->stream, &line);)
         if (str_ends(line, "(longest request)") || !reader_line_is_cut(reader))
             read_line(reader, line, &failures);
     reader->input->values.of[VALUE_ERRORS] = failures.errors;
+    round_latencies(reader, &reader->input->values, &reader->input->precisions, to_milliseconds);
     if (failures.other_lengths > failures.errors)
         READER_DOUBT(reader, DOUBT_ERRORS, "%.0f responses differ in length from the first",
                      failures.other_lengths)

@@ -1,28 +1,36 @@
 // autocannon's tables, and the JSON of its --json.
-#include "summarize/formats/load/timeouts.h"
+#include "summarize/formats/load/load_report.h"
 
 #define BAR "│"
 
 // What both forms give besides values.
 typedef struct {
     double per_sample, sample_s; // the rate is stated as responses in each sample
+    double samples;
+    bool was_timed; // else it may have ended anywhere within its last sample
     double timeouts, mismatches;
     double bytes;
 } Totals;
+
+static Rounding down_to_milliseconds(double latency_ms) {
+    (void)latency_ms;
+    return (Rounding){.above = 1};
+}
 
 static void settle(Reader *reader, const Totals *totals) {
     Values *values = &reader->input->values;
     values->of[VALUE_RPS] = totals->per_sample / (totals->sample_s > 0 ? totals->sample_s : 1);
     set_response_bytes(values, totals->bytes);
-    // Without a response, every latency is printed as zero.
-    for (ValueId id = 0; id < VALUE_COUNT; id++)
-        if (VALUES[id].topic == TOPIC_LATENCY && values->of[VALUE_REQUESTS] == 0)
-            values->of[id] = NAN;
+    if (!totals->was_timed && totals->samples >= 1)
+        reader_rounding(reader, VALUE_RPS,
+                        (Rounding){.above = totals->samples > 1
+                                                ? values->of[VALUE_RPS] / (totals->samples - 1)
+                                                : INFINITY});
+    drop_latencies_without_responses(values);
+    round_latencies(reader, values, &reader->input->precisions, down_to_milliseconds);
     doubt_timeouts(reader, "autocannon", totals->timeouts);
-    if (totals->mismatches > 0)
-        READER_DOUBT(reader, DOUBT_FAILED_CHECKS,
-                     "%.0f responses did not have the expected body, which errors does not count",
-                     totals->mismatches);
+    doubt_failed_checks(reader, totals->mismatches, values->of[VALUE_REQUESTS],
+                        "responses did not have the expected body");
 }
 
 static bool read_json(Reader *reader, const cJSON *result) {
@@ -40,8 +48,13 @@ static bool read_json(Reader *reader, const cJSON *result) {
     double connections = json_tree_number(result, "connections");
     if (connections > 0)
         reader_fact(reader, "load", format(&reader->scratch, "%.0f connections", connections));
+    // A load that its clock ends has requests under way.
+    double unanswered = json_tree_number(requests, "sent") - of[VALUE_REQUESTS] -
+                        json_tree_number(result, "errors");
     settle(reader,
-           &(Totals){.per_sample = json_tree_number(requests, "average"),
+           &(Totals){.samples = json_tree_number(result, "samples"),
+                     .was_timed = unanswered > 0,
+                     .per_sample = json_tree_number(requests, "average"),
                      .sample_s = json_tree_number(result, "sampleInt") / 1000,
                      .timeouts = json_tree_number(result, "timeouts"),
                      .mismatches = json_tree_number(result, "mismatches"),
@@ -60,7 +73,7 @@ typedef struct {
     Totals totals;
     Str headings; // of the table being read, without the first
     Str table;    // its first heading
-    double samples, workers;
+    double workers;
     Count sent, failures;
     double ok, not_ok; // 2xx and other responses; NaN if all were 2xx
     double redirects;  // NaN without the table of codes
@@ -138,8 +151,10 @@ static void read_line(Reader *reader, Report *report, Str line) {
     Str before, rest;
     if (take_label(line, BAR, &rest)) {
         read_row(reader, report, rest);
+    } else if (take_label(line, "Running ", &rest)) {
+        report->totals.was_timed = str_last(take_word(&rest)) == 's';
     } else if (take_label(line, "# of samples:", &rest)) {
-        report->samples = leading_number(rest);
+        report->totals.samples = leading_number(rest);
     } else if (take_label(line, "Req/Bytes counts sampled every", &rest)) {
         report->totals.sample_s = leading_number(rest);
     } else if (cut(line, " 2xx responses, ", &before, &rest)) {
@@ -167,7 +182,7 @@ static double count_responses(const Report *report) {
     const double precision = 1.01; // of the histogram that gives the mean
     if (!isnan(report->ok))
         return report->ok + report->not_ok;
-    double sampled = report->totals.per_sample * report->samples;
+    double sampled = report->totals.per_sample * report->totals.samples;
     double most = (report->sent.value + report->sent.rounding) * precision;
     // Each worker's samples may be counted, though the mean is of their sum.
     if (sampled > most)
@@ -197,8 +212,7 @@ static void count_errors(Reader *reader, const Report *report) {
 }
 
 static bool read_text(Reader *reader) {
-    Report report = {.totals.per_sample = NAN,
-                     .samples = NAN,
+    Report report = {.totals = {.per_sample = NAN, .samples = NAN},
                      .workers = 1,
                      .ok = NAN,
                      .not_ok = NAN,

@@ -1,5 +1,5 @@
 // h2load's report, and the JSON of its --output-file.
-#include "summarize/formats/reading.h"
+#include "summarize/formats/load/load_report.h"
 
 // The statistics of a request's time that are kept, by their name in both forms.
 static const struct {
@@ -75,6 +75,7 @@ static bool read_h2load(Reader *reader) {
     for (Str line; stream_line(reader->stream, &line);)
         if (str_ends(line, "%") || !reader_line_is_cut(reader))
             read_line(reader, line, &titles);
+    round_latencies(reader, &reader->input->values, &reader->input->precisions, to_two_decimals);
     check_warm_up(reader);
     return reader_require(reader, VALUE_REQUESTS, "its status codes") &&
            reader_require(reader, VALUE_RPS, "its request rate");

@@ -1,11 +1,13 @@
 // hey's summary, and its CSV of one row for each response.
 #include "summarize/formats/csv.h"
+#include "summarize/formats/load/load_report.h"
 
 // hey keeps the status and the latency of no more responses than this.
 enum { MOST_KEPT = 1000000 };
 
-static bool is_success(double status) {
-    return status >= 200 && status < 400;
+static Rounding to_four_decimals_of_seconds(double latency_ms) {
+    (void)latency_ms;
+    return to_nearest(0.1);
 }
 
 static bool sniff_summary(Str head) {
@@ -98,6 +100,8 @@ static bool read_summary(Reader *reader) {
         else if (summary.section != IN_FIGURES && take_label(line, "[", &rest))
             count_responses(&summary, rest);
     }
+    round_latencies(reader, &reader->input->values, &reader->input->precisions,
+                    to_four_decimals_of_seconds);
     return settle_counts(reader, &summary);
 }
 
@@ -165,6 +169,8 @@ static bool read_csv(Reader *reader) {
                  "counts only bad statuses")
         ->advice = S("hey's summary has both");
     set_latencies(values, times_s);
+    round_latencies(reader, &reader->input->values, &reader->input->precisions,
+                    to_four_decimals_of_seconds);
     check_ending(reader, sheet);
     return true;
 }

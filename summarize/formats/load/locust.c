@@ -1,5 +1,6 @@
 // The *_stats.csv of locust's --csv.
 #include "summarize/formats/csv.h"
+#include "summarize/formats/load/load_report.h"
 
 // The history has columns of much the same names, but begins with a timestamp.
 static bool sniff(Str head) {
@@ -13,6 +14,11 @@ static bool sniff(Str head) {
 // An endpoint may be named Aggregated too, but it has a type.
 static bool is_total(const Sheet *sheet, const GridRow *row) {
     return !sheet_cell(sheet, row, 0).len && str_is(sheet_cell(sheet, row, 1), "Aggregated");
+}
+
+// Its percentiles have two digits from 100 ms up.
+static Rounding as_locust_counts(double latency_ms) {
+    return to_nearest(latency_ms < 100 ? 1 : fmin(pow(10, floor(log10(latency_ms)) - 1), 1000));
 }
 
 static bool read_total(Reader *reader, const Sheet *sheet, const GridRow *row) {
@@ -39,6 +45,8 @@ static bool read_total(Reader *reader, const Sheet *sheet, const GridRow *row) {
         if (column != NOT_FOUND && !sheet_number(sheet, row, column, &of[columns[i].id], error))
             return false;
     }
+    round_latencies(reader, &reader->input->values, &reader->input->precisions, as_locust_counts);
+    reader_rounding(reader, VALUE_MAX_MS, (Rounding){0});
     if (of[VALUE_REQUESTS] == 0)
         of[VALUE_MAX_MS] = of[VALUE_RESPONSE_BYTES] = NAN;
     return !isnan(of[VALUE_REQUESTS]) ||

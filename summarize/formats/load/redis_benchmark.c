@@ -1,5 +1,7 @@
 // redis-benchmark's blocks, its lines under -q, and its --csv.
+#include "summarize/formats/benchmarks.h"
 #include "summarize/formats/csv.h"
+#include "summarize/formats/load/load_report.h"
 
 #define SERVER_ERROR "Error from server"
 #define RATE " requests per second"
@@ -137,6 +139,13 @@ static bool read_rows(Reader *reader, Report *report) {
     return true;
 }
 
+// It gives the top of a histogram's bin, and puts all that is slower than 3 s into the last.
+static Rounding as_redis_counts(double latency_ms) {
+    const double narrowest_bin_ms = 0.008, last_bin_ms = 2998;
+    return (Rounding){fmax(narrowest_bin_ms, latency_ms / 1000),
+                      latency_ms >= last_bin_ms ? INFINITY : 0};
+}
+
 static bool read_redis_benchmark(Reader *reader) {
     Report report = {0};
     bool has_rows = is_csv(stream_head(reader->stream, &reader->scratch));
@@ -154,11 +163,16 @@ static bool read_redis_benchmark(Reader *reader) {
     }
     if (report.results.len == 1) {
         reader->input->values = report.results.items[0].values;
+        round_latencies(reader, &reader->input->values, &reader->input->precisions,
+                        as_redis_counts);
         return true;
     }
-    EACH (const Result, result, report.results)
-        input_add_repeat(reader->arena, reader->input, result->name)->values = result->values;
-    return check_benchmarks(reader);
+    EACH (const Result, result, report.results) {
+        Repeat *repeat = add_bare_repeat(reader, (BenchmarkId){.name = result->name});
+        repeat->values = result->values;
+        round_latencies(reader, &repeat->values, &repeat->precisions, as_redis_counts);
+    }
+    return finish_benchmarks(reader);
 }
 
 const Format REDIS_BENCHMARK_FORMAT = {.kind = {"redis-benchmark", ROLE_LOAD, 1, SEVERAL_COMPETE},

@@ -1,5 +1,5 @@
 // The report of wrk and wrk2.
-#include "summarize/formats/load/timeouts.h"
+#include "summarize/formats/load/load_report.h"
 
 typedef struct {
     double planned_s;
@@ -115,6 +115,7 @@ static bool read_wrk(Reader *reader) {
         set_percentile(values, 99, wrk.last_column_ms);
     else
         values->of[VALUE_MAX_MS] = wrk.last_column_ms;
+    round_latencies(reader, &reader->input->values, &reader->input->precisions, to_two_decimals);
     check_duration(reader, wrk.planned_s);
     // wrk2 keeps a response that is slower than its --timeout in the latencies.
     if (!wrk.is_wrk2)

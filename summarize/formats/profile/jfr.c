@@ -20,7 +20,8 @@ typedef struct {
     const char *name, *thread_field;
     const char *weight_field; // NULL if each event counts as one
     MetricId metric;
-    bool is_tlab; // counts the bytes that allocation samples also count
+    bool is_in_ticks; // its weight is a time, in the ticks of the chunk's clock
+    bool is_tlab;     // counts the bytes that allocation samples also count
 } SampleType;
 
 static const SampleType SAMPLE_TYPES[] = {
@@ -29,6 +30,7 @@ static const SampleType SAMPLE_TYPES[] = {
     {.name = "jdk.CPUTimeSample",
      .thread_field = "eventThread",
      .weight_field = "samplingPeriod",
+     .is_in_ticks = true,
      .metric = CPU},
     {.name = "profiler.WallClockSample",
      .thread_field = "sampledThread",
@@ -53,6 +55,7 @@ static const SampleType SAMPLE_TYPES[] = {
 // What async-profiler says of its execution samples, in a recording's first chunk only.
 typedef struct {
     bool event_is_clock, event_is_cycles, uses_perf_events, uses_wall_engine;
+    bool may_be_user_only; // without saying so
     bool is_user_only, is_filtered, adds_wall_samples;
     double interval_ns;
 } AsyncSettings;
@@ -92,6 +95,7 @@ static void read_setting(AsyncSettings *settings, Str name, Str value) {
         *settings = (AsyncSettings){0};
     } else if (str_is(name, "event")) {
         settings->event_is_clock = str_among(value, clocks);
+        settings->may_be_user_only = str_is(value, "cpu-clock");
         settings->event_is_cycles = str_is(value, "cycles");
     } else if (str_is(name, "engine")) {
         settings->uses_perf_events = str_is(value, "perf_events");
@@ -172,6 +176,9 @@ static void add_sample(Recording *recording, const SampleType *type, JfrValue ev
         if (!chunk->problem && (!field.type || weight < 0))
             chunk->problem = "a sample's weight is missing or negative";
     }
+    uint64_t ticks_a_second = jfr_header(chunk->bytes).ticks_a_second;
+    if (type->is_in_ticks && ticks_a_second)
+        weight = round(weight * 1e9 / (double)ticks_a_second);
     JfrValue trace = jfr_field(chunk, event, "stackTrace");
     Sample sample = {
         .row = jfr_row(&recording->stacks, trace, jfr_field(chunk, event, type->thread_field)),
@@ -283,12 +290,22 @@ static bool read_chunks(Recording *recording) {
     return true;
 }
 
+// Where it may not sample the kernel, async-profiler gives up the event `cpu` for a timer, but goes
+// on with `cpu-clock` in user code alone, and its settings do not say so.
+static bool fell_back_to_user_time(const Recording *recording) {
+    EACH (const Frame, frame, recording->profile->frames)
+        if (frame->kind == FRAME_KERNEL)
+            return false;
+    return recording->settings.may_be_user_only;
+}
+
 // Sets the traits, which depend on all chunks, and gives the default metric's tally, if any.
 static const Tally *settle_metrics(Recording *recording) {
     enum { MOST_WITHOUT_CPU_PCT = 5 }; // a short chunk may lack CPU samples by chance
     const Tally *cpu = &recording->tallies[CPU], *samples = &recording->tallies[SAMPLES];
     bool cpu_is_partial = cpu->metric && 100 * recording->samples_without_cpu >
                                              MOST_WITHOUT_CPU_PCT * samples->events;
+    recording->cpu_omits_threads |= fell_back_to_user_time(recording);
     if (cpu_is_partial)
         READER_DOUBT(recording->reader, DOUBT_INCOMPLETE,
                      CODE("cpu") " covers only some of the recording's chunks");

@@ -46,7 +46,7 @@ typedef struct {
     VEC(Deferrals) deferrals;
 
     double first_time_s, last_time_s;
-    double lost_records, lost_samples;
+    double lost_records, lost_samples, filtered_samples;
 } Replay;
 
 static bool add_weight(Replay *replay, const RecordedEvent *event, uint32_t thread,
@@ -239,6 +239,9 @@ static void read_fork(Replay *replay, Record record, Cursor *cursor) {
         tasks_fork(&replay->tasks, pid, parent_pid);
 }
 
+// Of a record of lost samples: `perf record --filter` dropped them on purpose.
+enum { MISC_DROPPED_BY_FILTER = 1 << 15 };
+
 static bool read_record(void *context, Record record) {
     Replay *replay = context;
     Cursor cursor = {record.body};
@@ -266,7 +269,9 @@ static bool read_record(void *context, Record record) {
         read_deferred_chain(replay, record, &cursor);
         break;
     case PERF_RECORD_LOST_SAMPLES:
-        replay->lost_samples += (double)cursor_u64(&cursor);
+        *(record.misc & MISC_DROPPED_BY_FILTER ? &replay->filtered_samples
+                                               : &replay->lost_samples) +=
+            (double)cursor_u64(&cursor);
         break;
     case PERF_RECORD_LOST:
         cursor_u64(&cursor);
@@ -276,6 +281,17 @@ static bool read_record(void *context, Record record) {
         break;
     }
     return ok && (!cursor.is_short || DAMAGE_FAIL(replay->reader, "a record"));
+}
+
+// What a filter keeps is no fair sample of the CPU time, and does not add up to it.
+static void heed_filter(Replay *replay) {
+    if (replay->filtered_samples == 0)
+        return;
+    for (size_t i = 0; i < replay->profile->metrics.len; i++)
+        replay->profile->metrics.items[i]->traits &= ~(unsigned)(METRIC_ON_CPU | METRIC_CPU_CLOCK);
+    READER_DOUBT(replay->reader, DOUBT_INCOMPLETE,
+                 "perf's --filter dropped %.0f samples, so this is no profile of the CPU time",
+                 replay->filtered_samples);
 }
 
 static void finish(Replay *replay) {
@@ -289,6 +305,7 @@ static void finish(Replay *replay) {
     if (lost > 0)
         READER_DOUBT(reader, DOUBT_INCOMPLETE, "perf lost %.0f samples", lost)->advice =
             S("record at a lower frequency, or give perf a larger -m");
+    heed_filter(replay);
     modules_doubt(&replay->modules);
     stacks_doubt(&replay->stack);
 }

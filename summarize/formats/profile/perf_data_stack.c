@@ -18,35 +18,13 @@ static CodePlace *add_address(StackBuilder *builder, const AddressSpace *space, 
     return place;
 }
 
-// A return address can lie on the next line, or even in the next function, so the byte before it
-// stands for the call. Gives the cookie of user frames that were deferred, or 0.
-static uint64_t add_chain(StackBuilder *builder, uint32_t pid, Str chain, uint64_t context) {
-    static const AddressSpace of_guest;
-    const AddressSpace *user = tasks_space(builder->tasks, pid);
-    const AddressSpace *kernel = tasks_space(builder->tasks, KERNEL_PID);
-    bool is_return = false;
-    for (Cursor cursor = {chain}; cursor.rest.len;) {
-        uint64_t address = cursor_u64(&cursor);
-        if (address == CONTEXT_USER_DEFERRED)
-            return cursor_u64(&cursor);
-        if (address >= PERF_CONTEXT_MAX)
-            context = address;
-        else if (context == PERF_CONTEXT_KERNEL)
-            add_address(builder, kernel, address - is_return, true);
-        else
-            add_address(builder, context == PERF_CONTEXT_USER ? user : &of_guest,
-                        address - is_return, false);
-        is_return = address < PERF_CONTEXT_MAX;
-    }
-    return 0;
-}
-
 // How perf numbers a machine's registers.
 typedef struct {
     Architecture architecture;
     const char *name;
     uint64_t usual_mask;
     unsigned pc;
+    unsigned link_register;         // 0 if it has none
     const uint8_t *by_dwarf_number; // NULL if the two numberings agree
 } RegisterLayout;
 
@@ -63,12 +41,14 @@ static const RegisterLayout *find_layout(const PerfHeader *header, const Sample 
              {.count = 32, .stack_pointer = 31, .frame_pointer = 29, .code_mask = UINT64_MAX >> 16},
          .name = "aarch64",
          .usual_mask = 0x1ffffffff,
-         .pc = 32},
+         .pc = 32,
+         .link_register = 30},
     };
     uint64_t mask = sample->event->attr.sample_regs_user;
     for (size_t i = 0; i < COUNT_OF(layouts) && !sample->has_32_bit_registers; i++)
-        if (header->machine.len ? str_is(header->machine, layouts[i].name)
-                                : mask == layouts[i].usual_mask)
+        if (header->machine.len
+                ? str_is(header->machine, layouts[i].name)
+                : mask == layouts[i].usual_mask || mask == UINT64_C(1) << layouts[i].link_register)
             return &layouts[i];
     return NULL;
 }
@@ -86,6 +66,54 @@ static UnwindState first_state(const RegisterLayout *layout, const Sample *sampl
         state.registers[i] = values[layout->by_dwarf_number ? layout->by_dwarf_number[i] : i];
     state.stack_start = state.registers[layout->architecture.stack_pointer];
     return state;
+}
+
+// On AArch64, a function that calls nothing may keep its return address in the link register, so
+// the frame pointers skip its caller. perf records that register. Gives 0 unless the function's
+// call frame information says that the address is still there.
+static uint64_t caller_in_link_register(CodePlace *leaf, const PerfHeader *header,
+                                        const Sample *sample) {
+    const RegisterLayout *layout =
+        sample && sample->registers.len ? find_layout(header, sample) : NULL;
+    if (!layout || !layout->link_register ||
+        !(sample->event->attr.sample_regs_user >> layout->link_register & 1))
+        return 0;
+    UnwindState state = first_state(layout, sample);
+    state.stack = S("");
+    return place_unwind(leaf, &state) == UNWIND_STEPPED ? state.pc : 0;
+}
+
+// A return address can lie on the next line, or even in the next function, so the byte before it
+// stands for the call. Gives the cookie of user frames that were deferred, or 0. `sample` may be
+// NULL.
+static uint64_t add_chain(StackBuilder *builder, uint32_t pid, Str chain, const Sample *sample) {
+    static const AddressSpace of_guest;
+    const AddressSpace *user = tasks_space(builder->tasks, pid);
+    const AddressSpace *kernel = tasks_space(builder->tasks, KERNEL_PID);
+    bool is_return = false;
+    uint64_t context = PERF_CONTEXT_USER, skipped = 0;
+    for (Cursor cursor = {chain}; cursor.rest.len;) {
+        uint64_t address = cursor_u64(&cursor);
+        if (address == CONTEXT_USER_DEFERRED)
+            return cursor_u64(&cursor);
+        if (address >= PERF_CONTEXT_MAX) {
+            context = address;
+        } else if (context != PERF_CONTEXT_USER) {
+            bool is_kernel = context == PERF_CONTEXT_KERNEL;
+            add_address(builder, is_kernel ? kernel : &of_guest, address - is_return, is_kernel);
+        } else if (!is_return) {
+            skipped = caller_in_link_register(add_address(builder, user, address, false),
+                                              builder->modules->header, sample);
+            if (skipped)
+                add_address(builder, user, skipped - 1, false);
+        } else {
+            if (address != skipped)
+                add_address(builder, user, address - 1, false);
+            skipped = 0;
+        }
+        is_return = address < PERF_CONTEXT_MAX;
+    }
+    return 0;
 }
 
 static void add_unwound(StackBuilder *builder, const Sample *sample) {
@@ -115,7 +143,7 @@ static bool is_at_limit(const struct perf_event_attr *attr, Str chain) {
 
 void stack_add_user_chain(StackBuilder *builder, uint32_t pid, Str chain) {
     builder->cut += is_at_limit(&builder->modules->header->events.items[0].attr, chain);
-    add_chain(builder, pid, chain, PERF_CONTEXT_USER);
+    add_chain(builder, pid, chain, NULL);
 }
 
 uint64_t stack_of_sample(StackBuilder *builder, const Sample *sample, bool is_in_kernel) {
@@ -123,7 +151,7 @@ uint64_t stack_of_sample(StackBuilder *builder, const Sample *sample, bool is_in
     builder->frames.len = 0;
     builder->all++;
     builder->cut += is_at_limit(attr, sample->chain);
-    uint64_t cookie = add_chain(builder, sample->pid, sample->chain, PERF_CONTEXT_USER);
+    uint64_t cookie = add_chain(builder, sample->pid, sample->chain, sample);
     if (!builder->frames.len && is_in_kernel)
         add_address(builder, tasks_space(builder->tasks, KERNEL_PID), sample->ip, true);
     bool has_user_chain = (sample->chain.len && !attr->exclude_callchain_user) || cookie;

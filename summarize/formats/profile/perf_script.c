@@ -109,8 +109,10 @@ static bool sniff(Str head) {
     bool has_frame = script_frame(script_own_frame(header.rest), &frame);
     if (!header.event.len)
         return frame.has_address && frame.module.len;
+    // Many a log has a number, a label and something in parentheses.
     if (has_frame)
-        return frame.module.len || has_time;
+        return has_time || str_has(frame.module, "/") || str_first(frame.module) == '[' ||
+               str_has(frame.module, ".so");
     return has_time && !isnan(header.period);
 }
 

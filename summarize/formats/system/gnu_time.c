@@ -80,6 +80,8 @@ static bool read_time(Reader *reader) {
     }
     if (ending.len)
         doubt_ending(reader, ending);
+    // User and system time are each cut down to hundredths.
+    reader_rounding(reader, VALUE_CPU_S, (Rounding){.above = 0.02});
     if (values->of[VALUE_DURATION_S] > 0)
         values->of[VALUE_CPU_CORES] = values->of[VALUE_CPU_S] / values->of[VALUE_DURATION_S];
     return reader_require(reader, VALUE_CPU_S, "its CPU time") &&

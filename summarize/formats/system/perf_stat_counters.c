@@ -76,7 +76,7 @@ void stat_add_counters(Reader *reader, EventTotals events, double window_s, bool
         if (sum.first != event)
             continue;
         Str name = common_name(arena, event);
-        if (!is_time(event->parsed) && isnan(counter_count(input->counters, name.data)))
+        if (!is_time(event->parsed) && isnan(counter_count(input->counters, name)))
             PUSH(arena, &input->counters, (Counter){name, sum.count, window_s});
         if (sum.running_pct < least_whole_pct) {
             text_add_item(&scaled, ", ", format(&reader->scratch, NAME, ARG(name)));
