@@ -1,4 +1,8 @@
 // Passes over backups and copies, which must never change a figure.
+//
+// A copy has another's name with a mark, as in "run-1.old", or its content. Equal runs of one
+// series both count if they are small or all of one size, since a deterministic program gives
+// those.
 #pragma once
 
 #include "summarize/capture/place.h"

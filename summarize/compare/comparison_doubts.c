@@ -2,13 +2,19 @@
 
 #include "summarize/compare/elapsed.h"
 
-// docs/doubts.md gives the reasons for these.
+// Each limit is set so that ordinary captures raise nothing.
+
+// Clearly more failures are twice the reference's rate, this many points above it, and this many.
 #define EXTRA_FAILURES_PCT 0.1
 #define FEWEST_FAILURES 10
 #define RESPONSE_SIZE_RATIO 1.1
+// Points more of cost without names, or without callers, than the reference has.
 #define EXTRA_BLIND_PCT 10.0
 #define NOTICEABLE_PCT 1.0
+// With this much kernel in the reference's profile and none in the arm's, their clocks differ.
 #define MUCH_KERNEL_PCT 5.0
+// Google Benchmark times its main thread alone, which accounts for its process within about 2%. The
+// rest must not rise clearly by the first fraction of the process, nor at all by the second.
 #define CLEAR_UNTIMED_RISE 0.05
 #define LARGE_UNTIMED_RISE 0.5
 

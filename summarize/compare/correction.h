@@ -1,4 +1,9 @@
 // The change in CPU time per request with the machine's drift removed.
+//
+// It is the change in each run's log of the total over the cost of the unmoved functions. For its
+// bounds, that is worked out again with each unmoved function in turn counted as moved, once with
+// all that was too small to test, and once allowing for many small changes. The bounds are the
+// outermost ends of those intervals.
 #pragma once
 
 #include "summarize/compare/change.h"

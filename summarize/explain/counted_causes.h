@@ -1,4 +1,7 @@
-// Finds causes in a call graph that counts its calls. docs/causes.md gives the method.
+// Finds causes in a call graph that counts its calls.
+//
+// Counts need no test. A function answers for what it does more in each invocation: its own cost,
+// and further calls at their price. Calls within a cycle are left out.
 #pragma once
 
 #include "summarize/explain/cause.h"

@@ -1,6 +1,12 @@
 // Which functions changed against the rest. A machine's changing speed slows all functions about
-// alike, so those that did not can serve as the yardstick for those that did. docs/gates.md gives
-// the method.
+// alike, so those that did not can serve as the yardstick for those that did.
+//
+// 1. Take each function's fraction, in each run, of all the functions not yet marked as moved.
+// 2. Test each between the arms, both by the scatter of the runs and by the noise of counting
+//    samples. Of those that pass Bonferroni's rule at 5% both ways, take the one that best accounts
+//    for the difference.
+// 3. If its callers or its callees offset its change, the cost only shifted, and from now on they
+//    are tested as one group. Otherwise mark it as moved. Repeat until none is significant.
 #pragma once
 
 #include "summarize/explain/groups.h"

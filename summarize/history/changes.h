@@ -1,4 +1,13 @@
 // Finds the lasting changes in a timeline, and where its recent past begins.
+//
+// 1. The cost of the kernel and of libraries goes to the nearest caller of the program's own. Each
+//    function that reaches 1% is followed as the log of its cost over the rest.
+// 2. Spikes of one or two commits are replaced, and steps and ramps are fitted. One counts at six
+//    standard errors, allowing for noise that persists, and for the number of series.
+// 3. The strongest change at each place is divided out, and the search repeats. Changes at one
+//    place add up, so a rename or an inlining is none.
+// 4. What is left of the totals is searched likewise, host by host. Without a cause in the
+//    profiles, a change in a time or a rate must also be four times the noise.
 #pragma once
 
 #include "summarize/history/timeline.h"

@@ -2,9 +2,14 @@
 
 #include "summarize/measure/benchmark.h"
 
-// docs/doubts.md gives the reasons for these.
+// Each limit is set so that ordinary captures raise nothing.
+
+// With many frames unnamed, a subject that is not found may be among them; with nearly all, any
+// may.
 #define MANY_UNRESOLVED_PCT 20.0
 #define NEARLY_ALL_UNRESOLVED_PCT 80.0
+// Factors by which two tools may differ on one run. They allow for other windows, and for profiles
+// that leave out the kernel.
 #define MOST_CPU_EXCESS 3.0
 #define MOST_CPU_SHORTFALL 20.0
 #define MOST_MEMORY_EXCESS 3.0

@@ -1,4 +1,7 @@
 // Tells which deaths among a command's other processes are crashes.
+//
+// A fault such as SEGV is one, unless the process's own parent waits for it. TERM, INT, HUP, QUIT
+// and PIPE never are. KILL is one only after the command has ended, so a program may kill a helper.
 #pragma once
 
 #include "base/map.h"

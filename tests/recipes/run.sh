@@ -114,7 +114,7 @@ fails 'a server' $? 'more CPU per request'
 expect 'and its comment' '### FAIL' "$(sed -n 2p comment.md | cut -c -8)"
 
 start go
-check_briefly "$(recipe "Gate a pull request for a harness's suite")"
+check_briefly "$(recipe 'Gate a pull request for a suite')"
 fails "a harness's suite" $? 'Checksum.*parser.go:[0-9]'
 
 finish 'recipes of docs/recipes.md'

@@ -1,4 +1,4 @@
-// How often the search for causes is right. It also checks that docs/causes.md gives its figures.
+// How often the search for causes is right. It also checks that docs/verdicts.md gives its figures.
 #include "tests/unit/call_trees.h"
 
 #include "tests/unit/support.h"
@@ -38,7 +38,7 @@ DEFINE_TEST(causes_are_seldom_wrong) {
     const size_t trials_of_plant = TRIALS * COUNT_OF(samples);
     assert_true(100 * wrong <= 2 * trials_of_plant * PLANT_COUNT);
     assert_true(100 * right_causes >= 95 * trials_of_plant * PLANT_SHIFT);
-    assert_documented("docs/causes.md", text_str(&table));
+    assert_documented("docs/verdicts.md", text_str(&table));
 }
 
 int main(void) {

@@ -1,4 +1,4 @@
-// How often the gates are wrong. Each test also checks that docs/gates.md gives its figures.
+// How often the gates are wrong. Each test also checks that docs/verdicts.md gives its figures.
 #include "tests/unit/simulation.h"
 
 #include "tests/unit/support.h"
@@ -24,7 +24,7 @@ static Rates check_row(Str label, Scenario scenario, size_t trials) {
     text_printf(&row, "| %.*s | %.1f%% | %.1f%% | %.1f%% | %.1f%% | %.1f%% |", ARG(label),
                 rates.raw.fail_pct, rates.raw.pass_pct, rates.corrected.fail_pct,
                 rates.corrected.pass_pct, rates.corrected.no_data_pct);
-    assert_documented("docs/gates.md", text_str(&row));
+    assert_documented("docs/verdicts.md", text_str(&row));
     return rates;
 }
 
@@ -69,7 +69,7 @@ static GateRates regress_each(Scenario scenario) {
         worst_pass_pct = fmax(worst_pass_pct, rates.corrected.pass_pct);
     }
     text_printf(&row, " %.0f%% | %.1f%% |", mean.raw.fail_pct, worst_pass_pct);
-    assert_documented("docs/gates.md", text_str(&row));
+    assert_documented("docs/verdicts.md", text_str(&row));
     assert_true(worst_pass_pct <= 2.5);
     return mean.corrected;
 }

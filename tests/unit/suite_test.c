@@ -72,7 +72,7 @@ static bool fails(const Settings *settings, Case trial, Random *random) {
     return has_failed;
 }
 
-// Also checks that docs/scenarios.md gives the rate.
+// Also checks that docs/verdicts.md gives the rate.
 static double failures_pct(Case trial) {
     Rules rules = {0};
     Error error = {0};
@@ -87,7 +87,7 @@ static double failures_pct(Case trial) {
     double rate_pct = 100 * (double)failures / (double)trial.trials;
     Str changed =
         trial.change_pct > 0 ? format(test_arena(), "one, by +%g%%", trial.change_pct) : S("none");
-    assert_documented("docs/scenarios.md",
+    assert_documented("docs/verdicts.md",
                       format(test_arena(), "| %zu | %zu | %s | %.*s | %.1f%% of %zu trials |",
                              trial.scenarios, trial.runs, NOISE_WORDS[trial.noise], ARG(changed),
                              rate_pct, trial.trials));
