@@ -3,8 +3,9 @@
 #define LEAST_OVERLAP 0.5
 // In standard errors.
 #define ERRORS_OF_HIDDEN_RISE 2.0
-// Fewer runs than this cannot tell their own spread.
-enum { FEWEST_UNHINDERED = 3 };
+// Fewer runs than the first cannot tell their own spread, and fewer than the second often agree by
+// luck, so that they seem more precise than all the runs together.
+enum { FEWEST_TO_SHOW_RISE = 3, FEWEST_TO_STAND_ALONE = 6 };
 
 bool lacked_cpus(const RunSummary *solo) {
     return solo->recording->overlap < LEAST_OVERLAP;
@@ -12,11 +13,11 @@ bool lacked_cpus(const RunSummary *solo) {
 
 // Threads that lack CPUs spin for each other and meet at no lock, so such runs misjudge
 // parallelism.
-static bool has_enough_unhindered(RunSummaries runs) {
+static size_t count_unhindered(RunSummaries runs) {
     size_t count = 0;
     for (size_t i = 0; i < runs.len; i++)
         count += runs.items[i]->solo && !lacked_cpus(runs.items[i]->solo);
-    return count >= FEWEST_UNHINDERED;
+    return count;
 }
 
 static double mean_cpu(RunSummaries runs) {
@@ -55,8 +56,8 @@ static double total_of(Parts parts) {
 
 double mean_elapsed(RunSummaries runs) {
     Parts all = parts_of(runs, false), unhindered = parts_of(runs, true);
-    bool is_steadier =
-        has_enough_unhindered(runs) && unhindered.busy.standard_error <= all.busy.standard_error;
+    bool is_steadier = count_unhindered(runs) >= FEWEST_TO_STAND_ALONE &&
+                       unhindered.busy.standard_error <= all.busy.standard_error;
     return total_of(is_steadier ? unhindered : all);
 }
 
@@ -87,12 +88,15 @@ static Change change_of_parts(RunSummaries runs, RunSummaries reference, const C
 // only where that is as precise, or where they show a rise that the others hide.
 Change elapsed_change(RunSummaries runs, RunSummaries reference, const Change *cpu) {
     Change all = change_of_parts(runs, reference, cpu, false);
-    if (!has_enough_unhindered(runs) || !has_enough_unhindered(reference))
+    size_t count = min_size(count_unhindered(runs), count_unhindered(reference));
+    if (count < FEWEST_TO_SHOW_RISE)
         return all;
     Change unhindered = change_of_parts(runs, reference, cpu, true);
-    bool is_as_precise = unhindered.interval.high - unhindered.interval.low <=
-                         all.interval.high - all.interval.low,
+    bool is_as_precise =
+             count >= FEWEST_TO_STAND_ALONE && unhindered.interval.high - unhindered.interval.low <=
+                                                   all.interval.high - all.interval.low,
          shows_more = unhindered.estimate.value - all.estimate.value >
-                      ERRORS_OF_HIDDEN_RISE * unhindered.estimate.standard_error;
+                      ERRORS_OF_HIDDEN_RISE *
+                          fmax(unhindered.estimate.standard_error, all.estimate.standard_error);
     return is_as_precise || shows_more ? unhindered : all;
 }
