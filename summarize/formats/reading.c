@@ -22,12 +22,27 @@ bool has_json_keys(Str head, const char *keys) {
     return true;
 }
 
+// A log goes on after its results. But a second document stays, to be refused: it may be another
+// run.
+static Str without_rest_of_log(Str text) {
+    Str document = json_first_value(text);
+    for (Str rest = str_from(text, document.len); rest.len; take_until(&rest, '\n')) {
+        Str value = str_head(rest, 100);
+        take_prefix(&value, "[");
+        if (is_json_object(value))
+            return text;
+    }
+    return document;
+}
+
 bool reader_json_tree(Reader *reader, bool (*read)(Reader *reader, const cJSON *tree)) {
     Stream *stream = reader->stream;
     size_t first_line_number = stream->line + 1;
     Str text;
     if (!stream_rest_as_lines(stream, &reader->scratch, &text))
         return false;
+    if (stream->had_noise)
+        text = without_rest_of_log(text);
     cJSON *tree = json_tree_parse(text, stream->path, first_line_number, stream->error);
     bool ok = tree && read(reader, tree);
     cJSON_Delete(tree);

@@ -55,14 +55,26 @@ static Str with_nulls(Arena *arena, Str text) {
     return text_str(&clean);
 }
 
+static int nesting_step(Str token) {
+    char first = str_first(token);
+    return (first == '[' || first == '{') - (first == ']' || first == '}');
+}
+
 // How many arrays and objects are open at the end.
 static ptrdiff_t open_levels(Str text) {
     ptrdiff_t levels = 0;
-    while (text.len) {
-        char first = str_first(take_token(&text));
-        levels += (first == '[' || first == '{') - (first == ']' || first == '}');
-    }
+    while (text.len)
+        levels += nesting_step(take_token(&text));
     return levels;
+}
+
+Str json_first_value(Str text) {
+    Str rest = trim_start(text);
+    ptrdiff_t levels = 0;
+    do
+        levels += nesting_step(take_token(&rest));
+    while (levels > 0 && rest.len);
+    return str_head(text, text.len - rest.len);
 }
 
 // cJSON says where it stopped, but not why.
