@@ -1,6 +1,7 @@
 #include "base/git.h"
 
 #include "base/process.h"
+#include "base/text.h"
 
 const char *const *git_command(Arena *arena, const char *const *words) {
     VEC(const char *) argv = {0};
@@ -66,7 +67,12 @@ Str git_top(Arena *arena) {
     return git_line(arena, GIT("rev-parse", "--show-toplevel"));
 }
 
-Str git_commit_named(Arena *arena, Str name) {
-    return git_line(arena, GIT("rev-parse", "--verify", "--quiet", "--end-of-options",
-                               format(arena, "%.*s^{commit}", ARG(name)).data));
+bool git_find_commit(Arena *arena, const char *git_dir, Str name, Str *commit, Error *error) {
+    Str unknown = format(
+        arena, "no commit is named " NAME "; a shallow clone may need " CODE("git fetch") " first",
+        ARG(name));
+    const char *const *words =
+        GIT("--git-dir", git_dir, "rev-parse", "--verify", "--quiet", "--end-of-options",
+            format(arena, "%.*s^{commit}", ARG(name)).data);
+    return git_require(arena, git_dir ? words : words + 2, unknown, commit, error);
 }

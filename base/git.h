@@ -29,5 +29,5 @@ bool git_require(Arena *arena, const char *const *words, Str advice, Str *line, 
 
 // The top of the working tree; empty outside one.
 Str git_top(Arena *arena);
-// The id of the commit that a branch, a tag or an id names; empty if there is none.
-Str git_commit_named(Arena *arena, Str name);
+// The id of the commit that a branch, a tag or an id names. Without a `git_dir`, git finds its own.
+bool git_find_commit(Arena *arena, const char *git_dir, Str name, Str *commit, Error *error);

@@ -46,8 +46,7 @@ static bool describe_span(const Hunt *hunt, Span span, Str merge, Lead *lead) {
                    .commits = {hunt->chain.items + span.from + 1, span.to - span.from, 0},
                    .subject = commit_subject(hunt->stepper->arena, hunt->chain.items[span.to]),
                    .merge = merge,
-                   .gate = hunt->failure->gate->text,
-                   .scenario = hunt->failure->scenario};
+                   .whole = hunt->failure};
     if (span.kind == SPAN_UNDECIDED)
         return true;
     const BisectStep *step = step_over(hunt, span.from, span.to, true);

@@ -7,11 +7,11 @@
 // What a bisection found of one gate, in one scenario.
 typedef struct {
     SpanKind kind;
-    Str before;   // the commit before it
-    Strs commits; // oldest first; of a culprit's, all but the last are broken
-    Str subject;  // of the last
-    Str merge;    // that brought them in, if they are of a branch; else empty
-    Str gate, scenario;
+    Str before;               // the commit before it
+    Strs commits;             // oldest first; of a culprit's, all but the last are broken
+    Str subject;              // of the last
+    Str merge;                // that brought them in, if they are of a branch; else empty
+    const GateResult *whole;  // the failure over all the commits that it explains
     const GateResult *result; // over just these commits; NULL where it is undecided
 } Lead;
 

@@ -3,16 +3,6 @@
 #include "base/git.h"
 #include "base/map.h"
 
-bool resolve_commit(Arena *arena, Str name, Str *commit, Error *error) {
-    Str unknown = format(
-        arena, "no commit is named " NAME "; a shallow clone may need " CODE("git fetch") " first",
-        ARG(name));
-    return git_require(arena,
-                       GIT("rev-parse", "--verify", "--quiet", "--end-of-options",
-                           format(arena, "%.*s^{commit}", ARG(name)).data),
-                       unknown, commit, error);
-}
-
 Str merge_base(Arena *arena, Str a, Str b) {
     return git_line(arena, GIT("merge-base", a.data, b.data));
 }

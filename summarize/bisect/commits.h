@@ -5,8 +5,6 @@
 
 // Ids are in full, and C strings too.
 
-bool resolve_commit(Arena *arena, Str name, Str *commit, Error *error);
-
 // Empty if the two have none.
 Str merge_base(Arena *arena, Str a, Str b);
 

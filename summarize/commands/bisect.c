@@ -1,5 +1,5 @@
 // profsum bisect
-#include "summarize/bisect/commits.h"
+#include "base/git.h"
 #include "summarize/cli/console.h"
 #include "summarize/cli/recording.h"
 #include "summarize/report/bisection.h"
@@ -65,8 +65,9 @@ static bool run(Invocation *invocation, const void *given, Strs operands) {
     if (!check_flags(&options.recording, error) ||
         !checking_open(invocation, &options.recording, options.benchmarks, &publisher,
                        &own_folder) ||
-        !resolve_commit(arena, operands.items[0], &good, error) ||
-        !resolve_commit(arena, operands.len > 1 ? operands.items[1] : S("HEAD"), &bad, error))
+        !git_find_commit(arena, NULL, operands.items[0], &good, error) ||
+        !git_find_commit(arena, NULL, operands.len > 1 ? operands.items[1] : S("HEAD"), &bad,
+                         error))
         return false;
     flags->plan.against = good.data;
     Str folder = own_folder.len ? path_join(arena, own_folder, S("bisect")) : str(flags->plan.out);

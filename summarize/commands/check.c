@@ -13,7 +13,8 @@ static bool find_default_branch(Arena *arena, const char **branch, Error *error)
                                         "origin/master"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         *branch = names[i];
-        if (git_commit_named(arena, str(names[i])).len)
+        Str commit;
+        if (git_find_commit(arena, NULL, str(names[i]), &commit, NULL))
             return true;
     }
     return FAIL(error, "there is no `origin/HEAD`, `main` or `master` to compare with; fetch the "

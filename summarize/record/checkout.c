@@ -44,13 +44,7 @@ static bool choose_baseline(Session *session) {
     Arena *arena = &session->arena;
     const char *git_dir = session->trees.git_dir.data;
     Str reference = str(session->plan->against), tip, *commit = &session->arms.items[0].commit;
-    Str unknown = format(
-        arena, "no commit is named " NAME "; a shallow clone may need " CODE("git fetch") " first",
-        ARG(reference));
-    if (!git_require(arena,
-                     GIT("--git-dir", git_dir, "rev-parse", "--verify", "--quiet",
-                         "--end-of-options", format(arena, "%s^{commit}", reference.data).data),
-                     unknown, &tip, session->error))
+    if (!git_find_commit(arena, git_dir, reference, &tip, session->error))
         return false;
     *commit = tip;
     if (session->plan->is_exact)

@@ -6,7 +6,8 @@
 
 static bool are_of_one_change(const Lead *a, const Lead *b) {
     return a->kind == b->kind && str_equal(a->before, b->before) &&
-           str_equal(*LAST(a->commits), *LAST(b->commits)) && str_equal(a->scenario, b->scenario);
+           str_equal(*LAST(a->commits), *LAST(b->commits)) &&
+           str_equal(a->whole->scenario, b->whole->scenario);
 }
 
 // The gates that the same commits fail in one scenario are told together.
@@ -36,12 +37,12 @@ static Str size_phrase(Arena *arena, const GateResult *result) {
 // "in `parse`, CPU time +8.2% [+6.9%, +9.4%], peak memory +20% [+19%, +21%]"
 static Str sizes_phrase(Arena *arena, Leads alike) {
     Text text = {.arena = arena};
-    if (alike.items[0].scenario.len)
-        text_printf(&text, "in " NAME, ARG(alike.items[0].scenario));
+    if (alike.items[0].whole->scenario.len)
+        text_printf(&text, "in " NAME, ARG(alike.items[0].whole->scenario));
     EACH (const Lead, lead, alike)
         text_add_item(&text, ", ",
                       lead->result ? size_phrase(arena, lead->result)
-                                   : format(arena, NAME, ARG(lead->gate)));
+                                   : format(arena, NAME, ARG(lead->whole->gate->text)));
     return text_str(&text);
 }
 
@@ -71,19 +72,18 @@ static Str opening_of(Arena *arena, Leads alike) {
 }
 
 // Whether it clearly changed a quantity by more than all the commits did together.
-static bool exceeds_the_whole(const Analysis *ends, Leads alike) {
-    EACH (const Lead, lead, alike)
-        EACH (const GateResult, whole, ends->gates)
-            if (lead->result && whole->gate->form == LIMIT_OF_RATIO &&
-                str_equal(whole->gate->text, lead->gate) &&
-                str_equal(whole->scenario, lead->scenario) &&
-                (is_ceiling(whole->limit) ? lead->result->most.low > whole->most.high
-                                          : lead->result->most.high < whole->most.low))
-                return true;
+static bool exceeds_the_whole(Leads alike) {
+    EACH (const Lead, lead, alike) {
+        const GateResult *own = lead->result, *whole = lead->whole;
+        if (own && whole->gate->form == LIMIT_OF_RATIO &&
+            (is_ceiling(whole->limit) ? own->most.low > whole->most.high
+                                      : own->most.high < whole->most.low))
+            return true;
+    }
     return false;
 }
 
-static void add_words(Document *document, const Analysis *ends, Leads alike) {
+static void add_words(Document *document, Leads alike) {
     Arena *arena = document->arena;
     const Lead *first = alike.items;
     Text text = {.arena = arena};
@@ -91,7 +91,7 @@ static void add_words(Document *document, const Analysis *ends, Leads alike) {
     if (first->merge.len)
         add_sentence(&text, format(arena, "It came in with the merge %.*s.",
                                    ARG(commit_name(arena, first->merge))));
-    if (exceeds_the_whole(ends, alike))
+    if (exceeds_the_whole(alike))
         add_sentence(&text, S("That is more than the whole range changed, so other commits made "
                               "up for some of it, and their gain can hide another culprit."));
     Strs told = {0};
@@ -118,13 +118,13 @@ static void add_json(Json *list, Leads alike) {
     json_add_text(object, "since", first->before);
     json_add_number(object, "commits", (double)first->commits.len);
     json_add_optional_text(object, "merge", first->merge);
-    json_add_optional_text(object, "scenario", first->scenario);
+    json_add_optional_text(object, "scenario", first->whole->scenario);
     json_add_number(object, "change_pct", change_pct(first->result));
     json_add_causes(object, first->result ? first->result->finding : NULL);
     Json *gates = json_add_array(object, "gates");
     EACH (const Lead, lead, alike) {
         Json *gate = json_add_object(gates, NULL);
-        json_add_text(gate, "gate", lead->gate);
+        json_add_text(gate, "gate", lead->whole->gate->text);
         json_add_number(gate, "change_pct", change_pct(lead->result));
         json_add_causes(gate, lead->result ? lead->result->finding : NULL);
     }
@@ -183,7 +183,7 @@ void report_bisection(Document *document, const Bisection *bisection) {
             Leads alike = with_its_like(arena, bisection->leads, lead);
             if (lead->kind != kind || !alike.len)
                 continue;
-            add_words(document, bisection->ends, alike);
+            add_words(document, alike);
             add_json(list, alike);
         }
     }

@@ -64,19 +64,13 @@ static Str change_sentence(Arena *arena, const Timeline *timeline, const History
 
 static Str look_closer(Arena *arena, const Timeline *timeline, const HistoryPoint *before,
                        const HistoryPoint *after) {
-    Text command = {.arena = arena};
-    if (before->shares.len && after->shares.len) {
-        text_printf(&command, "profsum diff %.*s %.*s", ARG(path_argument(arena, before->arm_path)),
-                    ARG(path_argument(arena, after->arm_path)));
-        if (timeline->quantity && timeline->quantity->metric.len)
-            text_printf(&command, " --metric %.*s",
-                        ARG(shell_quoted(arena, timeline->quantity->metric)));
-    } else {
-        text_printf(&command, "profsum %.*s --baseline %.*s",
-                    ARG(path_argument(arena, after->path)),
-                    ARG(path_argument(arena, before->path)));
-    }
-    return format(arena, "To look closer: " NAME, ARG(text_str(&command)));
+    Str metric = timeline->quantity ? timeline->quantity->metric : S("");
+    Str command =
+        before->shares.len && after->shares.len
+            ? diff_command(arena, before->arm_path, after->arm_path, metric)
+            : format(arena, "profsum %.*s --baseline %.*s", ARG(path_argument(arena, after->path)),
+                     ARG(path_argument(arena, before->path)));
+    return format(arena, "To look closer: " NAME, ARG(command));
 }
 
 Strs history_point_notes(Arena *arena, const Timeline *timeline, size_t index) {

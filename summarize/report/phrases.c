@@ -13,6 +13,15 @@ Str path_argument(Arena *arena, Str path) {
     return shell_quoted(arena, str_first(path) == '-' ? format(arena, "./%.*s", ARG(path)) : path);
 }
 
+Str diff_command(Arena *arena, Str before, Str after, Str metric) {
+    Text command = {.arena = arena};
+    text_printf(&command, "profsum diff %.*s %.*s", ARG(path_argument(arena, before)),
+                ARG(path_argument(arena, after)));
+    if (metric.len)
+        text_printf(&command, " --metric %.*s", ARG(shell_quoted(arena, metric)));
+    return text_str(&command);
+}
+
 Cell verdict_cell(Verdict verdict) {
     static const struct {
         const char *word;

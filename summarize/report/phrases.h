@@ -18,6 +18,8 @@ Str short_commit(Arena *arena, Str commit);
 
 // A path as it must be typed in a command.
 Str path_argument(Arena *arena, Str path);
+// The command that compares two arms by function. `metric` is empty for the default one.
+Str diff_command(Arena *arena, Str before, Str after, Str metric);
 
 // "." unless the sentence is a question.
 const char *full_stop(Str sentence);

@@ -50,13 +50,10 @@ Str diff_advice(Arena *arena, const Comparison *comparison, const Finding *findi
     Str before = comparison->reference->path, after = comparison->arm->path;
     if (!before.len || !after.len || str_equal(before, after))
         return S("");
-    Text command = {.arena = arena};
-    text_printf(&command, "profsum diff %.*s %.*s", ARG(path_argument(arena, before)),
-                ARG(path_argument(arena, after)));
-    if (finding &&
-        ((finding->of && finding->of->metric.len) || only_explains(finding->cost->resource)))
-        text_printf(&command, " --metric %.*s", ARG(shell_quoted(arena, finding->cost->metric)));
-    return format(arena, "To look closer: " NAME, ARG(text_str(&command)));
+    bool names_metric = finding && ((finding->of && finding->of->metric.len) ||
+                                    only_explains(finding->cost->resource));
+    Str command = diff_command(arena, before, after, names_metric ? finding->cost->metric : S(""));
+    return format(arena, "To look closer: " NAME, ARG(command));
 }
 
 static Str look_closer(const Story *story) {

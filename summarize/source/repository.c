@@ -19,7 +19,7 @@ Revision find_revision(Arena *arena, Str recorded) {
     cut_last(recorded, "-g", NULL, &recorded); // as `git describe` writes it
     if (!is_commit_id(recorded))
         return (Revision){0};
-    revision.commit = git_commit_named(arena, recorded);
+    git_find_commit(arena, NULL, recorded, &revision.commit, NULL);
     if (!is_commit_id(revision.commit))
         return (Revision){0};
     if (revision.is_dirty &&
