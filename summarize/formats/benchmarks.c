@@ -19,12 +19,14 @@ Str numbered_name(Arena *arena, Str name, size_t earlier) {
 // The names that benchmarks of different packages have or, if asked, any two benchmarks.
 static Interner shared_names(Arena *arena, const Input *input, bool within_package) {
     Interner names = {0}, shared = {0};
-    Strs packages = {0}; // by name: of the first to have it
+    Str *packages =
+        NEW_ARRAY(arena, Str, input->benchmarks.len); // by name: of the first to have it
     EACH (const Benchmark, benchmark, input->benchmarks) {
+        bool is_new = !is_interned(&names, benchmark->name);
         uint32_t id = intern(arena, &names, benchmark->name);
-        if (id == packages.len)
-            PUSH(arena, &packages, benchmark->id.package);
-        else if (within_package || !str_equal(packages.items[id], benchmark->id.package))
+        if (is_new)
+            packages[id] = benchmark->id.package;
+        else if (within_package || !str_equal(packages[id], benchmark->id.package))
             intern(arena, &shared, benchmark->name);
     }
     return shared;

@@ -42,12 +42,12 @@ static uint32_t identity_of(const BenchmarkNames *names, const BenchmarkNaming *
     if (naming->identity.len)
         return interned_id(&names->identities, naming->identity);
     uint32_t shown = interned_id(&names->shown, naming->shown);
-    return shown == NO_ID ? NO_ID : names->identity_of_shown.items[shown];
+    return shown < names->identity_of_shown.len ? names->identity_of_shown.items[shown] : NO_ID;
 }
 
 Str common_name(const BenchmarkNames *names, const BenchmarkNaming *naming, Str scenario) {
     uint32_t id = naming ? identity_of(names, naming) : NO_ID;
-    if (id == NO_ID)
+    if (id >= names->longest.len)
         return scenario;
     const BenchmarkNaming *longest = &names->longest.items[id];
     return longest->qualified.len && is_interned(&names->contested, longest->shown)

@@ -36,7 +36,9 @@ static Figure parse_estimate(Str line, Str *name) {
     Figure low = take_time_us(&figures), time = take_time_us(&figures),
            high = take_time_us(&figures);
     *name = trim(*name);
-    return isnan(low.value + high.value) ? (Figure){NAN} : time;
+    if (isnan(low.value + high.value))
+        return (Figure){NAN};
+    return time;
 }
 
 // libtest's "bench: 1,234.5 ns/iter (+/- 21)", which ends a line.

@@ -25,11 +25,11 @@ static Str shared_suffix(GoResults results) {
 
 // Results of one benchmark that differ in their configuration are no repeats of each other, so
 // their names gain the keys in which they differ.
-static Strs own_names(Arena *arena, GoResults results, const GoConfigs *configs, Str suffix) {
+static const Str *own_names(Arena *arena, GoResults results, const GoConfigs *configs, Str suffix) {
     Interner benchmarks = {0};
     Ids of_result = {0}, first_configs = {0};
     VEC(GoKeys) varying = {0};
-    Strs names = {0};
+    Str *names = NEW_ARRAY(arena, Str, results.len);
     EACH (const GoResult, result, results) {
         Str name = result->name;
         take_suffix(&name, suffix.data);
@@ -41,14 +41,14 @@ static Strs own_names(Arena *arena, GoResults results, const GoConfigs *configs,
             first_configs.items[id] = result->config;
         if (result->outcome == GO_MEASURED)
             varying.items[id] |= differing_keys(configs, first_configs.items[id], result->config);
+        names[of_result.len] = name;
         PUSH(arena, &of_result, id);
-        PUSH(arena, &names, name);
     }
-    for (size_t i = 0; i < names.len; i++) {
+    for (size_t i = 0; i < of_result.len; i++) {
         Str labels =
             config_text(arena, configs, results.items[i].config, varying.items[of_result.items[i]]);
         if (labels.len)
-            names.items[i] = format(arena, "%.*s%.*s", ARG(names.items[i]), ARG(labels));
+            names[i] = format(arena, "%.*s%.*s", ARG(names[i]), ARG(labels));
     }
     return names;
 }
@@ -97,12 +97,12 @@ static void add_failed(Reader *reader, BenchmarkId id, Interner *parents) {
 bool add_go_results(Reader *reader, GoResults results, const GoConfigs *configs) {
     Arena *scratch = &reader->scratch;
     Str suffix = str_copy(scratch, shared_suffix(results));
-    Strs names = own_names(scratch, results, configs, suffix);
+    const Str *names = own_names(scratch, results, configs, suffix);
     Interner parents = {0};
     const GoResult *unread = NULL;
     for (size_t i = 0; i < results.len; i++) {
         const GoResult *result = &results.items[i];
-        BenchmarkId id = {result->package, names.items[i], suffix};
+        BenchmarkId id = {result->package, names[i], suffix};
         if (id.package.len)
             id.package = format(scratch, "%.*s.", ARG(id.package));
         if (result->outcome == GO_SKIPPED)

@@ -35,14 +35,14 @@ static void add_timed_cpu(Reader *reader, Timings rows) {
 // A family's index changes when another is added, so namesakes are numbered among themselves.
 static void number_namesakes(Arena *arena, Timings rows) {
     Interner names = {0}, benchmarks = {0};
-    Ids counts = {0}, numbers = {0}; // by name, and by benchmark
+    size_t *counts = NEW_ARRAY(arena, size_t, rows.len), // by name
+        *numbers = NEW_ARRAY(arena, size_t, rows.len);   // by benchmark, from 1
     EACH (Timing, row, rows) {
         uint32_t name = intern(arena, &names, row->name),
                  benchmark = intern(arena, &benchmarks, format(arena, "%u %g", name, row->family));
-        EXTEND(arena, &counts, (size_t)name + 1, 0);
-        if (benchmark == numbers.len)
-            PUSH(arena, &numbers, counts.items[name]++);
-        row->name = numbered_name(arena, row->name, numbers.items[benchmark]);
+        if (!numbers[benchmark])
+            numbers[benchmark] = ++counts[name];
+        row->name = numbered_name(arena, row->name, numbers[benchmark] - 1);
     }
 }
 

@@ -86,7 +86,7 @@ static NameCounts count_names(Arena *arena, Results results) {
 static bool add_executions(Reader *reader, Results results, NameCounts tally, size_t executions) {
     Arena *scratch = &reader->scratch;
     size_t *seen = NEW_ARRAY(scratch, size_t, tally.counts.len);
-    for (size_t i = 0; i < results.len; i++) {
+    for (size_t i = 0; i < tally.of_result.len; i++) {
         uint32_t name = tally.of_result.items[i];
         BenchmarkId id = id_of(scratch, &results.items[i]);
         id.name =
