@@ -86,15 +86,23 @@ static Str why_no_cpu_time(Arena *arena, const Input *report) {
                   ARG(instead->name));
 }
 
+static const BenchmarkNaming *naming_of(RunSummary *summary, const Input *report) {
+    SCRATCH(scratch);
+    BenchmarkNaming naming = {
+        summary->key.scenario,
+        without_private_parts(&scratch, input_fact(report, FACT_OF_IDENTITY)),
+        without_private_parts(&scratch, input_fact(report, FACT_OF_QUALIFIED_NAME))};
+    const BenchmarkNaming *kept = sibling_of(summary)->harness.naming;
+    bool is_kept = kept && str_equal(kept->shown, naming.shown) &&
+                   str_equal(kept->identity, naming.identity) &&
+                   str_equal(kept->qualified, naming.qualified);
+    return is_kept ? kept : benchmark_naming_copy(&summary->arena, &naming);
+}
+
 void measure_benchmark(RunSummary *summary, const Input *report) {
     double cpu_us = counted(report->counters, &CPU_COST);
     summary->harness.exists = true;
-    summary->harness.naming = benchmark_naming_copy(
-        &summary->arena,
-        &(BenchmarkNaming){
-            summary->key.scenario,
-            without_private_parts(&summary->arena, input_fact(report, FACT_OF_IDENTITY)),
-            without_private_parts(&summary->arena, input_fact(report, FACT_OF_QUALIFIED_NAME))});
+    summary->harness.naming = naming_of(summary, report);
     if (cpu_us > 0) {
         add_figure(summary, report, &CPU_COST, cpu_us);
         summary->cpu_source = S("the harness's own CPU time");
@@ -105,7 +113,9 @@ void measure_benchmark(RunSummary *summary, const Input *report) {
         summary->harness.cpu_is_in_batch = true;
         summary->cost_problem = S("the harness gives one CPU time for all its repeats");
     } else {
-        summary->cost_problem = why_no_cpu_time(&summary->arena, report);
+        SCRATCH(scratch);
+        summary->cost_problem = summary_text(summary, why_no_cpu_time(&scratch, report),
+                                             sibling_of(summary)->cost_problem);
     }
     add_time(summary, report);
     add_figure(summary, report, &VALUES[VALUE_RSS_PEAK_BYTES],
@@ -114,5 +124,6 @@ void measure_benchmark(RunSummary *summary, const Input *report) {
                                              &PLAIN_VALUE};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         add_figure(summary, report, others[i], counted(report->counters, others[i]));
-    summary->harness.batch = str_copy(&summary->arena, input_fact(report, FACT_OF_BATCH));
+    summary->harness.batch = summary_text(summary, input_fact(report, FACT_OF_BATCH),
+                                          sibling_of(summary)->harness.batch);
 }

@@ -57,6 +57,7 @@ Str common_name(const BenchmarkNames *names, const BenchmarkNaming *naming, Str 
 
 static RunSummaries renamed(Arena *arena, const BenchmarkNames *names, RunSummaries runs) {
     RunSummaries copies = {0};
+    bool is_renamed = false;
     PUSH_ALL(arena, &copies, runs);
     for (size_t i = 0; i < runs.len; i++) {
         const RunSummary *run = runs.items[i];
@@ -66,8 +67,10 @@ static RunSummaries renamed(Arena *arena, const BenchmarkNames *names, RunSummar
         RunSummary *copy = arena_copy(arena, run, 1, sizeof *run);
         copy->key.scenario = name;
         copies.items[i] = copy;
+        is_renamed = true;
     }
-    SORT(copies, compare_summaries);
+    if (is_renamed)
+        SORT(copies, compare_summaries);
     return copies;
 }
 

@@ -23,9 +23,20 @@ static Precision inverted(Precision of_rate, double rate, double time) {
     return precision;
 }
 
+static bool are_equal(const Precision *a, const Precision *b) {
+    return a->rounding.below == b->rounding.below && a->rounding.above == b->rounding.above &&
+           a->spread.standard_error == b->spread.standard_error &&
+           a->spread.samples == b->spread.samples;
+}
+
 static void attach(RunSummary *summary, Measurement *measurement, Precision precision) {
     precision.quantity = measurement->quantity->name;
-    measurement->precision = arena_copy(&summary->arena, &precision, 1, sizeof precision);
+    const Measurement *siblings =
+        find_measurement(sibling_of(summary)->measurements, precision.quantity);
+    measurement->precision =
+        siblings && siblings->precision && are_equal(siblings->precision, &precision)
+            ? siblings->precision
+            : arena_copy(&summary->arena, &precision, 1, sizeof precision);
 }
 
 void attach_precision(RunSummary *summary, const Run *run) {

@@ -75,18 +75,24 @@ static bool shows_run_happened(const Input *input) {
     return !isnan(input->values.of[VALUE_REQUESTS]) && !input_is_inherited(input);
 }
 
-static void read_provenance(RunSummary *summary, const Run *run) {
+static void read_provenance(Arena *scratch, RunSummary *summary, const Run *run) {
     Arena *arena = &summary->arena;
-    summary->key = run_key_copy(arena, run->key);
-    summary->key.scenario = without_private_parts(arena, summary->key.scenario);
-    summary->origin = str_copy(arena, run->origin);
+    const RunSummary *sibling = sibling_of(summary);
+    Str scenario = without_private_parts(scratch, run->key.scenario);
+    summary->key = (RunKey){.scenario = summary_text(summary, scenario, sibling->key.scenario),
+                            .arm = summary_text(summary, run->key.arm, sibling->key.arm),
+                            .round = str_copy(arena, run->key.round),
+                            .is_saved = run->key.is_saved};
+    summary->origin = summary_text(summary, run->origin, sibling->origin);
     summary->recording = read_recording(arena, run);
     summary->paths_read = (Strs){NEW_ARRAY(arena, Str, run->inputs.len), 0, run->inputs.len};
     doubts_adopt(arena, &summary->doubts, run->doubts, summary->key, S(""));
     EACH (const Input, input, run->inputs) {
         summary->has_data |= shows_run_happened(input);
+        Str kept = sibling->paths_read.len ? sibling->paths_read.items[0] : S("");
         if (input_is_data(input))
-            PUSH(arena, &summary->paths_read, run_path_of(arena, run, input));
+            PUSH(arena, &summary->paths_read,
+                 summary_text(summary, run_path_of(scratch, run, input), kept));
         adopt_doubts(summary, run, input);
     }
     static const char *const keys[FACT_COUNT] = {
@@ -96,7 +102,8 @@ static void read_provenance(RunSummary *summary, const Run *run) {
     for (RunFact fact = 0; fact < FACT_COUNT; fact++)
         if (keys[fact] && run_fact(run, keys[fact]).len)
             summary->facts[fact] =
-                str_copy(arena, without_private_parts(arena, run_fact(run, keys[fact])));
+                summary_text(summary, without_private_parts(scratch, run_fact(run, keys[fact])),
+                             sibling->facts[fact]);
     summary->time = parse_timestamp(run_fact(run, "time"));
 }
 
@@ -112,7 +119,7 @@ static bool measure_alone(const Settings *settings, Matcher *matcher, const Run 
                       .summary = summary,
                       .error = error,
                       .candidates = rank_profiles(&scratch, run)};
-    read_provenance(summary, run);
+    read_provenance(&scratch, summary, run);
     bool ok = measure_values(&study) && measure_profiles(&study);
     attach_precision(summary, run);
     if (summary->recording->schedule == SCHEDULE_BOTH)
@@ -165,11 +172,13 @@ static bool measure_one(void *context, const Run *run, size_t index, size_t work
     Matcher *matcher = &work->measurer->matchers.items[worker];
     matcher->searcher.error = error;
     RunSummary *summary = NEW(&result->arena, RunSummary);
+    summary->sibling = result->summaries.len ? *LAST(result->summaries) : NULL;
     PUSH(&result->arena, &result->summaries, summary);
     // A harness's thousands of small summaries borrow one arena, since each of their own would be
     // half empty.
-    summary->arm_path = str_copy(&result->arena, work->captures->runs.items[index].arm_path);
     summary->arena = result->arena;
+    summary->arm_path = summary_text(summary, work->captures->runs.items[index].arm_path,
+                                     sibling_of(summary)->arm_path);
     bool ok = measure_run(work->measurer->settings, matcher, run, summary, error);
     result->arena = summary->arena;
     summary->arena = (Arena){0};

@@ -5,15 +5,26 @@
 // Of two readings of one processor's clock.
 #define MOST_CLOCK_RATIO 1.05
 
+const RunSummary *sibling_of(const RunSummary *summary) {
+    static const RunSummary nothing;
+    return summary->sibling ? summary->sibling : &nothing;
+}
+
+Str summary_text(RunSummary *summary, Str text, Str kept) {
+    return kept.data && str_equal(text, kept) ? kept : str_copy(&summary->arena, text);
+}
+
 void summary_add(RunSummary *summary, Measurement measurement) {
-    if (isfinite(measurement.value) &&
-        !find_measurement(summary->measurements, measurement.quantity->name)) {
-        Str previous = summary->measurements.len ? LAST(summary->measurements)->file : S("");
-        measurement.file = str_equal(previous, measurement.file)
-                               ? previous
-                               : str_copy(&summary->arena, measurement.file);
-        PUSH(&summary->arena, &summary->measurements, measurement);
-    }
+    Measurements *own = &summary->measurements, siblings = sibling_of(summary)->measurements;
+    if (!isfinite(measurement.value) || find_measurement(*own, measurement.quantity->name))
+        return;
+    Measurements earlier = own->len ? *own : siblings;
+    measurement.file =
+        summary_text(summary, measurement.file, earlier.len ? LAST(earlier)->file : S(""));
+    if (!own->cap && siblings.len)
+        *own =
+            (Measurements){NEW_ARRAY(&summary->arena, Measurement, siblings.len), 0, siblings.len};
+    PUSH(&summary->arena, own, measurement);
 }
 
 void summary_add_new(RunSummary *summary, Quantity quantity, double value, Str file) {

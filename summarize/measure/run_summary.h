@@ -87,6 +87,9 @@ typedef struct {
 
 typedef struct RunSummary {
     Arena arena;
+    // An earlier run of the same source and arena, or NULL. The repeats in a harness's file have
+    // most of their text in common, and so keep one copy.
+    const struct RunSummary *sibling;
     RunKey key;
     Str origin;
     Str arm_path; // as in RunSource
@@ -124,6 +127,11 @@ const Breakdown *find_breakdown(const RunSummary *run, const Breakdown *model);
 
 // Orders pointers to summaries by key.
 int compare_summaries(const void *a, const void *b);
+
+// The sibling, or else a summary of nothing.
+const RunSummary *sibling_of(const RunSummary *summary);
+// A copy of `text` for the summary: `kept`, if that is one already.
+Str summary_text(RunSummary *summary, Str text, Str kept);
 
 // A NaN, or a quantity that the run has already, adds nothing.
 void summary_add(RunSummary *summary, Measurement measurement);

@@ -87,7 +87,12 @@ Benchmark *input_add_benchmark(Arena *arena, Input *input, BenchmarkId id) {
 }
 
 Repeat *benchmark_add_repeat(Arena *arena, Benchmark *benchmark) {
-    PUSH(arena, &benchmark->repeats, (Repeat){.values = values_missing()});
+    Repeat added = {.values = values_missing()};
+    if (benchmark->repeats.len) {
+        added.counters.cap = LAST(benchmark->repeats)->counters.len;
+        added.counters.items = NEW_ARRAY(arena, Counter, added.counters.cap);
+    }
+    PUSH(arena, &benchmark->repeats, added);
     return LAST(benchmark->repeats);
 }
 
