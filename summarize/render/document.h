@@ -93,6 +93,12 @@ typedef VEC(Check) Checks;
 
 enum { DEFAULT_LONGEST_NAME = 150 };
 
+// A command is to be copied, so no writer shortens it as it would another name.
+static inline bool is_command(Str name) {
+    enum { LONGEST_COMMAND = 4096 };
+    return str_starts(name, "profsum ") && name.len <= LONGEST_COMMAND;
+}
+
 struct Document {
     Arena *arena;
     VEC(Block) blocks;

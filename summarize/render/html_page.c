@@ -22,7 +22,8 @@ void page_add_name(Page *page, Str name) {
     if (!name.len)
         return;
     page_add(page, "<code>");
-    page_add_text(page, utf8_shorten(page->out.arena, name, page->longest_name));
+    page_add_text(page,
+                  utf8_shorten(page->out.arena, name, is_command(name) ? 0 : page->longest_name));
     page_add(page, "</code>");
 }
 

@@ -13,8 +13,8 @@ typedef struct {
 // The fence is longer than any run of backticks inside, and padding keeps the ends as they are.
 static void add_code(Inline *line, Str name) {
     Arena *arena = line->text.arena;
-    name = without_log_commands(arena,
-                                utf8_shorten(arena, printable(arena, name), line->longest_name));
+    size_t longest = is_command(name) ? 0 : line->longest_name;
+    name = without_log_commands(arena, utf8_shorten(arena, printable(arena, name), longest));
     size_t fence = 1;
     for (size_t i = 0, run = 0; i < name.len; i++) {
         run = name.data[i] == '`' ? run + 1 : 0;

@@ -183,9 +183,7 @@ Str terminal_summary(Arena *arena, Terminal terminal, const Document *document) 
     Screen screen = screen_open(arena, &scratch, terminal, document);
     add_sentence(&screen, document, "headline");
     add_sentence(&screen, document, "cause");
-    screen.keeps_names = true; // a command can be copied only if the terminal itself wraps it
     add_sentence(&screen, document, "next");
-    screen.keeps_names = false;
     add_rows(&screen, document, "warnings", MOST_WARNINGS);
     size_t opening = screen.out.len;
     for (size_t most_rows = MOST_ROWS; most_rows > 0; most_rows--) {

@@ -66,8 +66,9 @@ static void add_name(const Screen *screen, Line *line, Str text, Glyph style, Na
     Str quote = names == NAMES_SET_APART && !screen->terminal.has_colour ? S("`") : S("");
     Line name = {0};
     style.is_name = true;
+    style.is_command = is_command(text);
     add_text(screen, &name, text, style);
-    if (screen->longest_name && !screen->keeps_names)
+    if (screen->longest_name && !style.is_command)
         name = without_middle(screen->arena, name, screen->longest_name);
     add_text(screen, line, quote, style);
     append(screen->arena, line, name);
@@ -101,11 +102,13 @@ Lines line_wrap(const Screen *screen, Line line, size_t width) {
     Line current = {0};
     size_t used = 0;
     for (size_t start = 0, end = 0; start < line.len; start = end + 1) {
-        bool has_name = false;
-        for (end = start; end < line.len && !is_break(line.items[end]); end++)
+        bool has_name = false, has_command = false;
+        for (end = start; end < line.len && !is_break(line.items[end]); end++) {
             has_name |= line.items[end].is_name;
+            has_command |= line.items[end].is_command;
+        }
         Line word = part_of(line, start, end);
-        if (has_name && !screen->keeps_names)
+        if (has_name && !has_command)
             word = without_middle(arena, word, width);
         bool starts_line = used + 1 + line_width(word) > width;
         if (used && !starts_line) {

@@ -14,7 +14,6 @@ typedef struct {
     Arena *arena; // for lines
     Terminal terminal;
     size_t longest_name; // in columns; 0 for no limit
-    bool keeps_names;    // whole, on a line of their own if they are too wide
     locale_t utf8;       // knows the widths of characters; NULL if the system has none
     Text out;
 } Screen;
@@ -26,6 +25,7 @@ typedef struct {
     uint32_t code_point;
     uint8_t width;
     bool is_name;
+    bool is_command; // which can be copied only if the terminal itself wraps it
     Tone tone;
     Weight weight;
 } Glyph;
