@@ -12,11 +12,11 @@ function picks(page) {
     return page.getByRole("slider").evaluateAll((plots) => plots.map((plot) => plot.ariaValueNow));
 }
 
-/** Runs the command that the readout gives. */
+/** Runs the command that the readout gives, whose paths are relative to the repository. */
 async function lookCloser(page) {
     const [, command] = /To look closer: profsum (.*)/.exec(await readout(page));
     const line = `"$PROFSUM" ${command}`;
-    return execFileSync("sh", ["-c", line], { encoding: "utf8" });
+    return execFileSync("sh", ["-c", line], { cwd: join(examples, ".."), encoding: "utf8" });
 }
 
 test("a commit is picked in all charts, by keyboard, pointer or address", () =>
