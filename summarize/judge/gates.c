@@ -23,7 +23,8 @@ GateResult gate_without_arm(const Gate *gate, Str reason) {
                         .least = unknown,
                         .most = unknown,
                         .detectable = NAN,
-                        .runs_needed = NAN};
+                        .runs_needed = NAN,
+                        .runs_with_luck = NAN};
 }
 
 GateResult gate_without_data(const Gate *gate, const Arm *arm, Str reason) {
@@ -49,8 +50,11 @@ static void add_outlook(GateResult *result, const Change *change) {
         result->reason = S("the tool's own spread is too wide to tell; record several runs");
     if (change->is_from_past)
         result->reason = S("the history's commits differ too much from each other to tell");
-    result->runs_needed = runs_needed(change->estimate, change->confidence, change->runs,
-                                      fabs(change->estimate.value - target));
+    Estimate estimate = change->estimate;
+    double distance = fabs(estimate.value - target);
+    result->runs_needed = runs_needed(estimate, change->confidence, change->runs, distance);
+    result->runs_with_luck =
+        runs_needed(estimate, change->confidence, change->runs, distance + estimate.standard_error);
 }
 
 // How many chances to fail wrongly all the looks of a recording come to, since each sees mostly the

@@ -25,12 +25,13 @@ typedef struct {
     // each; otherwise they are the same.
     Interval least, most;
     bool is_single_run, is_worst_run;
-    bool fails_alone;   // but not among as many scenarios as it covers
-    bool is_excused;    // it passes only since its rise is of code that moved
-    bool was_cut_short; // its recording ended early, undecided and with the estimate beyond the
-                        // limit
-    double detectable;  // the smallest change that these runs could show; NaN if not known
-    double runs_needed; // per arm, to decide; NaN if not known or over a thousand
+    bool fails_alone;      // but not among as many scenarios as it covers
+    bool is_excused;       // it passes only since its rise is of code that moved
+    bool was_cut_short;    // its recording ended early, undecided and with the estimate beyond the
+                           // limit
+    double detectable;     // the smallest change that these runs could show; NaN if not known
+    double runs_needed;    // per arm, to decide; NaN if not known or over a thousand
+    double runs_with_luck; // the same, if the estimate is a standard error too near its limit
 } GateResult;
 
 typedef struct {

@@ -13,10 +13,11 @@ enum { ROUNDS_TO_FORESEE = 40 };
 // How far either end of an interval may lie from its estimate, as a fraction of that.
 #define WANTED_PRECISION 0.01
 
-// More rounds would bring no data to a gate that has none.
+// More rounds would bring no data to a gate that has none. An estimate near its limit may be there
+// by chance, so a gate is given up only if it would stay open even with some luck.
 static bool is_open(const GateResult *result, const Tally *tally) {
     return result->verdict == VERDICT_INCONCLUSIVE &&
-           (tally->rounds < ROUNDS_TO_FORESEE || result->runs_needed <= MOST_ROUNDS);
+           (tally->rounds < ROUNDS_TO_FORESEE || result->runs_with_luck <= MOST_ROUNDS);
 }
 
 static bool is_suspect(const GateResult *result) {

@@ -141,6 +141,9 @@ DEFINE_TEST(the_rule_is_seldom_wrong_though_it_looks_every_round) {
         Outcome beyond = rates("+3%", (Trial){.change_pct = 3, .deviation_pct = noise}, &table);
         assert_true(beyond.fail_pct >= 97 && beyond.pass_pct <= 1);
     }
+    // An estimate that chance has put near the limit is no reason to give up.
+    Outcome noisy = rates("none", (Trial){.deviation_pct = 5}, &table);
+    assert_true(noisy.fail_pct <= 1.5 && noisy.pass_pct >= 96);
     Outcome accidents =
         rates("none, but 1 run in 30 of either arm costs 15% more",
               (Trial){.deviation_pct = 1, .accident_share = 1 / 30.0, .strike_pct = 15}, &table);
@@ -165,13 +168,14 @@ DEFINE_TEST(a_narrow_gate_seldom_fails_identical_arms_and_catches_one_percent) {
     assert_true(simulate(trial, 300).fail_pct >= 98);
 }
 
-// At this deviation, forty rounds show that no number of them would decide it.
-#define GIVEN_UP 40
+// At this deviation it is given up, but not before round forty.
+#define EARLIEST_GIVING_UP 40
 #define OPEN_GATE COST_GATE("+1.5%")
 #define WIDE_PCT 30
 
 DEFINE_TEST(an_open_gate_goes_on_unless_another_fails) {
-    assert_int_equal(rounds_under(OPEN_GATE, "requests >= 1", WIDE_PCT), GIVEN_UP);
+    assert_in_range(rounds_under(OPEN_GATE, "requests >= 1", WIDE_PCT), EARLIEST_GIVING_UP,
+                    MOST_ROUNDS / 2);
     assert_in_range(rounds_under(OPEN_GATE, "cpu_us_per_req < 1us", WIDE_PCT), 5, 15);
 }
 
@@ -180,10 +184,12 @@ DEFINE_TEST(rounds_do_not_mend_missing_data) {
 }
 
 DEFINE_TEST(gates_that_warn_count_only_without_others) {
-    assert_int_equal(rounds_under(OPEN_GATE " warn", NULL, WIDE_PCT), GIVEN_UP);
+    assert_in_range(rounds_under(OPEN_GATE " warn", NULL, WIDE_PCT), EARLIEST_GIVING_UP,
+                    MOST_ROUNDS / 2);
     assert_int_equal(rounds_under(OPEN_GATE " warn", COST_GATE("+900%"), WIDE_PCT),
                      FEWEST_ROUNDS_TO_PASS);
-    assert_int_equal(rounds_under(OPEN_GATE, "cpu_us_per_req < 1us warn", WIDE_PCT), GIVEN_UP);
+    assert_in_range(rounds_under(OPEN_GATE, "cpu_us_per_req < 1us warn", WIDE_PCT), GIVEN_UP,
+                    MOST_ROUNDS / 2);
 }
 
 // The half-width at 1.1% is about 1% after twelve rounds.
@@ -194,7 +200,7 @@ DEFINE_TEST(without_a_gate_it_stops_within_one_percent) {
         trial.deviation_pct = 1.1;
         assert_near(simulate(trial, 200).mean_rounds, 11, 3);
         trial.deviation_pct = 5;
-        assert_near(simulate(trial, 20).mean_rounds, GIVEN_UP, 0);
+        assert_near(simulate(trial, 20).mean_rounds, EARLIEST_GIVING_UP, 0);
     }
 }
 
