@@ -44,6 +44,7 @@ part_check() {
         row "harmless, $kind" tally "$reports/harmless-$kind"-*.json
     done
     row 'harmless, all' tally "$reports"/harmless-*.json
+    fit C
     regression_row '+3% of CPU time' cpu_us_per_req "$(command_of C)" "$scratch/orders-c $((70 * size)) $((70 * size * 3 / 100))"
     regression_row '+10% of elapsed time, by waiting' wall_us_per_req "$scratch/shapes sleep 250 0" "$scratch/shapes sleep 250 15"
     regression_row '+20% of memory' rss_peak_bytes "$scratch/shapes work 250 19" "$scratch/shapes work 250 23"
