@@ -188,8 +188,8 @@ DEFINE_TEST(gates_that_warn_count_only_without_others) {
                     MOST_ROUNDS / 2);
     assert_int_equal(rounds_under(OPEN_GATE " warn", COST_GATE("+900%"), WIDE_PCT),
                      FEWEST_ROUNDS_TO_PASS);
-    assert_in_range(rounds_under(OPEN_GATE, "cpu_us_per_req < 1us warn", WIDE_PCT), GIVEN_UP,
-                    MOST_ROUNDS / 2);
+    assert_in_range(rounds_under(OPEN_GATE, "cpu_us_per_req < 1us warn", WIDE_PCT),
+                    EARLIEST_GIVING_UP, MOST_ROUNDS / 2);
 }
 
 // The half-width at 1.1% is about 1% after twelve rounds.
